@@ -3,11 +3,13 @@
 import argparse
 import gc
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from olviz import limits, memory
+from olviz.cli import check, homework
+from olviz.cli.output import write_files
 from olviz.errors import InputError
 from olviz.registry import load_learners
 
@@ -17,19 +19,13 @@ if TYPE_CHECKING:
 
 def app_script() -> Path:
     """app.py: inside the package in a wheel, and beside it in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return next(p for p in (package / "_app/app.py", package.parent / "app.py") if p.is_file())
 
 
 def _port(text: str) -> int:
     if not text.isdecimal() or not 0 < int(text) < 65_536:
         raise argparse.ArgumentTypeError(f"a port is a number from 1 to 65535, not {text!r}")
-    return int(text)
-
-
-def _seed(text: str) -> int:
-    if not text.isdecimal() or len(text) > 30:
-        raise argparse.ArgumentTypeError(f"a seed is a whole number from 0 up, not {text!r}")
     return int(text)
 
 
@@ -72,13 +68,8 @@ def _parser() -> argparse.ArgumentParser:
     add("-o", "--output", type=Path, default=Path("olviz-site"), help="default: olviz-site")
     site.set_defaults(command=_site)
 
-    homework = commands.add_parser("homework", help="write a problem sheet and its answer key")
-    add = homework.add_argument
-    add("--seed", type=_seed, nargs="+", required=True, help="one for each student")
-    add("--url", default="http://localhost:8501", help="where the key's links find the app")
-    add("-o", "--output", type=Path, default=Path(), help="a folder; default: this one")
-    add("--first-lecture", action="store_true", help="add gradient descent and coin betting")
-    homework.set_defaults(command=_homework)
+    homework.add_commands(commands)
+    check.add_commands(commands)
     return parser
 
 
@@ -145,13 +136,13 @@ def _export(arguments: argparse.Namespace) -> None:
             raise InputError("\n".join(problems))
         folder = arguments.output or Path("olviz-lessons")
         with memory.work():
-            _write(folder, recorded_lessons(shelf().lessons.values(), *uploads))
+            write_files(folder, recorded_lessons(shelf().lessons.values(), *uploads))
         print(folder / "index.html")
         return
     with memory.work():
         name, page = _exported(arguments.link, uploads)
     file = arguments.output or Path(f"{name}.html")
-    _write(file.parent, [(file.name, page.encode())])
+    write_files(file.parent, [(file.name, page.encode())])
     print(file)
 
 
@@ -175,23 +166,6 @@ def _exported(link: str, uploads: "list[Upload]") -> tuple[str, str]:
     article = shelf().articles.get(params.get("article", ""))
     more = figures(article, *uploads) if article else ()
     return opened.view.address or "olviz", one_file(saved, *more)
-
-
-def _homework(arguments: argparse.Namespace) -> None:
-    from olviz.course.homework.sheet import sheet_and_key
-
-    for seed in arguments.seed:
-        files = sheet_and_key(seed, arguments.url, arguments.first_lecture)
-        _write(arguments.output, files.items())
-        print(*(arguments.output / name for name in files))
-
-
-def _write(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    """Make every file before writing any, so that an error leaves the folder as it was."""
-    made = list(files)
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in made:
-        (folder / name).write_bytes(content)
 
 
 def main(argv: Sequence[str] | None = None) -> None:

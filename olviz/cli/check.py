@@ -1,0 +1,7 @@
+"""The command `olviz check`."""
+
+import argparse
+
+
+def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    pass
