@@ -4,26 +4,8 @@ from importlib import import_module
 from typing import Any
 
 from olviz.errors import InputError
+from olviz.kit.addresses import ADDRESSES as ADDRESSES
 from olviz.kit.view import View
-
-ADDRESSES = (
-    "",
-    "read",
-    "data",
-    "descent",
-    "betting",
-    "nnpa",
-    "projection",
-    "completion",
-    "scinol",
-    "invariance",
-    "regret",
-    "adversary",
-    "proofs",
-    "tuning",
-    "experiments",
-)
-"""In the order of the menu. The page at an address is the view in `views/<address>/view.py`."""
 
 
 def view_type(address: str) -> type[View]:

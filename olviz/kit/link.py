@@ -11,12 +11,13 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from olviz.errors import InputError
+from olviz.kit.addresses import ADDRESSES
 from olviz.kit.fields import Lineup
 from olviz.parameters import Ambiguous, Declared, Spec
 
 D = TypeVar("D", bound=Declared)
 
-PLAYER_KEYS = ("frame", "step", "present", "guess", "deep", "said")
+PLAYER_KEYS = ("frame", "step", "present", "guess", "deep", "said", "embed")
 """The parameters that the player keeps (`player/web/address.js`)."""
 LESSON_KEYS = ("lesson", "stop")
 
@@ -169,9 +170,14 @@ def split_link(link: str) -> tuple[str, dict[str, str]]:
 
     >>> split_link("http://localhost:8501/course/nnpa?C=0.5&frame=7")
     ('nnpa', {'C': '0.5', 'frame': '7'})
+    >>> split_link("https://example.org/course/regret/")[0], split_link("/course/?frame=2")[0]
+    ('regret', '')
     """
     try:
         parts = urlsplit(link.strip())
     except ValueError as error:
         raise InputError(f"{reprlib.repr(link)} is not a link ({error}).") from error
-    return parts.path.rpartition("/")[2], dict(parse_qsl(parts.query, keep_blank_values=True))
+    *folders, name = ["", *parts.path.removesuffix("index.html").split("/")]
+    # A site keeps each page in a folder. Any other folder is where the front page is served.
+    address = name or (folders[-1] if folders[-1] in ADDRESSES else "")
+    return address, dict(parse_qsl(parts.query, keep_blank_values=True))

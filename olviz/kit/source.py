@@ -15,6 +15,7 @@ from olviz.kit.fields import Factors, File, group
 from olviz.kit.game import game_stream
 from olviz.kit.typed import EXAMPLE, typed_stream
 from olviz.parameters import Choice, Declared, Flag, Integer, Number, Words, parameter
+from olviz.player.markup import counted, number
 from olviz.streams import transforms
 from olviz.streams.datasets import DATASETS, load_dataset
 from olviz.streams.fetching import PRESETS, dataset_title
@@ -32,6 +33,17 @@ SOURCES = {
 }
 DIALS = ("rounds", "features", "noise", "sparsity", "classes", "seed")
 """The generators' arguments."""
+_AS_IT_IS = {
+    "recast": "",
+    "nonnegative": "0",
+    "intercept": "0",
+    "passes": "1",
+    "shuffle": "0",
+    "scatter": "0",
+    "rescale": "",
+}
+"""Every transform, switched off."""
+_MOST_NAMED = 2
 
 
 def _dial(name: str) -> Callable[["StreamSettings"], bool]:
@@ -172,6 +184,43 @@ class StreamSettings(Declared):
         if self.stream == "openml":
             return dataset_title(self.dataset)
         return self.file.partition(":")[2] if self.stream == "upload" else SOURCES[self.stream]
+
+    def name(self, context: Context) -> str:
+        """The title and the length, in plain text."""
+        title = self.title.removesuffix(" (real data)")
+        try:
+            return f"{title} · {counted(self.in_own_units(context).T, 'round')}"
+        except InputError:
+            return title
+
+    def transforms(self, context: Context) -> list[tuple[str, Changes]]:
+        """Each transform in force: a few words, and the changes that remove it."""
+        shaped = {
+            "recast": {"binary": "two classes", "regression": "classes as numbers"}.get(
+                self.recast
+            ),
+            "nonnegative": self.nonnegative and "shifted up to 0",
+            "intercept": self.intercept and "intercept",
+            "passes": self.passes > 1 and f"{self.passes:,} passes",
+            "shuffle": self.shuffle and "shuffled",
+            "scatter": self.scatter and f"all × 10^±{number(self.scatter)}",
+        }
+        found = [(words, {key: _AS_IT_IS[key]}) for key, words in shaped.items() if words]
+        return [*found, *self._rescalings(context)]
+
+    def _rescalings(self, context: Context) -> list[tuple[str, Changes]]:
+        if len(self.rescale) > _MOST_NAMED:
+            return [(f"{len(self.rescale):,} features rescaled", {"rescale": ""})]
+        try:
+            names = dict(enumerate(self.in_own_units(context).feature_names, 1))
+        except InputError:
+            names = {}
+        found: list[tuple[str, Changes]] = []
+        for feature, factor in self.rescale:
+            others = tuple(pair for pair in self.rescale if pair[0] != feature)
+            words = f"{names.get(feature, f'feature {feature}')[:24]} × {number(factor)}"
+            found.append((words, {"rescale": self.specs()["rescale"].spell(others)}))
+        return found
 
     def resets(self, changes: Changes) -> Changes:
         """What was chosen for one stream or file does not carry over to the next."""

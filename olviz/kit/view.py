@@ -14,8 +14,8 @@ from olviz.kit.glossary import COMMON, Glossary
 from olviz.kit.link import flatten, to_params, to_query, with_changes
 from olviz.kit.source import StreamSettings
 from olviz.parameters import Declared, Integer, Number, Words, parameter
-from olviz.player.picking import picked
-from olviz.player.scene import Scene
+from olviz.player.picking import named_panels, picked
+from olviz.player.scene import Scene, Text
 from olviz.player.typeset import prose
 from olviz.theory.regret import Report
 
@@ -122,17 +122,22 @@ class View(Declared):
         return COMMON
 
     def shows(self, *panels: str) -> bool:
-        return not self.panels or bool({*panels} & {*_names(self.panels)})
+        return not self._wanted or bool({*panels} & {*self._wanted})
+
+    @property
+    def _wanted(self) -> list[str]:
+        return [] if self.panels == "all" else _names(self.panels or self.first_panels)
 
     def show(self, context: Context) -> Shown:
         """The scene as the link asks for it: its panels, with knobs and a glossary."""
         shown: Shown = context.computed(self.unpicked.link) or self.compute(context)
-        wanted = _names(self.panels)
-        # A page's own buttons are controls too, so they stay unless the link names its knobs.
-        buttons = ["buttons"] if wanted and not self.knobs else []
-        scene, notices = picked(shown.scene, [*buttons, *wanted]), list(shown.notices)
+        wanted = [name for name in self._wanted if name != "buttons"]
+        own = (p for p in named_panels(shown.scene.stage) if p.name == "buttons")
+        buttons = "".join(p.html for p in own if isinstance(p, Text) and not self.knobs)
+        scene, notices = picked(shown.scene, wanted), list(shown.notices)
+        scene = replace(scene, buttons=buttons if wanted else "")
         if wanted and not {*wanted} & {*scene.picked}:
-            shown = replace(self, panels="").show(context)
+            shown = replace(self, panels="all").show(context)
             scene = shown.scene
         if unknown := [name for name in wanted if name not in scene.offered]:
             notices.append(_no_such("panel", unknown, scene.offered))
@@ -145,7 +150,7 @@ class View(Declared):
             real = [key for key, s in settings.items() if s.spec.control and knob(s, None)]
             notices.append(_no_such("knob", unknown, real))
 
-        first = self.panels == self.first_panels and self.panels and not self.knobs
+        first = self.panels in ("", self.first_panels) and not self.knobs
         more = f' <a data-link="/read?article={self.explained_in}">Read how it works</a>'
         about = prose(self.about) + (more if self.explained_in else "") if first else ""
         scene = replace(scene, knobs=[*filter(None, knobs)], glossary=self.glossary, about=about)

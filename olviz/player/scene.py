@@ -113,6 +113,9 @@ class Frames:
     """Markup to show in place of the frame's number, such as "× «factor»"."""
     speed: int = 2
     """Frames a second, to begin with."""
+    knob: bool = False
+    """Whether the frames are values of a factor or a target, and not times. The player then draws
+    one slider, labelled with `name` and `caption`, and no buttons to step or to play."""
     autoplay: bool = False
     """Start playing unasked, unless the visitor prefers reduced motion or a link names a frame."""
     events: Mapping[str, Ints] = field(default_factory=dict)
@@ -136,12 +139,14 @@ class Steps:
 
 @dataclass(frozen=True, kw_only=True)
 class Control:
-    """A setting as the browser draws it, in the sidebar or as a knob. All of it is plain text."""
+    """A setting as the browser draws it, in a drawer or as a knob. All of it is plain text."""
 
     kind: str
     key: str
     label: str
     help: str = ""
+    drawer: str = "settings"
+    """The drawer that holds it: "stream" or "settings"."""
     fold: str = ""
     """The name of the fold that hides it, if any does."""
     value: str = ""
@@ -195,9 +200,11 @@ class Scene:
     headline: str
     """Markup: a sentence or two on what just happened, with this frame's numbers."""
     stage: Panel
-    """The main picture. It fills the screen under the transport, without scrolling."""
+    """One figure with at most one companion. They fill the screen, without scrolling."""
+    buttons: str = ""
+    """Markup: the picture's own buttons, which stand in the row with the timeline and the knobs."""
     more: Sequence[Panel] = ()
-    """Whatever follows below it."""
+    """Other panels. A link can pick them by name, and `panels=all` shows them below the stage."""
     frames: Frames | None = None
     data: Columns = field(default_factory=dict)
     steps: Steps | None = None

@@ -27,26 +27,30 @@ def controls(
             if offered:
                 offered = mine.sources(view, setting.key, offered)
             if control := control_for(setting, offered, mine.source(view, setting)):
-                found.append(replace(control, fold=_fold(view, setting)))
+                drawer = "stream" if setting.path[:1] in (("stream",), ("source",)) else "settings"
+                found.append(replace(control, drawer=drawer, fold=_fold(view, setting)))
             if isinstance(setting.spec, File) and isinstance(view, StreamView):
-                found += [_EDIT] if view.about_the_stream else []
-    found.sort(key=lambda control: ("", _READING, _MORE, _STREAM).index(control.fold))
+                found.append(_EDIT)
+    found.sort(key=_order)
     return [*found, *_ways_back(view, mine)]
 
 
-_EDIT = Control(kind="edit", key="edit", label="Edit the values")
+_EDIT = Control(kind="edit", key="edit", label="Edit the values", drawer="stream", fold=_STREAM)
+
+
+def _order(control: Control) -> tuple[int, bool]:
+    return ("", _READING, _MORE, _STREAM).index(control.fold), control.key in ("rounds", "features")
 
 
 def _fold(view: View, setting: Setting) -> str:
     in_stream = setting.path[:1] == ("stream",)
     # A lineup's learners would each bring their own main parameters, which is too many.
     crowded = "." in setting.key and len(getattr(view, setting.path[0])) > 1
-    later = bool(view.panels and view.main_knobs) and not in_stream  # a first visit needs few
-    if (setting.spec.main and not crowded and not later) or (in_stream and setting.key == "target"):
+    if (setting.spec.main and not crowded) or (in_stream and setting.key == "target"):
         return ""
     if "reading" in setting.path:
         return _READING
-    if isinstance(view, StreamView) and view.about_the_stream and setting.key in _AT_HAND:
+    if in_stream and setting.key in _AT_HAND:
         return ""
     return _STREAM if in_stream else _MORE
 
@@ -57,7 +61,8 @@ def _ways_back(view: View, mine: Belongings) -> Iterator[Control]:
     if isinstance(view, StreamView) and isinstance(example, StreamView):
         if view.uses_stream and view.stream != example.stream:
             event = Event(name="set", fields=texts(example.stream), page=view.address)
-            yield Control(kind="button", key="example", label="This page's example", event=event)
+            label = "This page's example"
+            yield Control(kind="button", key="example", label=label, event=event, drawer="stream")
     elif view.work and view != example:
         event = Event(name="link", value=example.link)
         yield Control(kind="button", key="example", label="This page's example", event=event)

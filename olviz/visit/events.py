@@ -46,7 +46,7 @@ def follow(spot: Spot, event: Event, changes: Changes, context: Context, mine: B
     if event.name == "fetch":
         return spot
     if event.name == "lesson":
-        return _turn(spot, event, mine)
+        return _turn(spot, event)
     if event.name == "page":
         return _leave(spot, mine.page(view_type(event.value)))
     if event.name == "link":
@@ -76,11 +76,11 @@ def _set(view: View, changes: Changes, event: Event, context: Context) -> Go:
 
 def _leave(spot: Spot, view: View) -> Spot:
     """Another page starts at its beginning. The switches last, unless a lesson had set them."""
-    switches = ("present",) if spot.stop else ("present", "guess", "deep")
+    switches = ("present", "embed") if spot.stop else ("present", "embed", "guess", "deep")
     return Spot(view, {key: spot.place.get(key, 0) for key in switches})
 
 
-def _turn(spot: Spot, event: Event, mine: Belongings) -> Spot:
+def _turn(spot: Spot, event: Event) -> Spot:
     if event.value not in ("onward", "back", "leave"):
         return spot.at_stop(find_stop(event.value, ""))
     if not spot.stop:  # a second press, after the lesson's end
@@ -89,9 +89,7 @@ def _turn(spot: Spot, event: Event, mine: Belongings) -> Spot:
         return replace(spot.placed(guess=0, said=0), stop=None, view=replace(spot.view, knobs=""))
     way = stops(spot.stop.lesson)
     wanted = way.index(spot.stop) + (1 if event.value == "onward" else -1)
-    if wanted == len(way):
-        return _leave(spot, mine.page(view_type("")))
-    return spot.at_stop(way[wanted]).placed(said=event.index) if wanted >= 0 else spot
+    return spot.at_stop(way[wanted]).placed(said=event.index) if 0 <= wanted < len(way) else spot
 
 
 def _fitted(new: View, old: View, context: Context) -> View:

@@ -52,6 +52,22 @@ class Remedy:
 
 
 @dataclass(frozen=True)
+class TabButton:
+    label: str
+    current: bool
+    event: Event
+
+
+@dataclass(frozen=True)
+class StreamName:
+    """What the page learns from, in plain text."""
+
+    name: str
+    transforms: Sequence[Remedy]
+    """Each transform in force, with the event that removes it."""
+
+
+@dataclass(frozen=True)
 class Notice:
     text: str
     """Plain text."""
@@ -71,7 +87,10 @@ class Reply:
     trail: Sequence[str | None]
     """For each event, the link that it left behind in the history, if it changed the page."""
     title: str
+    """The page's question."""
     menu: str
+    tabs: Sequence[TabButton] = ()
+    stream: StreamName | None = None
     scene: Scene | None
     controls: Sequence[Control] = ()
     notices: Sequence[Notice] = ()

@@ -16,7 +16,7 @@ from olviz.course.stops import stops
 from olviz.errors import InputError
 from olviz.kit.context import Changes, Context, Upload
 from olviz.kit.exports import downloads
-from olviz.kit.view import Event, Shown
+from olviz.kit.view import Event, Shown, StreamView
 from olviz.player.picking import named_panels
 from olviz.player.scene import Control, Scene, Text
 from olviz.progress import Progress, silent
@@ -24,7 +24,7 @@ from olviz.visit import notices
 from olviz.visit.belongings import Belongings
 from olviz.visit.controls import controls
 from olviz.visit.events import ANYWHERE, changes_asked, follow
-from olviz.visit.messages import Notice, Reply
+from olviz.visit.messages import Notice, Remedy, Reply, StreamName, TabButton
 from olviz.visit.spot import Spot, open_spot
 
 
@@ -54,17 +54,31 @@ class Visit:
         if text := " ".join(dict.fromkeys(remarks)):
             found.append(Notice(text))
         offered = downloads(spot.view, shown, self.context(spot)) if shown else []
+        scene, tabs = _tabs(spot, shown.scene) if shown else (None, [])
         return Reply(
+            tabs=tabs,
+            stream=self._stream_name(spot),
             page=spot.page,
             place=spot.place if moved else None,
             trail=trail,
             title=spot.view.title,
             menu=spot.view.menu,
-            scene=shown.scene if shown else None,
+            scene=scene,
             controls=settings,
             notices=[*refusals[-3:], *found],
             downloads=[(download.file_name, download.label) for download in offered],
         )
+
+    def _stream_name(self, spot: Spot) -> StreamName | None:
+        view, context = spot.view, self.context(spot)
+        if not (isinstance(view, StreamView) and view.uses_stream):
+            return None
+        with memory.work():
+            removals = [
+                Remedy(words, Event(name="set", fields=changes, page=view.address))
+                for words, changes in view.stream.transforms(context)
+            ]
+            return StreamName(view.stream.name(context), removals)
 
     def aside(self) -> "Visit":
         """A visit for an article's figure: it has the same files, and changes nothing here."""
@@ -121,6 +135,20 @@ class Visit:
             back = "" if spot.stop == stops(spot.stop.lesson)[0] else "back"
             shown = replace(shown, scene=spot.stop.guided(shown.scene, back, "onward", "leave"))
         return shown, settings, []
+
+
+def _tabs(spot: Spot, scene: Scene) -> tuple[Scene, list[TabButton]]:
+    found = re.compile(
+        '<button type="button" data-action="(mode|topic)" value="(.*?)" aria-pressed="(.*?)">'
+        "(.*?)</button>"
+    )
+    tabs = [
+        TabButton(label, on == "true", Event(name=key, value=value, page=spot.view.address))
+        for key, value, on, label in found.findall(scene.buttons)[:4]
+    ]
+    if spot.place.get("embed") and not spot.view.knobs:
+        return replace(scene, buttons="", knobs=()), []
+    return replace(scene, buttons=found.sub("", scene.buttons)), tabs
 
 
 def _in_the_scene(scene: Scene) -> set[str]:
