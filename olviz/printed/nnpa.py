@@ -1,5 +1,8 @@
 """NN-PA-I: Lemmas 1 and 3 of Blondel, Kubo and Ueda (2014)."""
 
+# The base class leaves `tasks` without a type, so that mypy takes it for a pair.
+# mypy: disable-error-code="assignment"
+
 import random
 from typing import Any
 

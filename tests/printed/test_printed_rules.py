@@ -92,7 +92,7 @@ def test_a_slip_replaces_one_place_and_changes_its_variable(rule, slip):
             steps, answer = search_steps(w, x, z, slip=slip)
             return str([(step | {"answer": answer})[slip_variable] for step in steps])
         state = {"w": w / 9, "M": w, "S2": w, "G": w * 2 - 5, "eta": w, "wealth": w, "beta": w / 9}
-        other = {"radius": 0.5} if rule == "ogd" else {}
+        other = {"ogd": {"radius": 0.5}, "nnpa": {"C": 0.05}}.get(rule, {})
         x = x if rule == "nnpa" else x - 3
         values = play_round(rule, state, x, y=z / 6, g=0.5, t=t, slip=slip, **other)
         return str(values.get(slip_variable))
