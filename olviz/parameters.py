@@ -16,7 +16,9 @@ import re
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
+from functools import partial
 from numbers import Real
 from typing import Any, Generic, TypeVar
 
@@ -25,6 +27,9 @@ import numpy as np
 from olviz.errors import InputError
 
 T = TypeVar("T")
+_BRACKETED = re.compile(r"(?:np\.array|array|c)?[(\[{⟨<]+(.*?)[)\]}⟩>]+(?:\^?T|[ᵀ⊤'])?", re.S)
+_SEPARATORS = (";", r",\s", r"\s+(?!0\d)", r",(?!\d{3}\b|0\d)")
+"""What may stand between the numbers of a list. The first that occurs in it is taken."""
 
 
 class Ambiguous(InputError):
@@ -106,11 +111,52 @@ def read_number(text: str, *, whole: bool = False) -> float:
     """
     text = text.strip().replace("−", "-")
     if not re.fullmatch(r"[-+]?[1-9]\d{0,2}([,\s]\d{3})+(\.\d*)?", text):
-        return float(text.replace(",", "."))
+        return _with_decimal_comma(text)
     grouped = float(re.sub(r"[,\s]", "", text))
     if not whole and re.fullmatch(r"[-+]?\d+,\d+", text):
-        raise Ambiguous(text, spell_number(grouped), spell_number(float(text.replace(",", "."))))
+        raise Ambiguous(text, spell_number(grouped), spell_number(_with_decimal_comma(text)))
     return grouped
+
+
+def read_numbers(text: str) -> list[float]:
+    """A list of numbers as people type it, with or without brackets around it.
+
+    Commas alone separate, as in a link, unless that leaves a piece such as 000. Beside spaces or
+    semicolons a comma may also belong to a number, and if the text does not show which, it asks.
+
+    >>> [read_numbers(text) for text in ("(2, 1)", "1,100", "1,000,000, 2", "0,5; 1,5")]
+    [[2.0, 1.0], [1.0, 100.0], [1000000.0, 2.0], [0.5, 1.5]]
+    >>> read_numbers("0,5 1,5")
+    Traceback (most recent call last):
+    olviz.parameters.Ambiguous: Does “0,5 1,5” mean 0.5,1.5 or 0,5,1,5?
+    """
+    text = text.strip().replace("−", "-")
+    bracketed = _BRACKETED.fullmatch(text)
+    bare = (bracketed[1] if bracketed else text).strip(", \t\r\n")
+    pieces = re.findall(r"[^,;\s]+", bare)
+    zero_padded = any(re.match(r"0\d", piece) for piece in pieces[1:])
+    if not zero_padded and not re.search(r"[;\s]", bare):
+        return [float(piece) for piece in pieces]
+
+    separator = next((mark for mark in _SEPARATORS if re.search(mark, bare)), ";")
+    entries = [entry for entry in re.split(separator, bare) if entry.strip()]
+    ways = [(entries, partial(read_number, whole=True)), (entries, _with_decimal_comma)]
+    if not zero_padded and ";" not in bare:
+        ways.append((pieces, float))
+    readings: dict[str, list[float]] = {}
+    for parts, read in ways:
+        with suppress(ValueError):
+            numbers = [read(part) for part in parts]
+            readings[",".join(map(spell_number, numbers))] = numbers
+    if not readings:
+        raise ValueError(text)
+    if len(readings) > 1:
+        raise Ambiguous(text, *readings)
+    return readings.popitem()[1]
+
+
+def _with_decimal_comma(text: str) -> float:
+    return float(text.replace(",", "."))
 
 
 def _within(value: Any, low: float, high: float) -> float:
@@ -218,7 +264,7 @@ class Choice(Spec[str]):
 
 @dataclass(frozen=True, kw_only=True)
 class Numbers(Spec[tuple[float, ...]]):
-    """A list of numbers, typed with commas or spaces between them."""
+    """A list of numbers, typed as `read_numbers` takes it."""
 
     low: float = -math.inf
     high: float = math.inf
@@ -236,7 +282,7 @@ class Numbers(Spec[tuple[float, ...]]):
         return tuple(_within(entry, self.low, self.high) for entry in value)
 
     def read(self, text: str) -> object:
-        return [float(entry) for entry in text.replace("−", "-").replace(",", " ").split()]
+        return read_numbers(text)
 
     def spell(self, value: tuple[float, ...]) -> str:
         return ",".join(map(spell_number, value))

@@ -1,11 +1,12 @@
 """A stream that is short enough to stand in its link: an example from a blackboard."""
 
+import re
 import reprlib
 
 import numpy as np
 
 from olviz.errors import InputError
-from olviz.parameters import Numbers
+from olviz.parameters import Ambiguous, Numbers
 from olviz.streams.stream import Stream
 
 EXAMPLE = "3,1,10;1,1,1;2,1,2"
@@ -13,12 +14,15 @@ _ROUND = Numbers(label="a round's features and then its target", most=100)
 
 
 def typed_stream(rows: str) -> Stream:
-    """
+    """The stream that some typed rounds make. Each has its features and then its target.
+
     >>> typed_stream("3,1,10; 1,1,1").y.tolist()
     [10.0, 1.0]
     """
-    texts = [text for text in rows.split(";") if text.strip()]
-    table = [_ROUND.parse(f"Round {t}", text) for t, text in enumerate(texts, 1)]
+    try:
+        table = [_ROUND.parse(f"Round {t}", text) for t, text in enumerate(_rounds(rows), 1)]
+    except Ambiguous as error:
+        raise InputError(f"{error} Write the round in one of those ways.") from error
     if len(set(map(len, table))) != 1 or len(table[0]) < 2:
         raise InputError(
             f"{reprlib.repr(rows)} is not a stream. Give each round the same number of features "
@@ -28,5 +32,21 @@ def typed_stream(rows: str) -> Stream:
     return Stream(values[:, :-1], values[:, -1])
 
 
+def _rounds(rows: str) -> list[str]:
+    """Each round's text. Lines, semicolons or brackets set the rounds apart."""
+    rows = re.sub(r"[)\]]\s*,?\s*[(\[]", "\n", rows.strip())
+    rows = re.sub(r"[()\[\]]", "", rows)
+    rounds = [line.strip(" ;") for line in rows.splitlines() if line.strip(" \t;")]
+    if len(rounds) == 1 or all(re.search(r"[,\s]", part) for part in ";".join(rounds).split(";")):
+        rounds = [part for line in rounds for part in line.split(";") if part.strip()]
+    if len(rounds) == 1:
+        # Lines that are pasted into a one-line box arrive with a space for each line end.
+        pasted = re.split(r"(?<![,\s]) +(?![,\s])", rounds[0].strip())
+        if all(re.search(r"[,\t]", part) for part in pasted):
+            return pasted
+    return rounds
+
+
 def spell_rows(stream: Stream) -> str:
+    """Undo `typed_stream`."""
     return ";".join(_ROUND.spell((*x, y)) for x, y in zip(stream.X, stream.y, strict=True))

@@ -6,7 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from olviz import InputError
-from olviz.parameters import Choice, Declared, Flag, Integer, Number, Numbers, Words, parameter
+from olviz.kit.typed import typed_stream
+from olviz.parameters import (
+    Ambiguous,
+    Choice,
+    Declared,
+    Flag,
+    Integer,
+    Number,
+    Numbers,
+    Words,
+    parameter,
+)
 
 NUMBER = Number(label="rate", low=0.0, high=10.0)
 INTEGER = Integer(label="count", low=1, high=5_000)
@@ -48,6 +59,72 @@ def test_a_refusal_names_the_parameter_and_its_range(spec, values, expected):
 def test_typed_text_is_read_and_spelt_back(spec, text, value):
     assert spec.parse("p", text) == value
     assert spec.parse("p", spec.spell(value)) == value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(2, 1)",
+        "[2,1]",
+        "[2 1]'",
+        "{2; 1}",
+        "⟨2, 1⟩",
+        "(2, 1)ᵀ",
+        "np.array([2., 1.])",
+        "2\n1",
+        "2,1,",
+    ],
+)
+def test_a_vector_as_people_write_it(text):
+    assert NUMBERS.typed(text) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1,000,000", (1e6,)),
+        ("1 000 000", (1e6,)),
+        ("1,500,000, 2", (1.5e6, 2)),
+        ("0.5 1,000,000", (0.5, 1e6)),
+        ("2,1,000,000,3", (2, 1e6, 3)),
+        ("0,5; 1,25", (0.5, 1.25)),
+        ("0,001", (0.001,)),
+        ("1,100,200", (1, 100, 200)),
+    ],
+)
+def test_a_comma_in_a_list_may_belong_to_a_number(text, value):
+    assert NUMBERS.typed(text) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [("1,000", ("1000", "1")), ("(1,500, 2)", ("1500,2", "1.5,2", "1,500,2"))],
+)
+def test_an_ambiguous_list_is_a_question_whose_answers_read_back(text, readings):
+    with pytest.raises(Ambiguous) as caught:
+        NUMBERS.typed(text)
+    assert (caught.value.text, caught.value.readings) == (text, readings)
+    assert tuple(NUMBERS.spell(NUMBERS.typed(reading)) for reading in readings) == readings
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "3,1,10\n1,2,1",
+        "3 1 10\r\n\r\n1 2 1\n",
+        "3,1,10;\n1,2,1;",
+        "3;1;10\n1;2;1",
+        "3,1,10 1,2,1",
+        "3, 1, 10 1, 2, 1",
+        "3\t1\t10 1\t2\t1",
+        "[[3, 1, 10], [1, 2, 1]]",
+        "[3 1 10; 1 2 1]",
+        "((3, 1), 10), ((1, 2), 1)",
+    ],
+)
+def test_typed_rounds(rows):
+    stream = typed_stream(rows)
+    assert (stream.X.tolist(), stream.y.tolist()) == ([[3, 1], [1, 2]], [10, 1])
 
 
 @pytest.mark.parametrize("spec", [NUMBER, INTEGER, FLAG, CHOICE, NUMBERS])
