@@ -13,7 +13,7 @@ from urllib.error import HTTPError
 
 from olviz import limits
 from olviz.errors import InputError
-from olviz.streams.network import Stalled, impatience
+from olviz.streams.network import Stalled, time_limit
 from olviz.streams.reading import ReadOptions, build_stream, frame_table, spell_kinds
 from olviz.streams.reading.options import NUMBER
 from olviz.streams.stream import Stream
@@ -75,7 +75,7 @@ def fetch(name: str) -> Stream:
     """Download a preset, or an OpenML set by name or id. It is read as an upload would be."""
     key, title = dataset_key(name), dataset_title(name)
     try:
-        with impatience():
+        with time_limit():
             bunch = _download(key)
     except (Stalled, TimeoutError) as error:
         raise InputError(

@@ -102,6 +102,7 @@ def standing_in():
     with (
         patch("http.client.HTTPSConnection", connection),
         patch("urllib.request.getproxies", dict),
+        patch("urllib.request._opener", None),  # one made earlier has the proxies of that time
         patch("sklearn.datasets._openml.time"),  # no pause between two tries
     ):
         try:

@@ -2,10 +2,11 @@
 
 import gzip
 import hashlib
+import urllib.request
 
 import numpy as np
 import pytest
-from sklearn.datasets import _covtype, load_iris
+from sklearn.datasets import _covtype, _openml, load_iris
 
 from olviz import InputError
 from olviz.kit import fetched
@@ -97,6 +98,22 @@ def test_a_failure_is_explained_and_the_next_try_works(openml, mood, words):
     openml.mood = ""
     fetched.download("61", silent)
     assert fetched.fetched("61").T == 150
+
+
+def test_the_programs_own_url_opener_is_used_and_stays(openml):
+    seen = []
+
+    class Watcher(urllib.request.BaseHandler):
+        def https_request(self, request):
+            seen.append(request.timeout)
+            return request
+
+    opener = urllib.request.build_opener(Watcher)
+    urllib.request.install_opener(opener)
+    assert fetch("61").T == 150
+    assert seen == [1] * len(openml.asked)
+    assert urllib.request._opener is opener
+    assert _openml.urlopen is urllib.request.urlopen
 
 
 def test_an_unknown_set_and_no_network(openml):
