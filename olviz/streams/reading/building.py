@@ -22,9 +22,9 @@ from olviz.streams.reading.options import (
     ReadOptions,
     parse_kinds,
 )
+from olviz.streams.reading.summaries import ends_in_sums
 from olviz.streams.reading.table import Column, Table
 from olviz.streams.reading.target import read_target, target_is_numeric, target_position
-from olviz.streams.reading.totals import ends_in_sums
 from olviz.streams.reading.wording import counted, listed, quoted, shortened
 from olviz.streams.stream import Stream
 
@@ -73,7 +73,7 @@ def build_stream(table: Table, options: ReadOptions) -> Reading:
 
 def _build(table: Table, options: ReadOptions) -> Reading:
     _check_not_empty(table)
-    aim = target_position(table, options)
+    aim, passed = target_position(table, options)
     chosen = parse_kinds(options.kinds)
     numeric_target = target_is_numeric(table, aim, options)
     verdicts = {
@@ -81,6 +81,7 @@ def _build(table: Table, options: ReadOptions) -> Reading:
         for k in range(len(table.columns))
         if k != aim
     }
+    verdicts |= {k: (LEFT_OUT, why) for k, why in passed.items() if k not in chosen}
     features = [k for k, (kind, _) in verdicts.items() if kind != LEFT_OUT]
     _check_features(table, options, verdicts)
     notes = [*table.notes, *_left_out(table, verdicts)]

@@ -26,6 +26,13 @@ class Grid:
     lengths: Ints
     """How many cells each row had, blank ones included."""
 
+    def row(self, index: int) -> list[str]:
+        return [column[index].as_py() for column in self.columns]
+
+    def take(self, rows: slice | Ints) -> "Grid":
+        columns = [c[rows] if isinstance(rows, slice) else c.take(rows) for c in self.columns]
+        return Grid(columns, self.rows[rows], self.lengths[rows])
+
     def head(self, count: int) -> list[list[str]]:
         columns = [column[:count].to_pylist() for column in self.columns]
         return [list(row) for row in zip(*columns, strict=True)]

@@ -22,10 +22,12 @@ _DATE = (
     r"|\d{8}T\d{4}.*"
     rf"|\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?)$"
 )
-_ID_NAME = re.compile(
+ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*|index|idx|instant|row([\W_]?(no|num|number))?|no\.?|nr|#"
-    r"|unnamed: 0(\.\d)?)|.*[a-z](Id|ID)"
+    r"|obs|(s|sl|sr|serial)[\W_]*no\.?)|.*[a-z](Id|ID)"
 )
+_ROW_NAMES = re.compile(r"(?i)row[\W_]?(names?|labels?|index)|unnamed: 0(\.\d)?|\.\.\.1|level_0")
+"""The headings that R and pandas give to their row names."""
 _DATE_NAME = re.compile(r"(?i)day|(.*[\W_])?(date|datetime|timestamp)([\W_].*)?")
 _DATE_NUMBERS = ((20_000, 60_000), (19_000_101, 21_001_231), (5e8, 4e9), (5e11, 4e12))
 """Spreadsheet serial numbers, yyyymmdd, and seconds or milliseconds since 1970."""
@@ -78,6 +80,8 @@ def infer_kind(table: Table, position: int) -> tuple[str, str]:
 
 def _under_blank_corner(table: Table, column: Column) -> bool:
     """Whether a column stands where R writes its row names, and pandas its index."""
+    if _ROW_NAMES.fullmatch(column.name):
+        return True
     return column is table.columns[0] and not column.named and table.has_header
 
 
@@ -93,7 +97,7 @@ def _not_a_measure(table: Table, column: Column, values: Floats) -> str:
         return ""
     counts_up = low in (0, 1) and bool((np.diff(values) == 1).all())
     blank_corner = _under_blank_corner(table, column)
-    if _ID_NAME.fullmatch(column.name) or blank_corner:
+    if ID_NAME.fullmatch(column.name) or blank_corner:
         if counts_up:
             return "it numbers the rows"
         if (

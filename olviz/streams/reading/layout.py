@@ -13,9 +13,9 @@ from olviz.streams.arrow import pc
 from olviz.streams.reading.grid import SPARE_ROWS, Grid
 from olviz.streams.reading.numbers import NO_NUMBER, looks_numeric, mask
 from olviz.streams.reading.options import LEFT_OUT
+from olviz.streams.reading.summaries import is_summary, may_be_summary, subtotals
 from olviz.streams.reading.table import Column, Table, unique_names
-from olviz.streams.reading.totals import is_called_totals
-from olviz.streams.reading.wording import counted, quoted
+from olviz.streams.reading.wording import counted, listed, quoted
 
 _UNITS = re.compile(r"[(\[].*[)\]]|[%$€£-]|°.|units?|[kmc][gm]|\w{1,3}/\w{1,3}|usd|eur|mpa", re.I)
 _YEAR = re.compile(r"(19|20)\d\d")
@@ -143,15 +143,8 @@ def lay_out(grid: Grid, header: str, separator: str = "") -> Table:
     elif start < len(rows) - 1 and sample.is_units(rows[start]):
         notes.append(f"Skipped row {grid.rows[start]:,}, which holds units.")
         start += 1
-    stop, below = _footer(grid, sample, start)
-    notes += below
-    limits.ROWS.check(stop - start, "The file")
-
-    body = Grid(
-        [cells[start:stop] for cells in grid.columns],
-        grid.rows[start:stop],
-        grid.lengths[start:stop],
-    )
+    body = _without_summaries(grid.take(slice(start, None)), sample, notes)
+    limits.ROWS.check(len(body.rows), "The file")
     given = [""] * len(grid.columns) if place is None else sample.names(place)
     row_names = False
     if separator and len(body.rows):
@@ -175,20 +168,37 @@ def lay_out(grid: Grid, header: str, separator: str = "") -> Table:
     return Table(tuple(columns), body.rows, (*notes, *renamed), separator=separator)
 
 
-def _footer(grid: Grid, sample: _Sample, start: int) -> tuple[int, list[str]]:
-    """Where the data stops, and a note on each row of totals or footnote after that."""
-    stop, notes = len(grid.rows), list[str]()
-    while stop - start > 2 and len(notes) < _MOST_FOOTER_ROWS:
-        row = [cells[stop - 1].as_py() for cells in grid.columns]
-        if is_called_totals(grid, stop - 1):
-            what = "which holds totals"
-        elif sample.is_title(row):
-            what = f"a remark below the table: {quoted(' '.join(filter(None, row)))}"
-        else:
+def _without_summaries(body: Grid, sample: _Sample, notes: list[str]) -> Grid:
+    """Drop the summaries and footnotes below the data, a total above it, and subtotals."""
+    count = len(body.rows)
+    stop = count
+    for k in range(count - 1, max(count - _MOST_FOOTER_ROWS, 1), -1):
+        row = body.row(k)
+        if may_be_summary(row):
+            if is_summary(row, body.take(slice(_end_of_data(body, k))).columns):
+                stop = k
+        elif sample.is_title(row) and stop == k + 1:
+            stop = k
+        elif not sample.is_title(row):
             break
-        stop -= 1
-        notes.insert(0, f"Skipped row {grid.rows[stop]:,}, {what}.")
-    return stop, notes
+    skipped = [*subtotals(body.columns[0][:stop]), *range(stop, count)]
+    if stop > 2 and is_summary(body.row(0), body.take(slice(1, stop)).columns):
+        skipped.insert(0, 0)
+    if not skipped:
+        return body
+    labels = [next(filter(None, body.row(k))) for k in skipped[:100]]
+    notes.append(
+        f"Skipped {counted(len(skipped), 'row')} of summaries or remarks: {listed(labels)} "
+        f"(the first is row {body.rows[skipped[0]]:,})."
+    )
+    return body.take(np.delete(np.arange(count), skipped))
+
+
+def _end_of_data(body: Grid, index: int) -> int:
+    """Where the rows that may be summaries start, going up from this one."""
+    while index > 2 and may_be_summary(body.row(index - 1)):
+        index -= 1
+    return index
 
 
 def _has_row_names(body: Grid, width: int, separator: str) -> bool:

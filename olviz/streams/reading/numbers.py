@@ -68,7 +68,7 @@ def among(cells: Cells, words: tuple[str, ...]) -> Bools:
     return mask(pc.is_in(pc.utf8_lower(cells), value_set=pa.array(words, cells.type)))
 
 
-def _matches(cells: Cells, pattern: str) -> Bools:
+def matches(cells: Cells, pattern: str) -> Bools:
     pulse()
     return mask(pc.match_substring_regex(cells, pattern))
 
@@ -126,14 +126,14 @@ def read_numbers(cells: Cells) -> Readings:
     >>> read_numbers(pa.array(["1.234,5", "(2)", "1,234", "x"])).values("comma").tolist()
     [1234.5, -2.0, 1.234, nan]
     """
-    unit = ""
-    if _matches(cells, r"[^-+\d.,eE]|\d-$").any():
+    cells, unit = pa.array(cells) if isinstance(cells, list) else cells, ""
+    if matches(cells, r"[^-+\d.,eE]|\d-$").any():
         cells, unit = _tidied(cells)
     with_point = pc.replace_substring(cells, ",", "")
     with_comma = pc.replace_substring(pc.replace_substring(cells, ".", ""), ",", ".")
     return Readings(
-        _floats(with_point, _matches(cells, _POINT)),
-        _floats(with_comma, _matches(cells, _COMMA)),
+        _floats(with_point, matches(cells, _POINT)),
+        _floats(with_comma, matches(cells, _COMMA)),
         unit,
     )
 
@@ -147,10 +147,10 @@ def _tidied(cells: Cells) -> tuple[Cells, str]:
     # Excel's accounting format writes 0 as a dash, and ="007" keeps its leading zeros.
     cells = pc.replace_substring_regex(cells, rf"^(?:{_CURRENCY} *-|- *{_CURRENCY})$", "0")
     cells = pc.replace_substring_regex(cells, r'^="(.*)"$', r"\1")
-    digits = cells.filter(_matches(cells, rf"^[-+(]?{_CURRENCY}?[^\pL]*[1-9]"))
+    digits = cells.filter(matches(cells, rf"^[-+(]?{_CURRENCY}?[^\pL]*[1-9]"))
     units = pc.extract_regex(digits, f"(?P<unit>{_UNIT})").drop_null().field("unit")
     unit = units[0].as_py() if len(pc.unique(units)) == 1 else ""
-    labels = _matches(digits, r"(-|\d[.):] *)\pL+$")  # such as 1-Mar and 1. Blue
+    labels = matches(digits, r"(-|\d[.):] *)\pL+$")  # such as 1-Mar and 1. Blue
     suffix = len(units) == len(digits) and not labels.any()
     if unit and (suffix or re.fullmatch(_CURRENCY, unit)):
         cells = pc.utf8_trim_whitespace(pc.replace_substring(cells, unit, ""))
@@ -160,4 +160,4 @@ def _tidied(cells: Cells) -> tuple[Cells, str]:
         pulse()
         cells = pc.replace_substring_regex(cells, pattern, replacement)
     ungrouped = pc.replace_substring_regex(cells, "[ '’]", "")
-    return pc.if_else(_matches(cells, _GROUPED), ungrouped, cells), unit
+    return pc.if_else(matches(cells, _GROUPED), ungrouped, cells), unit

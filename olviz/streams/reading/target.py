@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from olviz.arrays import Bools, Floats
-from olviz.streams.reading.kinds import holds_dates, is_numeric
+from olviz.streams.reading.kinds import ID_NAME, holds_dates, is_numeric
 from olviz.streams.reading.labels import count_labels, read_labels
 from olviz.streams.reading.options import (
     CATEGORY,
@@ -16,7 +16,7 @@ from olviz.streams.reading.options import (
     Remedy,
     parse_kinds,
 )
-from olviz.streams.reading.table import Table
+from olviz.streams.reading.table import Column, Table
 from olviz.streams.reading.wording import listed, quoted
 from olviz.streams.stream import MOST_CLASSES
 
@@ -32,15 +32,33 @@ class Target:
     notes: tuple[str, ...] = ()
 
 
-def target_position(table: Table, options: ReadOptions) -> int:
-    """The named column, or else the last one that is neither left out nor mostly empty."""
+def target_position(table: Table, options: ReadOptions) -> tuple[int, dict[int, str]]:
+    """The named column, or else the last that can be a target. Also why any were passed over."""
     if options.target:
-        return table.position(options.target, "target")
-    kinds = parse_kinds(options.kinds)
+        return table.position(options.target, "target"), {}
+    kinds, passed = parse_kinds(options.kinds), {}
     for position in range(len(table.columns) - 1, 0, -1):
-        if kinds.get(position) != LEFT_OUT and table.columns[position].missing.mean() <= 0.5:
-            return position
-    return len(table.columns) - 1
+        if kinds.get(position) == LEFT_OUT or table.columns[position].missing.mean() > 0.5:
+            continue
+        if table.task or not (reason := _why_no_target(table.columns[position])):
+            return position, passed
+        passed[position] = f"{reason}, so it is not the target either"
+    return len(table.columns) - 1, {}
+
+
+def _why_no_target(column: Column) -> str:
+    if column.name.lower() in ("y", "target", "label", "class") or column.numeric.sum() < 3:
+        return ""
+    values = column.cells if column.plain is None else column.plain
+    if is_numeric(column) and count_distinct(values, column) == 1:
+        return "it is the same in every row"
+    if ID_NAME.fullmatch(column.name) and count_distinct(values, column) == len(column):
+        return "it is an identifier"
+    return ""
+
+
+def count_distinct(values: object, column: Column) -> int:
+    return len(np.unique(np.asarray(values)[~column.missing]))
 
 
 def other_targets(table: Table, position: int) -> list[Remedy]:

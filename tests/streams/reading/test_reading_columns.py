@@ -90,6 +90,58 @@ def test_dates_identifiers_and_free_text_are_left_out_with_a_note():
     assert reading.columns[9].samples == ("red", "green", "blue")
 
 
+PUPILS = "pupil,hours,mark\nAda,1,10.5\nBo,4,12\nCy,7,14\nDi,3,16\nEd,6,18\n"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["Total,21,70.5", "Average,4.2,14.1", "Max,7,18", "Min,1,10.5"],
+        ["Minimum,1,10.5", "Maximum,7,18"],
+        ["count,5,5", "mean,4.2,14.1", "std,2.4,3", "25%,3,12"],
+        ["Class average:,4.2,14.1", "SD,2.4,3", "Source: the register,,"],
+    ],
+)
+def test_summary_rows_are_skipped_and_named(rows):
+    stream = read((PUPILS + "\n".join(rows)).encode()).stream
+    assert stream.y.tolist() == [10.5, 12, 14, 16, 18]
+    labels = ", ".join(repr(row.split(",")[0]) for row in rows)
+    assert stream.notes[0] == (
+        f"Skipped {len(rows)} rows of summaries or remarks: {labels} (the first is row 7)."
+    )
+
+
+def test_a_total_on_top_and_subtotals_between_are_skipped():
+    text = PUPILS.replace("Ada", "Total,21,70.5\nAda").replace("Cy", "Subtotal,5,22.5\nCy")
+    assert read(text.encode()).stream.y.tolist() == [10.5, 12, 14, 16, 18]
+
+
+@pytest.mark.parametrize("below", ["", "Total,23,81.5", "Max,7,18"])
+@pytest.mark.parametrize("name", ["Max", "Min", "SD"])
+def test_a_pupil_called_max_is_kept(name, below):
+    stream = read(f"{PUPILS}{name},2,11\n{below}".encode()).stream
+    assert stream.y.tolist() == [10.5, 12, 14, 16, 18, 11]
+
+
+@pytest.mark.parametrize("name", ["row.names", "rownames", "...1", "Unnamed: 0", "S.No", "Obs"])
+def test_row_names_with_gaps_are_left_out(name):
+    stream = read(csv(**{name: [1, 2, 5, 9]}, a=[3, 6, 2, 5], y=[1.5, 4, 9, 3])).stream
+    assert stream.feature_names == ("a",)
+    assert stream.notes[0] == f"Left out {name!r} because it is an identifier."
+
+
+@pytest.mark.parametrize(
+    ("last", "reason"),
+    [({"batch": [1, 1, 1, 1]}, "the same in every row"), ({"id": [4, 9, 7, 8]}, "an identifier")],
+)
+def test_a_constant_or_an_id_at_the_end_is_not_the_target(last, reason):
+    data, (name,) = csv(a=[3, 6, 2, 5], z=[1.5, 4, 9, 3], **last), last
+    stream = read(data).stream
+    assert (stream.feature_names, stream.target_name) == (("a",), "z")
+    assert stream.notes[0].startswith(f"Left out {name!r} because it is {reason}, so it is not")
+    assert read(data, target=name).stream.y.tolist() == last[name]
+
+
 def test_a_small_typed_table_keeps_a_feature_that_counts_up():
     assert read(csv(x=[1, 2, 3, 4], z=[5, 3, 1, 1], y=[2, 4, 6, 8.5])).stream.d == 2
     assert read(csv(x=range(50), y=np.arange(50) / 3)).stream.d == 1
