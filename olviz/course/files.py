@@ -1,29 +1,80 @@
-"""Reading a lecturer's text files, with errors that say where they are."""
+"""A lecturer's text file while it is read: its text, the files that it names, and its problems."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from olviz.errors import InputError
+from olviz.kit.context import Upload
 
-_MOST_BYTES = 200_000
+MOST_BYTES = 200_000
 
 
 @contextmanager
 def blaming(where: str) -> Iterator[None]:
-    """Say where an error comes from."""
+    """Put `where` before the message of an `InputError`."""
     try:
         yield
     except InputError as error:
         raise InputError(f"{where}: {error}") from error
 
 
-def text_of(file: Path) -> str:
+def version_of(file: Path) -> tuple[int, int] | None:
+    """Something that changes when the file is edited, made or removed."""
     try:
-        if file.stat().st_size > _MOST_BYTES:
-            raise InputError(f"A lesson or an article can have at most {_MOST_BYTES:,} bytes.")
-        return file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError("It is not UTF-8 text. Save it with the encoding UTF-8.") from error
-    except OSError as error:
-        raise InputError(f"It cannot be read ({error.strerror}).") from error
+        status = file.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+class Source:
+    """A lesson's or an article's file, and what is collected while it is read."""
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self.problems: list[str] = []
+        """Faults that do not keep the file from opening, each with its line."""
+        self.named: list[Path] = []
+        """The pictures and data files that it names, whether or not they exist."""
+        self.data: list[Upload] = []
+        self.picture_bytes = 0
+
+    def text(self) -> str:
+        """The file's text, or an `InputError` that says why it has none."""
+        try:
+            if self.file.stat().st_size > MOST_BYTES:
+                raise InputError(
+                    f"{self.where(1)}: A lesson or an article can have at most "
+                    f"{MOST_BYTES:,} bytes."
+                )
+            return self.file.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise InputError(
+                f"{self.where(line)}: It is not UTF-8 text. Save it with the encoding UTF-8."
+            ) from error
+        except OSError as error:
+            raise InputError(f"{self.file.name}: It cannot be read ({error.strerror}).") from error
+
+    def where(self, line: int) -> str:
+        return f"{self.file.name}, line {line}"
+
+    def report(self, line: int, problem: object) -> None:
+        self.problems.append(f"{self.where(line)}: {problem}")
+
+    def beside(self, name: str) -> Path:
+        """The file that a name stands for. It must be in this file's folder, or below it."""
+        folder = self.file.parent.resolve()
+        self.named.append(named := folder / name.lstrip("/"))
+        try:
+            file = named.resolve()  # which follows symbolic links
+            if not file.is_relative_to(folder):
+                raise InputError(f"“{name}” is outside the course's folder, so it is not served.")
+            if file.is_file():
+                return file
+        except InputError:
+            raise
+        except (OSError, RuntimeError, ValueError):  # a name that no file can have, or a loop
+            pass
+        raise InputError(f"There is no file “{name}” in the course's folder.")

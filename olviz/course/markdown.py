@@ -1,63 +1,216 @@
-"""Markdown with LaTeX, as articles and lessons of format 2 are written. Raw HTML stays text.
+"""The Markdown of articles and lessons as the player's markup, with formulas, pictures and links.
 
->>> markup("*Try* <b>it</b> on [a page](/nnpa).")
+Raw HTML stays text. To add a kind of block, as `::: fold` is one, add it to `_BLOCKS`.
+
+>>> from pathlib import Path
+>>> Markdown(Source(Path("mine.md"))).html("*Try* <b>it</b> on [a page](/nnpa).")
 '<p><em>Try</em> &lt;b&gt;it&lt;/b&gt; on <a data-link="/nnpa">a page</a>.</p>'
 """
 
-from collections.abc import Sequence
-from typing import Any
+import re
+from collections.abc import Callable, Sequence
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.container import container_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 
+from olviz.course.article import Link
+from olviz.course.delimiters import Formula, formulas_in
+from olviz.course.files import Source
+from olviz.course.formulas import Typesetter
+from olviz.course.links import checked_link, leads_to_olviz, page_link
+from olviz.course.pictures import data_url
+from olviz.errors import InputError
+from olviz.kit.link import split_link, to_query
 from olviz.player.markup import escape
-from olviz.player.typeset import tex
+
+_PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")
+"""It stands for a formula while Markdown is parsed. Unicode keeps these two for such inner use."""
+_FIGURE_OPTIONS = {"quiet", "still", "tall", "short"}
 
 
-def _inline_math(_: Any, tokens: Sequence[Token], n: int, *rest: Any) -> str:
-    return tex(tokens[n].content.replace("«", "‹"))
+def _fold(title: str) -> tuple[str, str]:
+    return f"<details><summary>{title}</summary>", "</details>"
 
 
-def _displayed_math(_: Any, tokens: Sequence[Token], n: int, *rest: Any) -> str:
-    formula = tex(tokens[n].content.replace("«", "‹"), large=True)
-    return f'<div class="ol-display" tabindex="0">{formula}</div>'
+_BLOCKS: dict[str, Callable[[str], tuple[str, str]]] = {"fold": _fold}
+"""For each `::: name title`, the markup before and after its content, given its title's markup."""
 
 
-def _link(_: Any, tokens: Sequence[Token], n: int, *rest: Any) -> str:
-    """The host knows where a page of olviz is."""
-    target = str(tokens[n].attrs["href"])
-    ours = target.startswith("/") and not target.startswith("//")
-    return f'<a {"data-link" if ours else "rel=noreferrer href"}="{escape(target)}">'
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    for name in _BLOCKS:
+        parser.use(container_plugin, name)
+    # A note has a number and no link, since the address bar belongs to the player.
+    parser.use(footnote_plugin, inline=False)
+    parser.add_render_rule("footnote_anchor", lambda *_: "")
+    parser.add_render_rule(
+        "footnote_ref", lambda _, tokens, n, *rest: f"<sup>{tokens[n].meta['id'] + 1}</sup>"
+    )
+    return parser
 
 
-def _image(_: Any, tokens: Sequence[Token], n: int, *rest: Any) -> str:
-    """No picture is fetched from anywhere. `article.py` takes the figures out first."""
-    return escape(tokens[n].content)
+_ARTICLE, _LESSON = _parser(), _parser().disable("code")
 
 
-def _fold(_: Any, tokens: Sequence[Token], n: int, *rest: Any) -> str:
-    if tokens[n].nesting < 0:
-        return "</details>"
-    title = tokens[n].info.strip().removeprefix("fold").strip()
-    return f"<details><summary>{MARKDOWN.renderInline(title)}</summary>"
+class Markdown:
+    """It renders the texts of one file, and reports their problems to its `source`.
+
+    `text` is the whole file. In a `lesson`, indented text is no code, and there are no figures.
+    """
+
+    def __init__(self, source: Source, text: str = "", *, lesson: bool = False) -> None:
+        self.source = source
+        self.figures: list[Link] = []
+        self.links: list[Link] = []
+        self._parser = _LESSON if lesson else _ARTICLE
+        self._typesetter = Typesetter(text)
+        self._formulas: list[tuple[Formula, str, int]] = []
+        """Each with its source, and its line."""
+
+    def html(self, text: str, line: int = 1) -> str:
+        """The markup of a text that begins on this line of the file."""
+        masked, lines = self._without_formulas(text, line)
+        tokens, closings = self._parser.parse(masked), []
+        for n, token in enumerate(tokens):
+            line = lines[token.map[0]] if token.map else line
+            block = re.fullmatch(r"container_(\w+)_(open|close)", token.type)
+            if block and block[2] == "open":
+                title = self._as_written(token.info).strip().removeprefix(block[1]).strip()
+                opening, closing = _BLOCKS[block[1]](self.phrase(title, line))
+                closings.append(closing)
+                _replace(token, opening)
+            elif block:
+                _replace(token, closings.pop())
+            elif token.type == "fence" and token.info.strip() in ("math", "{math}"):
+                _replace(token, self._formula(token.content, token.content, True, line))
+            elif _is_one_image(token) and tokens[n - 1].type == "paragraph_open":
+                _replace(token, self._image((token.children or [])[0], line, alone=True))
+                tokens[n - 1].hidden = tokens[n + 1].hidden = True
+            elif token.type == "inline":
+                self._inline(token.children or [], line)
+            else:
+                token.content = self._as_written(token.content)
+        return self._typesetter.with_references(self._rendered(tokens)).replace("«", "&laquo;")
+
+    def phrase(self, text: str, line: int) -> str:
+        """The markup of a few words, such as a choice, in which "- 1" or "2." begins no list."""
+        masked = self._without_formulas(text, line)[0]
+        html = self._inline(self._parser.parseInline(masked)[0].children or [], line)
+        return self._typesetter.with_references(html).replace("«", "&laquo;")
+
+    def _rendered(self, tokens: Sequence[Token]) -> str:
+        return str(self._parser.renderer.render(tokens, self._parser.options, {})).strip()
+
+    def _without_formulas(self, text: str, line: int) -> tuple[str, list[int]]:
+        """The text with placeholders, and for each of its lines the line in the file."""
+        text = re.sub("[\ufdd0\ufdd1]", "", text.replace("\r\n", "\n").replace("\r", "\n"))
+        code = (t.map for t in self._parser.parse(text) if t.type in ("fence", "code_block"))
+        code_lines = {n for span in code if span for n in range(*span)}
+        masked, position, swallowed = "", 0, set[int]()
+        for formula in formulas_in(text, code_lines):
+            first, written = text.count("\n", 0, formula.start), text[formula.start : formula.end]
+            swallowed.update(range(first + 1, first + 1 + written.count("\n")))
+            masked += text[position : formula.start]
+            masked += f"\ufdd0{len(self._formulas)}\ufdd1" if formula.latex else ""
+            self._formulas.append((formula, written, line + first))
+            position = formula.end
+        kept = [line + n for n in range(text.count("\n") + 1) if n not in swallowed]
+        return masked + text[position:], kept
+
+    def _as_written(self, text: str) -> str:
+        return _PLACEHOLDER.sub(lambda match: self._formulas[int(match[1])][1], text)
+
+    def _inline(self, tokens: Sequence[Token], line: int) -> str:
+        """Turn the tokens of a paragraph into markup where they stand, and return it."""
+        for token in tokens:
+            if token.type in ("softbreak", "hardbreak"):
+                line += 1
+            elif token.type in ("text", "text_special"):
+                _replace(token, _PLACEHOLDER.sub(self._placed_formula, escape(token.content)))
+            elif token.type == "link_open":
+                _replace(token, self._link(str(token.attrs["href"]), line))
+            elif token.type == "image":
+                _replace(token, self._image(token, line, alone=False))
+            else:
+                token.content = self._as_written(token.content)
+        return self._rendered([Token("inline", "", 0, children=list(tokens))])
+
+    def _placed_formula(self, placeholder: re.Match[str]) -> str:
+        formula, written, line = self._formulas[int(placeholder[1])]
+        return self._formula(formula.latex, written, formula.displayed, line)
+
+    def _formula(self, latex: str, written: str, displayed: bool, line: int) -> str:
+        try:
+            mathml = self._typesetter.set(latex, displayed=displayed)
+        except InputError as error:
+            return self._marked(f"<code>{escape(written)}</code>", error, line)
+        if re.fullmatch("<math[^>]*>(<mrow></mrow>)?</math>", mathml):  # only definitions
+            return ""
+        return f'<span class="ol-display" tabindex="0">{mathml}</span>' if displayed else mathml
+
+    def _marked(self, content: str, error: InputError, line: int) -> str:
+        """What stands in for something that cannot be shown."""
+        self.source.report(line, error)
+        return f'<span class="ol-not-shown" title="{escape(str(error))}">{content}</span>'
+
+    def _link(self, address: str, line: int) -> str:
+        """The opening tag. The host knows where a page of olviz is, and has no other files."""
+        if neighbour := re.fullmatch(r"(?:\./)?([^/:]+)\.(md|toml)(#.*)?", address):
+            page, key = ("/read", "article") if neighbour[2] == "md" else ("/", "lesson")
+            address = f"{page}?{to_query({key: unquote(neighbour[1])})}"
+        if not leads_to_olviz(address):
+            outside = re.match(r"[a-zA-Z]+:|//", address)
+            return f'<a rel="noreferrer" href="{escape(address)}">' if outside else "<a>"
+        try:
+            link = checked_link(address, self.source)
+            self.links.append(Link(link, self.source.where(line)))
+        except InputError as error:
+            link = page_link(address)
+            self.source.report(line, error)
+        return f'<a data-link="{escape(link)}">'
+
+    def _image(self, image: Token, line: int, *, alone: bool) -> str:
+        """A picture, or a live figure if its address is that of a page."""
+        address, caption = str(image.attrs["src"]), self._inline(image.children or [], line)
+        try:
+            if leads_to_olviz(address) or re.fullmatch(r"[^.]*/\w*\?.*", address):
+                if not alone or self._parser is _LESSON:
+                    raise InputError("A figure needs a paragraph of its own, in an article.")
+                return self._figure(address, str(image.attrs.get("title", "")), caption, line)
+            words = escape(self._as_written(image.content))
+            shown = f'<img src="{escape(data_url(address, self.source))}" alt="{words}">'
+        except InputError as error:
+            shown = self._marked(escape(str(error)) if alone else caption or "picture", error, line)
+        if not alone:
+            return shown
+        below = caption and f'<figcaption class="ol-aside">{caption}</figcaption>'
+        return f'<figure class="ol-image">{shown}{below}</figure>'
+
+    def _figure(self, address: str, options: str, caption: str, line: int) -> str:
+        link, where = checked_link(address, self.source), self.source.where(line)
+        page, params = split_link(link)
+        if page == "read":
+            raise InputError("An article cannot be a figure.")
+        if unknown := set(options.split()) - _FIGURE_OPTIONS:
+            raise InputError(
+                f"A figure can be quiet, still, tall or short, but not “{min(unknown)}”."
+            )
+        self.figures.append(Link(link, where))
+        panels = len(params.get("panels", "").split(","))
+        return (
+            f'<div class="ol-figure" data-figure="{escape(link)}" data-where="{escape(where)}" '
+            f'data-options="{options}" style="--ol-panels:{panels}"><div></div>'
+            f'<p class="ol-aside">{caption} <a data-link="{escape(link)}">Open in full</a></p>'
+            "</div>"
+        )
 
 
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-MARKDOWN.use(front_matter_plugin).use(container_plugin, "fold", render=_fold)
-MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False)
-MARKDOWN.add_render_rule("math_inline", _inline_math)
-MARKDOWN.add_render_rule("math_block", _displayed_math)
-MARKDOWN.add_render_rule("link_open", _link)
-MARKDOWN.add_render_rule("image", _image)
+def _is_one_image(token: Token) -> bool:
+    return [child.type for child in token.children or ()] == ["image"]
 
 
-def rendered(tokens: Sequence[Token]) -> str:
-    text: str = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
-    return text.strip().replace("«", "&laquo;")
-
-
-def markup(text: str) -> str:
-    return rendered(MARKDOWN.parse(text))
+def _replace(token: Token, html: str) -> None:
+    token.type, token.content, token.children = "html_inline", html, None

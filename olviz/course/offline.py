@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import quote
 
-from olviz.course.article import Article
+from olviz.course.article import Material
 from olviz.course.files import blaming
 from olviz.course.lesson import Lesson
 from olviz.course.paper import paper
+from olviz.course.shelf import shelf
 from olviz.course.stops import Stop, stops
 from olviz.kit.context import Upload
-from olviz.kit.link import to_query
+from olviz.kit.link import split_link, to_query
 from olviz.kit.opening import open_link
 from olviz.player.assets import plotly_copy, plotly_js
 from olviz.player.export import Saved, one_file
@@ -19,16 +20,20 @@ from olviz.player.markup import counted, escape, paragraph
 _INDEX = "index.html"
 
 
-def recorded_lessons(lessons: Iterable[Lesson], *uploads: Upload) -> Iterator[tuple[str, bytes]]:
-    """Each file's name and content."""
+def recorded_course(materials: Iterable[Material], *uploads: Upload) -> Iterator[tuple[str, bytes]]:
+    """The name and content of a file for each lesson's stop and each article, and of an index."""
     entries = []
-    for lesson in lessons:
-        way = stops(lesson)
-        for stop in way:
-            saved = _saved(stop, _url, _INDEX, uploads)
-            yield _file(stop), one_file(saved, plotly_url=plotly_js().name).encode()
-        size = counted(len(lesson.steps), "step")
-        entries.append(f'<li><a href="{_url(way[0])}">{escape(lesson.title)}</a> ({size})</li>')
+    for one in materials:
+        if isinstance(one, Lesson):
+            files = {_file(stop): [_saved(stop, _url, _INDEX, uploads)] for stop in stops(one)}
+            size = counted(len(one.steps), "step")
+        else:
+            link = f"/read?{to_query({'article': one.key})}"
+            files, size = {f"{one.key}.article.html": [*page_scenes(link, *uploads)]}, "article"
+        for name, scenes in files.items():
+            yield name, one_file(*scenes, plotly_url=plotly_js().name).encode()
+        first = quote(next(iter(files)), safe="")
+        entries.append(f'<li><a href="{first}">{escape(one.title)}</a> ({size})</li>')
     about = paragraph("These are recordings: they step and play, but their knobs do not turn.")
     yield (
         _INDEX,
@@ -65,9 +70,12 @@ def _saved(
     return Saved(scene, opened.view.title, to_query(opened.place))
 
 
-def figures(article: Article, *uploads: Upload) -> Iterator[Saved]:
-    """Each is named by its link."""
-    for figure in article.figures:
+def page_scenes(link: str, *uploads: Upload) -> Iterator[Saved]:
+    """A page's scene. After an article's come those of its figures, each named by its link."""
+    opened = open_link(link)
+    yield Saved(opened.show(*uploads).scene, opened.view.title, to_query(opened.place))
+    article = shelf().articles.get(split_link(link)[1].get("article", ""))
+    for figure in article.figures if article else ():
         with blaming(figure.where):
             opened = open_link(figure.link)
             yield Saved(opened.show(*uploads).scene, "", to_query(opened.place), figure.link)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from olviz.course.lesson import Lesson, Step
 from olviz.course.shelf import shelf
 from olviz.errors import InputError
-from olviz.kit.opening import Opened
+from olviz.kit.opening import Opened, open_link
 from olviz.player.scene import Guide, Scene
 
 
@@ -27,12 +27,18 @@ class Stop:
 
     @property
     def where(self) -> str:
-        return f"{self.lesson.file.name}, step {self.number}"
+        line = self.lesson.lines[self.number - 1]
+        return f"{self.lesson.file.name}, line {line}, step {self.number}"
+
+    @property
+    def address(self) -> str:
+        """The link to what it shows."""
+        return self.step.answer_address if self.answered else self.step.address
 
     @property
     def opened(self) -> Opened:
         """A lesson leaves presenter view as the lecturer has it, and sets the other switches."""
-        link = (self.answered and self.step.reveal) or self.step.link
+        link = open_link(self.address)
         place = {key: link.place.get(key, "0") for key in ("frame", "step", "guess", "deep")}
         return Opened(link.view, place)
 
@@ -55,7 +61,7 @@ class Stop:
         )
         if self.answered:
             guide = replace(guide, right=step.right, whys=step.whys, answer=step.answer)
-        if step.quiet or (step.hushed and not self.answered):
+        if step.quiet or (step.quiet_while_asking and not self.answered):
             scene = replace(scene, headline="", question="")
         return replace(scene, guide=guide, about="")
 
@@ -71,8 +77,7 @@ def stops(lesson: Lesson) -> list[Stop]:
 def find_stop(key: str, name: str) -> Stop:
     found = shelf()
     if key not in found.lessons:
-        broken = [problem for problem in found.problems if problem.startswith(f"{key}.")]
-        raise InputError(broken[0] if broken else f"This server has no lesson called “{key[:60]}”.")
+        raise InputError(found.why_broken(key) or f"This server has no lesson called “{key[:60]}”.")
     way, step = stops(found.lessons[key]), name.removesuffix("-answer")
     matches = [s for s in way if step in ("", s.step.name)] or [
         s for s in way if step in s.step.formerly

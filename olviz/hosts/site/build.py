@@ -83,7 +83,7 @@ def site_files(uploads: Sequence[Upload]) -> dict[str, bytes]:
         if not file.readings:  # no lesson says how to read it
             with blaming(file.name):
                 StreamSettings(stream="upload", file=file.reference).load(Context((file,)))
-    python = dict(bundle.olviz_and_libraries()) | dict(bundle.own_material())
+    python = dict(bundle.olviz_and_libraries()) | dict(bundle.own_learners())
     python["own/files.pickle"] = pickle.dumps(
         [replace(file, data=b"") for file in lent], protocol=4
     )

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from importlib.metadata import distribution
 from pathlib import Path
 
-from olviz.course.shelf import BUILT_IN, shelf
+from olviz.course.shelf import PREPARED, prepared
 from olviz.hosts.site.runtime import NUMPY, PYODIDE
 from olviz.registry import LEARNERS, file_of
 
@@ -20,7 +20,7 @@ _INTERPRETER = (
     "python_stdlib.zip",
     "pyodide-lock.json",
 )
-_LIBRARIES = ("latex2mathml", "markdown-it-py", "mdit-py-plugins", "mdurl", "segno")
+_LIBRARIES = ("latex2mathml", "segno")
 _PACKAGE = Path(__file__).parents[2]
 _PYODIDE_NOTICE = """Pyodide is subject to the terms of the Mozilla Public License, v. 2.0
 (https://mozilla.org/MPL/2.0/). It is shipped unchanged, and its source is at
@@ -61,6 +61,7 @@ def olviz_and_libraries() -> Files:
     for path in sorted(_PACKAGE.rglob("*")):
         if path.is_file() and not {"__pycache__", "_app"} & set(path.relative_to(_PACKAGE).parts):
             yield path.relative_to(_PACKAGE.parent).as_posix(), path.read_bytes()
+    yield PREPARED.relative_to(_PACKAGE.parent).as_posix(), prepared()
     for library in _LIBRARIES:
         for file in distribution(library).files or ():
             if (
@@ -75,16 +76,8 @@ def olviz_and_libraries() -> Files:
             yield file.as_posix(), file.read_binary()
 
 
-def own_material() -> Files:
-    """A lecturer's lessons, marked articles and learners, and nothing else in their folders."""
-    found = shelf()
-    texts = [
-        *(one.file for one in found.lessons.values()),
-        *(one.file for one in found.articles.values()),
-    ]
-    for file in texts:
-        if file.parent != BUILT_IN:
-            yield f"own/lessons/{file.name}", file.read_bytes()
+def own_learners() -> Files:
+    """The files that `--learner` names, and those beside them that they import."""
     for n, file in enumerate(learner_files()):
         loaded = (Path(getattr(m, "__file__", None) or "/") for m in list(sys.modules.values()))
         helpers = {path for path in loaded if path.parent == file.parent and path.suffix == ".py"}

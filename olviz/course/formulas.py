@@ -1,0 +1,63 @@
+r"""An author's LaTeX as MathML, by the library math-core.
+
+math-core refuses what it does not know, so a formula is either right or shown as its source. It has
+no build for the browser, so a site's texts are set when the site is built.
+
+>>> Typesetter().set(r"\theta \not\le C", displayed=False)
+'<math><mi>θ</mi><mo>≰</mo><mi>C</mi></math>'
+"""
+
+import re
+import unicodedata
+
+from math_core import LatexError, LatexToMathML
+
+from olviz.course.dialect import SYNONYMS, respelt
+from olviz.errors import InputError
+
+_MOST_CHARACTERS = 5_000
+_ACCENTED = re.compile(r'<mover(?= accent="true"><mi>(\w)</mi><mo[^>]*>([ˆ˜])</mo>)')
+_COMBINING = {"ˆ": "\N{COMBINING CIRCUMFLEX ACCENT}", "˜": "\N{COMBINING TILDE}"}
+_LABEL = re.compile(r' id="([^"]*)"><mtext>([^<]*)</mtext>')
+_REFERENCE = re.compile(r'<a href="#([^"]*)">[^<]*</a>')
+
+
+class Typesetter:
+    r"""It sets the formulas of one file in order, and keeps their macros and equations' numbers.
+
+    \epsilon is set as the pages set it, ε, unless the file's `text` uses \varepsilon too.
+    """
+
+    def __init__(self, text: str = "") -> None:
+        epsilon = {} if r"\varepsilon" in text else {"epsilon": r"\varepsilon"}
+        self._converter = LatexToMathML(
+            macros=SYNONYMS | epsilon,
+            global_group=True,
+            allow_unreliable_rendering=True,  # \widetilde
+            fancy_error=False,
+        )
+        self._numbers: dict[str, str] = {}
+
+    def set(self, latex: str, *, displayed: bool) -> str:
+        """The formula's MathML, or an `InputError` that says why it cannot be set."""
+        if len(latex) > _MOST_CHARACTERS:
+            raise InputError(f"A formula can have at most {_MOST_CHARACTERS:,} characters.")
+        try:
+            mathml = self._converter.convert_with_global_state(
+                respelt(latex), displaystyle=displayed
+            )
+        except LatexError as error:
+            reason, start = re.sub(r"^\d+: ", "", str(error)), " ".join(latex.split())[:60]
+            raise InputError(f"The formula “{start}” cannot be set. {reason}") from error
+        self._numbers |= _LABEL.findall(mathml)
+        mathml = _ACCENTED.sub(_named_for_glossary, mathml)
+        return mathml.replace("&ApplyFunction;", "\N{FUNCTION APPLICATION}")
+
+    def with_references(self, html: str) -> str:
+        r"""`html` with the number of its equation in place of each \eqref, or LaTeX's (??)."""
+        return _REFERENCE.sub(lambda match: self._numbers.get(match[1], "(??)"), html)
+
+
+def _named_for_glossary(match: re.Match[str]) -> str:
+    """The glossary knows ŷ as one symbol, which is not y."""
+    return f'<mover data-symbol="{unicodedata.normalize("NFC", match[1] + _COMBINING[match[2]])}"'
