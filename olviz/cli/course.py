@@ -47,7 +47,7 @@ def open_course(arguments: argparse.Namespace, *, whole: bool = False) -> None:
     from olviz.course.checks import faults
     from olviz.course.links import read_data
 
-    shelf.GIVEN_DATA.extend(map(read_data, files))
+    shelf.GIVEN_DATA[:] = map(read_data, files)
     if not folder:
         return
     shelf.add_folder(folder)
@@ -62,6 +62,6 @@ def open_course(arguments: argparse.Namespace, *, whole: bool = False) -> None:
         raise InputError("\n".join([*fatal, "Nothing was written."]))
 
 
-def tell_published(kind: str, names: Iterable[str]) -> None:
+def tell_published(where: str, names: Iterable[str]) -> None:
     if listed := ", ".join(dict.fromkeys(names)):
-        tell([f"these {kind} become public: {listed}"])
+        tell([f"these become public {where}: {listed}"])

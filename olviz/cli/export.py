@@ -79,4 +79,4 @@ def _tell_data(links: Iterable[str]) -> None:
     from olviz.kit.link import split_link
 
     named = (split_link(link)[1].get("file", "") for link in links)
-    tell_published("data files", (name.split(":", 1)[-1] for name in named if name))
+    tell_published("with the export", (name.split(":", 1)[-1] for name in named if name))

@@ -20,8 +20,8 @@ def _site(arguments: argparse.Namespace) -> None:
     from olviz.hosts.site.bundle import own_learners
 
     open_course(arguments, whole=True)
-    tell_published("lessons and articles", (one.file.name for one in shelf().own))
-    tell_published("data files", (upload.name for upload in data_files()))
-    tell_published("Python files", (Path(name).name for name, _ in own_learners()))
+    texts = (one.file.name for one in shelf().own)
+    learners = (Path(name).name for name, _ in own_learners())
+    tell_published("on the site", [*texts, *learners, *(one.name for one in data_files())])
     build_site(arguments.output, data_files())
     print(arguments.output / "index.html")

@@ -16,7 +16,7 @@ _PATTERN = re.compile(
     rf"""
       (?P<comment> <!--.*?--> )
     | \$` (?P<github> [^`]+ ) `\$
-    | \$\$ (?P<double> [ \t]*\n [^`]+? | {_IN_PARAGRAPH}+? ) (?<!\\) \$\$
+    | \$\$ (?P<double> [ \t]*\n [^`]+? | {_IN_PARAGRAPH}+? ) \$\$
     | \$ (?P<single> (?: \\(?:text\w*|mbox)\{{[^{{}}]*\}} | \\. | (?!\$){_IN_PARAGRAPH} )++ ) \$
     | (?P<slashes> \\\\? ) (?: \( (?P<round> {_IN_PARAGRAPH}+? ) (?P=slashes) \)
                              | \[ (?P<square> {_IN_PARAGRAPH}+? ) (?P=slashes) \] )
@@ -70,10 +70,14 @@ def formulas_in(text: str, code_lines: Container[int] = ()) -> Iterator[Formula]
 
 def _is_prose(before: str, between: str, after: str) -> bool:
     """Whether two dollar signs are only that, as in “$5-$10”, “5 $ or 6 $” and “$5 for $x$”."""
-    if not between.strip() or (between[0].isdigit() and after[:1].isdigit()):
+    if not between.strip() or re.search(r"\| *\n *\|", between):  # two rows of a table
         return True
-    opens_loosely, closes_loosely = between[0].isspace(), between[-1].isspace()
+    if between[0].isdigit() and after[:1].isdigit():
+        return True
+    opens_loosely, closes_loosely = between[0] in " \n,.;:)", between[-1] in " \n("
+    if closes_loosely and not opens_loosely and re.match(r"[\w\\]", after):
+        return True  # the second sign opens a formula
     amount = re.match(r" ?\d", between) or re.search(r"\d ?$", before)
     doubtful = opens_loosely != closes_loosely or (amount and opens_loosely)
-    words = re.search(r"[^\W\d]{2}|[,;.] $| \| ", between) and not re.search(r"[\\^_]", between)
+    words = re.search(r"[^\W\d]{2}| \| ", between) and not re.search(r"[\\^_=]", between)
     return bool(doubtful and words)

@@ -50,7 +50,7 @@ def _eqnarray(match: re.Match[str]) -> str:
 
 
 def _bold_script(match: re.Match[str]) -> str:
-    return "{" + chr(ord("𝓐") + ord(match[1]) - ord("A")) + "}"
+    return "{" + chr(ord("\N{MATHEMATICAL BOLD SCRIPT CAPITAL A}") + ord(match[1]) - ord("A")) + "}"
 
 
 _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
@@ -78,7 +78,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # math-core would leave these plain, where bold tells a vector from a number.
     (r"\\pmb(?![a-zA-Z])", r"\\boldsymbol"),
     (rf"{_BOLD}(\{{\s*\d+\s*\}}|\d)", r"\\mathbf{\1}"),
-    (rf"{_BOLD}(?:\{{\s*\\ell\s*\}}|\\ell)", "{𝓵}"),
+    (rf"{_BOLD}(?:\{{\s*\\ell\s*\}}|\\ell)", "{\N{MATHEMATICAL BOLD SCRIPT SMALL L}}"),
     (rf"{_BOLD}\{{\s*\\mathcal\s*\{{([A-Z])\}}\s*\}}", _bold_script),
 ]
 

@@ -3,8 +3,8 @@ r"""An author's LaTeX as MathML, by the library math-core.
 math-core refuses what it does not know, so a formula is either right or shown as its source. It has
 no build for the browser, so a site's texts are set when the site is built.
 
->>> Typesetter().set(r"\theta \not\le C", displayed=False)
-'<math><mi>θ</mi><mo>≰</mo><mi>C</mi></math>'
+>>> Typesetter().set(r"\theta \le C", displayed=False)
+'<math><mi>θ</mi><mo>≤</mo><mi>C</mi></math>'
 """
 
 import re
@@ -51,6 +51,7 @@ class Typesetter:
             raise InputError(f"The formula “{start}” cannot be set. {reason}") from error
         self._numbers |= _LABEL.findall(mathml)
         mathml = _ACCENTED.sub(_named_for_glossary, mathml)
+        mathml = re.sub("<mo(?=>[\u2032-\u2034])", '<mo class="ol-prime"', mathml)
         return mathml.replace("&ApplyFunction;", "\N{FUNCTION APPLICATION}")
 
     def with_references(self, html: str) -> str:

@@ -24,10 +24,9 @@ def page_link(address: str) -> str:
     >>> page_link("https://example.org/course/nnpa/?frame=9")
     '/nnpa?frame=9'
     """
-    path, _, query = address.strip().partition("#")[0].partition("?")
-    folders = re.sub(r"^(\w+:)?//[^/]*", "", path).removesuffix("index.html").rstrip("/")
-    page = folders.rpartition("/")[2]
-    if not _opens(f"/{page}") and (path.endswith("/") or "lesson=" in query):
+    page, params = split_link(address)
+    query = urlsplit(address.strip()).query
+    if "lesson" in params and not _opens(f"/{page}"):
         page = ""  # the front page, under a base path
     return f"/{page}?{query}".removesuffix("?")
 
@@ -57,6 +56,14 @@ def leads_to_olviz(address: str) -> bool:
     if page == "/":
         return usual_port or address == "/"
     return bool(local or usual_port) and _opens(page)
+
+
+def is_figure(address: str) -> bool:
+    """Whether an image's address is meant as that of a page, be its settings right or wrong."""
+    with suppress(InputError):
+        page = split_link(address)[0]
+        return _opens(f"/{page}") or bool(re.fullmatch(r"/\w+(\?.*)?", address))
+    return False
 
 
 def _opens(link: str) -> bool:

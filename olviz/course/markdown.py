@@ -1,6 +1,7 @@
 """The Markdown of articles and lessons as the player's markup, with formulas, pictures and links.
 
-Raw HTML stays text. To add a kind of block, as `::: fold` is one, add it to `_BLOCKS`.
+Raw HTML stays text, except for <img>, <br> and comments. To add a kind of block, as `::: fold` is
+one, add it to `_BLOCKS`.
 
 >>> from pathlib import Path
 >>> Markdown(Source(Path("mine.md"))).html("*Try* <b>it</b> on [a page](/nnpa).")
@@ -9,6 +10,7 @@ Raw HTML stays text. To add a kind of block, as `::: fold` is one, add it to `_B
 
 import re
 from collections.abc import Callable, Sequence
+from html import unescape
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -20,7 +22,7 @@ from olviz.course.article import Link
 from olviz.course.delimiters import Formula, formulas_in
 from olviz.course.files import Source
 from olviz.course.formulas import Typesetter
-from olviz.course.links import checked_link, leads_to_olviz, page_link
+from olviz.course.links import checked_link, is_figure, leads_to_olviz, page_link
 from olviz.course.pictures import data_url
 from olviz.errors import InputError
 from olviz.kit.link import split_link, to_query
@@ -40,14 +42,14 @@ _BLOCKS: dict[str, Callable[[str], tuple[str, str]]] = {"fold": _fold}
 
 
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark").disable("html_block").enable(["table", "strikethrough"])
     for name in _BLOCKS:
         parser.use(container_plugin, name)
     # A note has a number and no link, since the address bar belongs to the player.
     parser.use(footnote_plugin, inline=False)
     parser.add_render_rule("footnote_anchor", lambda *_: "")
     parser.add_render_rule(
-        "footnote_ref", lambda _, tokens, n, *rest: f"<sup>{tokens[n].meta['id'] + 1}</sup>"
+        "footnote_ref", lambda _, tokens, n, *rest: f"<sup>[{tokens[n].meta['id'] + 1}]</sup>"
     )
     return parser
 
@@ -128,7 +130,11 @@ class Markdown:
         for token in tokens:
             if token.type in ("softbreak", "hardbreak"):
                 line += 1
-            elif token.type in ("text", "text_special"):
+            elif token.type == "html_inline" and re.fullmatch(r"(?i)<br\s*/?>", token.content):
+                token.content = "<br>"
+            elif token.type == "html_inline" and (image := _html_image(token.content)):
+                _replace(token, self._image(image, line, alone=False))
+            elif token.type in ("text", "text_special", "html_inline"):
                 _replace(token, _PLACEHOLDER.sub(self._placed_formula, escape(token.content)))
             elif token.type == "link_open":
                 _replace(token, self._link(str(token.attrs["href"]), line))
@@ -162,8 +168,11 @@ class Markdown:
             page, key = ("/read", "article") if neighbour[2] == "md" else ("/", "lesson")
             address = f"{page}?{to_query({key: unquote(neighbour[1])})}"
         if not leads_to_olviz(address):
-            outside = re.match(r"[a-zA-Z]+:|//", address)
-            return f'<a rel="noreferrer" href="{escape(address)}">' if outside else "<a>"
+            if re.match(r"[a-zA-Z]+:|//", address):
+                return f'<a rel="noreferrer" href="{escape(address)}">'
+            if not address.startswith("#"):
+                self.source.report(line, f"The link “{address[:80]}” leads to no page of olviz.")
+            return "<a>"
         try:
             link = checked_link(address, self.source)
             self.links.append(Link(link, self.source.where(line)))
@@ -174,9 +183,10 @@ class Markdown:
 
     def _image(self, image: Token, line: int, *, alone: bool) -> str:
         """A picture, or a live figure if its address is that of a page."""
-        address, caption = str(image.attrs["src"]), self._inline(image.children or [], line)
+        address = self._as_written(str(image.attrs["src"]))
+        caption = self._inline(image.children or [], line)
         try:
-            if leads_to_olviz(address) or re.fullmatch(r"[^.]*/\w*\?.*", address):
+            if is_figure(address):
                 if not alone or self._parser is _LESSON:
                     raise InputError("A figure needs a paragraph of its own, in an article.")
                 return self._figure(address, str(image.attrs.get("title", "")), caption, line)
@@ -186,8 +196,8 @@ class Markdown:
             shown = self._marked(escape(str(error)) if alone else caption or "picture", error, line)
         if not alone:
             return shown
-        below = caption and f'<figcaption class="ol-aside">{caption}</figcaption>'
-        return f'<figure class="ol-image">{shown}{below}</figure>'
+        below = caption and f'<p class="ol-aside">{caption}</p>'
+        return f'<div class="ol-image">{shown}{below}</div>'
 
     def _figure(self, address: str, options: str, caption: str, line: int) -> str:
         link, where = checked_link(address, self.source), self.source.where(line)
@@ -210,6 +220,16 @@ class Markdown:
 
 def _is_one_image(token: Token) -> bool:
     return [child.type for child in token.children or ()] == ["image"]
+
+
+def _html_image(tag: str) -> Token | None:
+    """An <img> as Markdown's own image. Nothing is kept of it but its address and its words."""
+    pairs = re.findall(r"""(?is)\s(src|alt)\s*=\s*(["'])(.*?)\2""", tag)
+    given = {name.lower(): unescape(value) for name, _, value in pairs}
+    if not tag.lower().startswith("<img") or "src" not in given:
+        return None
+    words = Token("text", "", 0, content=given.get("alt", ""))
+    return Token("image", "img", 0, {"src": given["src"]}, children=[words], content=words.content)
 
 
 def _replace(token: Token, html: str) -> None:

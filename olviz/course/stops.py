@@ -33,7 +33,7 @@ class Stop:
     @property
     def address(self) -> str:
         """The link to what it shows."""
-        return self.step.answer_address if self.answered else self.step.address
+        return (self.answered and self.step.answer_address) or self.step.address
 
     @property
     def opened(self) -> Opened:

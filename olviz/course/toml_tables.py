@@ -75,7 +75,8 @@ def _backslashes_kept(string: re.Match[str], source: Source) -> str:
     r"""In double quotes, TOML would read \theta as a tab and "heta"."""
     if not string[0].startswith('"'):
         return string[0]
-    formulas = [range(one.start, one.end) for one in formulas_in(string[0])]
+    letters = string[0].replace(r"\n", "nn")  # so that a new line makes no price look like LaTeX
+    formulas = [range(one.start, one.end) for one in formulas_in(letters)]
 
     def kept(escape: re.Match[str]) -> str:
         at = escape.start()

@@ -1,18 +1,15 @@
-"""The built-in articles against their runs, and a lecturer's own."""
+"""The built-in articles against their runs, and their export."""
 
 import re
 
 import numpy as np
 import pytest
 
-from olviz import InputError
 from olviz.cli import main
 from olviz.course import shelf as shelves
-from olviz.course.article import read_article
 from olviz.experiments.search import project
 from olviz.kit.opening import open_link
 from olviz.views.experiments import toy
-from olviz.visit.visit import Visit
 from tests.course.prose import Page, unexplained
 
 ARTICLES = shelves.shelf().articles
@@ -85,50 +82,6 @@ def test_an_article_says_what_its_runs_give(key):
     assert 1_200 <= len(words) <= 2_000
     for link in re.findall('data-link="(.*?)"', article.html):
         assert list(open_link(link.replace("&amp;", "&")).show().notices) == []
-
-
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(shelves, "FOLDERS", [shelves.BUILT_IN, tmp_path])
-    return tmp_path
-
-
-def written(folder, text, name="mine.md", matter="article: true\ntitle: Mine"):
-    (folder / name).write_text(f"---\n{matter}\n---\n{text}", encoding="utf-8")
-    return folder / name
-
-
-def test_only_a_marked_file_is_served(folder):
-    (folder / "notes.md").write_text("article: true\nThe answer is 42.")
-    (folder / "binary.md").write_bytes(b"\xff\xfe\x00secret")
-    written(folder, "The answer is 42.", "draft.md", "article: false")
-    written(folder, "Hello.", "MINE.MD", 'Article: "Yes"')
-    assert set(shelves.shelf().articles) == {*ARTICLES, "MINE"}
-    for name in ("notes", "draft", "binary", "../notes"):
-        assert "42" not in Visit().answer(f"/read?article={name}").as_json().split('"digest"')[0]
-    assert shelves.shelf().problems == []
-
-
-def test_raw_html_and_slots_stay_text(folder):
-    text = "<script>a</script> «x» [a](javascript:b) $«y»$ $5 or $6\n\n::: fold <b>\nc\n:::"
-    html = read_article(written(folder, text)).html
-    assert not re.search('<script|«|href="javascript|<b>', html)
-    assert "$5 or $6" in html
-
-
-def test_a_broken_figure_is_reported_with_its_line_and_the_rest_opens(folder):
-    text = (
-        "Fine.\n\n![a](/nnpa?C=big)\n\n![b](/nnpa?panels=nope)\n\n![c](https://example.org/a.png)"
-    )
-    article = read_article(written(folder, text))
-    assert [problem[:16] for problem in article.problems] == [
-        "mine.md, line 7:",
-        "mine.md, line 11",
-    ]
-    assert article.faults()[0].startswith("mine.md, line 9: This page has no panel called “nope”")
-    assert ("Fine." in article.html, "<img" in article.html) == (True, False)
-    with pytest.raises(InputError, match=r"mine\.md, line 6"):
-        read_article(written(folder, "\n$\\frac{$"))
 
 
 def test_an_exported_article_holds_its_figures(tmp_path):

@@ -5,16 +5,19 @@ from itertools import islice
 import pytest
 
 from olviz.course.homework.sheet import sheet_and_key
-from olviz.course.offline import recorded_lessons
+from olviz.course.offline import recorded_course
 from olviz.course.shelf import shelf
 from olviz.player.export import Saved, one_file
 from tests.views.scenes import show
 
-FONT = ("Copyright (c) 2003 by Bitstream", "any person obtaining a copy\nof the fonts")
+FONT = (
+    *("Copyright (c) 2003 by Bitstream", "any person obtaining a copy\nof the fonts"),
+    *("The STIX Fonts Project Authors", "SIL OPEN FONT LICENSE"),
+)
 PLOTLY = ("Plotly, Inc.", "any person obtaining a copy\nof this software", 'PROVIDED "AS IS"')
 EXPORTS = {
     "scene": lambda: [one_file(Saved(show("/nnpa?rounds=9").scene, "a")).encode()],
-    "site": lambda: dict(recorded_lessons(islice(shelf().lessons.values(), 1, 2))).values(),
+    "site": lambda: dict(recorded_course(islice(shelf().lessons.values(), 1, 2))).values(),
     "homework": lambda: sheet_and_key(1, "http://localhost").values(),
 }
 

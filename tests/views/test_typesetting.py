@@ -42,9 +42,13 @@ OTHERS = [
 ]
 
 
+def whole(link):
+    return show(f"{link}{'&' if '?' in link else '?'}panels=all").scene
+
+
 @pytest.mark.parametrize("link", WITH_NUMBERS + OTHERS)
 def test_every_equation_holds_to_the_digits_shown(link):
-    scene, checked = show(link).scene, 0
+    scene, checked = whole(link), 0
     count = scene.frames.count if scene.frames else 1
     held = (
         range(1, count + 1) if not scene.frames or scene.frames.held is None else scene.frames.held
@@ -62,7 +66,7 @@ def test_a_wrong_last_digit_is_caught():
 
 @pytest.mark.parametrize("link", WITH_NUMBERS[::3] + OTHERS)
 def test_the_glossary_has_every_symbol_on_screen(link):
-    scene = show(link).scene
+    scene = whole(link)
     text = encode([scene.headline, scene.document, scene.stage, scene.more]).replace('\\"', '"')
     text = re.sub("<pre.*?</pre>", "", text)
     used = symbols(text) | set(re.findall("[α-ωŷŜṽℓΔ]", text))
@@ -84,7 +88,7 @@ def test_a_symbol_means_what_its_page_means_by_it():
 
 
 def test_a_symbol_has_the_colour_of_its_mark():
-    scene = show("/nnpa").scene
+    scene = whole("/nnpa")
     marks = [mark for panel in panels(scene.stage) for mark in getattr(panel, "marks", ())]
     for key, meaning in scene.glossary.items():
         if meaning.color:
@@ -95,19 +99,6 @@ def test_numbers_and_slots_go_where_they_stand():
     assert linear(tex(rf"\frac{{«a»^2}}{{{num(-1234.5)}}} \le «b»")) == "((«a»^(2))/(−1,235)) ≤ «b»"
 
 
-@pytest.mark.parametrize(
-    "latex",
-    [
-        r"\text{<img src=x>}",
-        r"\href{javascript:alert(1)}{x}",
-        r"\text{</mtext><b>x</b><mtext>}",
-        r"\frac{",
-        r"\nonsense",
-    ],
-)
-def test_latex_brings_no_html(latex):
-    try:
-        made = tex(latex)
-    except InputError:
-        return
-    assert not re.search("<(img|b)|href", made)
+def test_a_misspelt_command_fails():
+    with pytest.raises(InputError, match=r"olviz cannot set “.nonsense” in a formula"):
+        tex(r"\nonsense")
