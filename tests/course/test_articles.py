@@ -39,7 +39,7 @@ def nnpa():
     assert update["approximate_after"] > update["tube_high"] == update["exact_after"]
     search = project([8, 2, 6, 3, 7, 2], [1, 2, 1, 1, 1, 1], 6, pivots=[2, 5, 3])
     assert [(s.theta, s.accepted) for s in search.steps] == [(5, True), (4, False), (4.5, False)]
-    noisy = "/nnpa?stream=outliers&rounds=300&noise=0.1&frame=300&C="
+    noisy = "/nnpa?panels=all&stream=outliers&rounds=300&noise=0.1&frame=300&C="
     regrets = [Page(noisy + C)["regret"] for C in ("3", "0.1", "0.001")]
     for C in (0.0001, 0.016, 100):
         data = Page(f"/regret?learners=nnpa&rounds=300&nnpa.C={C}").scene.data
