@@ -1,4 +1,4 @@
-"""What the hosts without Streamlit need for a menu of their own (`player/web/shell.js`)."""
+"""What every host gives the player for its menu (`player/web/menu.js`)."""
 
 from olviz.kit.directory import all_views
 

@@ -19,20 +19,15 @@ _PAGE = """<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="connect-src 'none'">
 <link rel="icon" href="data:,">
 <title>{title} · olviz</title>
-<style>{css}
-body {{ margin: 0; }}
-main.ol-player {{ box-sizing: border-box; min-height: 100vh; padding: 8px 16px 0; }}
-main.ol-player {{ --ol-height: max(540px, 100vh - 16px); }}
-</style>
+<style>{css}</style>
 {plotly}
 <script type="importmap">{modules}</script>
 </head>
-<body>
-<main></main>
+<body class="ol-window">
 <script type="application/json" id="saved">{saved}</script>
 <script type="module">
 import {{ start }} from "olviz/standalone.js";
-start(document.querySelector("main"), JSON.parse(document.getElementById("saved").textContent));
+start(JSON.parse(document.getElementById("saved").textContent));
 </script>
 </body>
 </html>

@@ -1,5 +1,6 @@
 """A real olviz server, and Chromium looking at it. The benchmarks use these too."""
 
+import json
 import os
 import re
 import shutil
@@ -18,10 +19,19 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.measure import MEASURE, Measures
+
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PATIENCE = 90_000
 """Milliseconds. The first run compiles, perhaps on a busy machine."""
 expect.set_options(timeout=PATIENCE / 3)
+REVEAL = """(control) => {
+    const drawer = control.closest(".ol-drawer[hidden]")?.dataset.drawer;
+    if (drawer) control.closest(".ol-shell").querySelector(`button[data-drawer=${drawer}]`).click();
+    const fold = control.closest(".ol-fold");
+    if (fold) fold.open = true;
+    if (control.hidden) control.parentNode.querySelector(".ol-value")?.click();
+}"""
 
 
 def find_chromium():
@@ -122,7 +132,7 @@ class Visitor:
         self.headline = self.page.locator(".ol-headline")
         self.alert = self.page.locator(".ol-notice[role=alert]")
         self.notice = self.page.locator(".ol-notice[role=status]")
-        self.sidebar = self.page.locator("[data-testid=stSidebar], .ol-side")
+        self.drawers = self.sidebar = self.page.locator(".ol-drawers")
 
     def _note(self, request):
         parts = urlsplit(request.url)
@@ -186,26 +196,41 @@ class Visitor:
         for key in keys:
             self.page.keyboard.press(key)
 
+    def reveal(self, controls):
+        """The first of these that is in sight. If none is, open the drawer or fold around one."""
+        controls.first.wait_for(state="attached")
+        if not controls.locator("visible=true").count():
+            controls.first.evaluate(REVEAL)
+        return controls.locator("visible=true").first
+
+    def drawer(self, name):
+        """Open the drawer "stream", "settings" or "share"."""
+        return self.reveal(self.page.locator(f".ol-drawer[data-drawer={name}]"))
+
     def click(self, name):
-        self.page.get_by_role("button", name=name, exact=True).first.click()
+        named = self.page.get_by_role("button", name=name, exact=True)
+        # A hidden button has no accessible name, so one in a drawer is found by its words.
+        tucked = self.drawers.locator(f"button:text-is({json.dumps(name, ensure_ascii=False)})")
+        self.reveal(named.or_(tucked).or_(self.drawers.get_by_label(name, exact=True))).click()
 
     def choose(self, label, option):
-        """Pick from one of the sidebar's lists."""
-        options = self.page.get_by_role("combobox", name=label).first.locator("option")
-        value = options.filter(has_text=re.compile(f"^{re.escape(option)}")).first
-        self.page.get_by_role("combobox", name=label).first.select_option(
-            value.get_attribute("value")
-        )
+        """Pick from a list, wherever it is."""
+        select = self.reveal(self.page.get_by_label(label).and_(self.page.locator("select")))
+        found = select.locator("option").filter(has_text=re.compile(f"^{re.escape(option)}"))
+        select.select_option(found.first.get_attribute("value"))
 
     def type(self, label, text):
-        box = self.page.get_by_label(label, exact=True).locator("visible=true").last
+        boxes = self.page.get_by_label(label, exact=True).and_(self.page.locator("input"))
+        box = self.reveal(boxes)
         box.fill(str(text))
         box.press("Enter")
 
     def unfold(self, section):
-        summary = self.sidebar.locator("summary", has_text=section)
-        if not summary.evaluate("summary => summary.parentNode.open"):
-            summary.click()
+        self.reveal(self.drawers.locator("summary", has_text=section)).evaluate(REVEAL)
+
+    def tab(self, label):
+        self.page.locator(".ol-tabs").get_by_role("button", name=label, exact=True).click()
+        return self.settle()
 
     def upload(self, name, content):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
@@ -213,12 +238,15 @@ class Visitor:
 
     def go_to(self, *menu):
         """Follow the navigation: a page, or a section and then its page."""
+        nav = self.page.locator(".ol-nav").first
+        if (folded := nav.get_by_role("button", name="Menu")).count():
+            folded.click()
         for name in menu:
-            self.page.get_by_text(name, exact=True).locator("visible=true").first.click()
+            nav.get_by_text(name, exact=True).locator("visible=true").last.click()
 
     def download(self, button):
         with self.page.expect_download() as started:
-            button.click()
+            self.reveal(button).click()
         return started.value.path().read_bytes()
 
     def barriers(self):
@@ -249,6 +277,9 @@ class Visitor:
         """The number that the page shows in a slot."""
         text = self.page.locator(f'[data-slot="{name}"]').locator("visible=true").first.inner_text()
         return float(text.replace("−", "-").replace(",", "").strip("()%"))
+
+    def measure(self):
+        return Measures(**self.settle().page.evaluate(MEASURE))
 
     def clipped(self):
         """The panels of the stage that do not fit the window, or that need to scroll."""

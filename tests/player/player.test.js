@@ -120,13 +120,13 @@ test("jumps go round at the ends", () => {
 
 test("a drag sends its newest value, and makes one entry in the history", () => {
   const [queue, gesture] = [new Queue(), {}];
-  const deed = (value, more) => ({ event: { value }, ...more });
-  queue.deeds.push(deed("a"), deed("b"), deed("1", { gesture }), deed("2", { gesture }));
+  const action = (value, more) => ({ event: { value }, ...more });
+  queue.pending.push(action("a"), action("b"), action("1", { gesture }), action("2", { gesture }));
   assert.deepEqual(
     queue.take().map(({ event }) => event.value),
     ["a", "b", "2"],
   );
-  queue.deeds.push(deed("3", { gesture }));
+  queue.pending.push(action("3", { gesture }));
   assert.deepEqual(queue.answered(["/x", null, "/y"]), ["/x", "/y"]);
   assert.equal(queue.take().length, 1);
   assert.deepEqual(queue.answered(["/z"]), []);

@@ -1,1 +1,1 @@
-"""The Streamlit app: the menu, uploads and the table editor, and a socket for the rest."""
+"""The Streamlit app: routing and the table editor, with routes of its own for everything else."""

@@ -1,4 +1,4 @@
-"""What olviz adds to Streamlit's server: the player's files, the socket, and downloads."""
+"""What olviz adds to Streamlit's server: the player's files, the socket, and files."""
 
 import gc
 import hashlib
@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from olviz.hosts.app import parcels
+from olviz.hosts.app import downloads, uploads
 from olviz.hosts.app.internals import never_ask_for_the_public_address
 from olviz.hosts.app.socket import converse
 from olviz.player.assets import WEB, plotly_js
@@ -33,7 +33,8 @@ def routes() -> list[BaseRoute]:
     never_ask_for_the_public_address()
     return [
         WebSocketRoute(f"{_base()}/_olviz/line", converse),
-        Route(f"{_base()}/_olviz/file/{{ticket}}", _download),
+        Route(f"{_base()}/_olviz/file/{{ticket}}", downloads.download),
+        Route(f"{_base()}/_olviz/upload", uploads.upload, methods=["POST"]),
         Route(f"{_base()}/_olviz/{{version}}/{{name}}", _player_file),
     ]
 
@@ -48,13 +49,6 @@ async def _player_file(request: Request) -> Response:
         return Response(status_code=404)
     kind = "text/javascript" if path.suffix == ".js" else None  # Windows may not know it
     return FileResponse(path, media_type=kind, headers={"Cache-Control": "max-age=31536000"})
-
-
-async def _download(request: Request) -> Response:
-    if not (file := parcels.collect(request.path_params["ticket"])):
-        return Response("This download has been used. Press its button again.", 404)
-    headers = {"Content-Disposition": "attachment", "Cache-Control": "no-store"}
-    return Response(file.data, media_type="application/octet-stream", headers=headers)
 
 
 @asynccontextmanager

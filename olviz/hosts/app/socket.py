@@ -9,19 +9,15 @@ import json
 import math
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
-from urllib.parse import urlsplit
 
-import streamlit as st
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from olviz.engine.compiled import is_compiling
-from olviz.errors import InputError
-from olviz.hosts.app import parcels, visits
-from olviz.kit.context import Upload
+from olviz.hosts.app import downloads, visits
 from olviz.progress import stoppable
 from olviz.visit.desk import respond
 from olviz.visit.visit import Visit
@@ -42,12 +38,10 @@ class Abandoned(BaseException):
 
 async def converse(socket: WebSocket) -> None:
     """Answer messages. A newer one on the same channel takes the place of an unanswered one."""
-    if not _from_our_page(socket.headers):
-        return await socket.close(1008)
     await socket.accept()
     tasks: dict[str, asyncio.Task[None]] = {}
     with suppress(WebSocketDisconnect, ValueError, KeyError, TypeError):
-        token = str((await socket.receive_json())["token"])[:100]
+        token = str((await socket.receive_json())["token"])
         with visits.attending(token) as visit:
             try:
                 while len(tasks) <= _MOST_CHANNELS:
@@ -60,15 +54,6 @@ async def converse(socket: WebSocket) -> None:
             finally:
                 for task in tasks.values():
                     task.cancel()
-
-
-def _from_our_page(headers: Mapping[str, str]) -> bool:
-    """Another site's page may not connect, unless Streamlit's settings allow that site."""
-    allowed = [f"//{headers.get('host')}", *st.get_option("server.corsAllowedOrigins")]
-    allowed.append(f"//{st.get_option('browser.serverAddress')}")
-    hosts = {urlsplit(url if "//" in url else f"//{url}").hostname for url in allowed}
-    unchecked = "origin" not in headers or not st.get_option("server.enableCORS")
-    return unchecked or urlsplit(headers["origin"]).hostname in hosts
 
 
 async def _answer(socket: WebSocket, visit: Visit, message: dict[str, Any]) -> None:
@@ -86,11 +71,7 @@ async def _answer(socket: WebSocket, visit: Visit, message: dict[str, Any]) -> N
 
     def work() -> str:
         with suppress(Abandoned), stoppable(check), _in_turn() if dragging else nullcontext():
-            try:
-                _unpack(visit, message)
-            except InputError as error:
-                return json.dumps({"id": message.get("id"), "error": str(error)})
-            return respond(visit, message, progress, _deliver)
+            return respond(visit, message, progress, downloads.offer)
         return ""
 
     answer = asyncio.get_running_loop().run_in_executor(_workers, work)
@@ -116,14 +97,3 @@ def _in_turn() -> Iterator[None]:
     finally:
         if held:
             _drags.release()
-
-
-def _unpack(visit: Visit, message: Mapping[str, Any]) -> None:
-    tickets = message.get("parcels")
-    for ticket in tickets if isinstance(tickets, list) else ():
-        if upload := parcels.collect(str(ticket)):
-            visit.belongings.add(upload)
-
-
-def _deliver(file_name: str, content: bytes) -> str:
-    return f"_olviz/file/{parcels.leave(Upload(file_name, content))}"

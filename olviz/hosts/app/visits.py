@@ -12,7 +12,7 @@ from olviz.visit.visit import Visit
 
 HOURS = 12
 """How long files are kept after their tab was last heard from."""
-_MOST = 5_000
+_MOST, _LONGEST_TOKEN = 5_000, 100
 
 _visits: OrderedDict[str, Visit] = OrderedDict()
 _sockets = Counter[str]()
@@ -25,7 +25,8 @@ def find(token: str) -> Visit | None:
 
 @contextmanager
 def attending(token: str) -> Iterator[Visit]:
-    """Wrap the life of one socket, on the server's event loop."""
+    """Wrap the life of one socket or upload, on the server's event loop."""
+    token = token[:_LONGEST_TOKEN]
     visit = _visits.pop(token, None) or Visit()
     _visits[token] = visit
     _sockets[token] += 1

@@ -11,8 +11,15 @@ export function readPlace(params) {
   const whole = (name) => Math.max(Math.trunc(Number(params.get(name))) || 0, 0);
   /** @param {string} name */
   const flag = (name) => ["1", "true"].includes(params.get(name)?.toLowerCase() ?? "");
-  const switches = { present: flag("present"), guess: flag("guess"), deep: flag("deep") };
-  return { frame: whole("frame"), step: whole("step"), ...switches, said: whole("said") };
+  return {
+    frame: whole("frame"),
+    step: whole("step"),
+    present: flag("present"),
+    guess: flag("guess"),
+    deep: flag("deep"),
+    said: whole("said"),
+    embed: flag("embed"),
+  };
 }
 
 /**
@@ -28,11 +35,26 @@ export function withPlace(page, place) {
   return `${path}?${[query, ...own].filter(Boolean).join("&")}`;
 }
 
-/** Milliseconds. Browsers refuse a history that changes too often. */
+/**
+ * A link without some of its parameters. The others keep their spelling.
+ * @param {string} link
+ * @param {string[]} keys
+ */
+export function withoutKeys(link, keys) {
+  const [path, query] = link.split("?");
+  const kept = query?.split("&").filter((pair) => !keys.includes(pair.split("=")[0]));
+  return kept ? `${path}?${kept.join("&")}` : path;
+}
+
+/** Milliseconds for which the player must rest before its place is written. */
 const REST = 120;
+/** Milliseconds until a refused write is tried again. WebKit allows 100 writes in 10 seconds. */
+const RETRY = 1000;
 
 /** The address bar, for links that start at `root`. */
 export class AddressBar {
+  /** @type {string[]} what the present entry should hold, and then entries still to be added */
+  wanted = [];
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   timer;
   written = Number.NEGATIVE_INFINITY;
@@ -50,7 +72,7 @@ export class AddressBar {
   }
 
   get link() {
-    const path = location.pathname.slice(this.root.length).replace(/\/(index\.html)?$/, "");
+    const path = location.pathname.slice(this.root.length).replace(/\/+(index\.html)?$/, "");
     return (path || "/") + location.search;
   }
 
@@ -60,34 +82,76 @@ export class AddressBar {
   }
 
   /**
-   * Keep the present entry up to date: at once, or when the player rests.
+   * Keep the newest entry up to date: at once, or when the player rests.
    * @param {string} link
    */
   keep(link) {
     const busy = performance.now() < this.written + REST;
-    this.drop();
-    if (busy) this.timer = setTimeout(() => this.replace(link), REST);
-    else this.replace(link);
+    this.want(link);
+    if (busy && this.wanted.length === 1) this.writeIn(REST);
+    else this.write();
     this.written = performance.now();
   }
 
   /** @param {string} link */
   replace(link) {
-    this.drop();
-    this.replaceState(null, "", this.url(link));
+    this.want(link);
+    this.write();
   }
 
   /**
-   * Leave a link behind for Back, and begin a new entry.
+   * Leave a link behind for Back. The next link to be kept begins a new entry.
    * @param {string} link
    */
   leave(link) {
-    this.replace(link);
-    this.pushState(null, "", this.url(link));
+    this.want(link);
+    // Inside another page's iframe, Back belongs to that page.
+    if (globalThis.self === globalThis.top) this.wanted.push(link);
   }
 
-  /** Forget a write that is waiting, since the entry is no longer the present one. */
+  /** Forget the writes that are waiting, since their entry is no longer the present one. */
   drop() {
     clearTimeout(this.timer);
+    this.wanted = [];
+  }
+
+  /** @param {string} link */
+  want(link) {
+    this.wanted[Math.max(this.wanted.length - 1, 0)] = link;
+  }
+
+  /** @param {number} milliseconds */
+  writeIn(milliseconds) {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.write(), milliseconds);
+  }
+
+  /** Write what has changed. If the browser refuses, only the address bar falls behind. */
+  write() {
+    clearTimeout(this.timer);
+    const { wanted } = this;
+    let done = this.put(wanted[0], this.replaceState);
+    while (done && wanted.length > 1) {
+      done = this.put(wanted[1], this.pushState);
+      if (done) wanted.shift();
+    }
+    if (done) return;
+    wanted.splice(1, Math.max(wanted.length - 2, 0)); // or it might never catch up
+    this.writeIn(RETRY);
+  }
+
+  /**
+   * @param {string} link
+   * @param {History["pushState"]} method
+   * @returns {boolean} whether the address bar now holds the link
+   */
+  put(link, method) {
+    const { href } = new URL(this.url(link), location.href);
+    try {
+      if (href !== location.href) method(null, "", href);
+    } catch {
+      // WebKit and Firefox refuse by throwing, and Chromium by doing nothing.
+    }
+    return href === location.href;
   }
 }

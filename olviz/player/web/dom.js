@@ -102,6 +102,21 @@ export function resolveColors(text, within) {
   return text.replace(/var\((--ol-[a-z]+)\)/g, (_, name) => style.getPropertyValue(name).trim());
 }
 
+/** Labels are placed by their measured widths, so the font must be there before them. */
+export function loadFont() {
+  return document.fonts.load('1em "olviz sans"').catch(() => []);
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} [press]
+ */
+export function button(label, press) {
+  const element = html("button", { type: "button" }, label);
+  if (press) element.onclick = () => void press();
+  return element;
+}
+
 /**
  * A button that shows only an icon.
  * @param {string} label
@@ -114,8 +129,7 @@ export function iconButton(label, path, press) {
     { viewBox: "0 0 24 24", "aria-hidden": "true" },
     svg("path", { d: path }),
   );
-  const attributes = { type: "button", class: "ol-icon", "aria-label": label, title: label };
-  const button = html("button", attributes, icon);
-  button.onclick = press;
-  return button;
+  const element = set(button("", press), { class: "ol-icon", "aria-label": label, title: label });
+  element.append(icon);
+  return element;
 }

@@ -10,7 +10,7 @@ export function remember(root) {
   const focused = active && active !== root && root.contains(active) ? nameOf(active) : null;
   const caret = active instanceof HTMLInputElement ? active.selectionStart : null;
   const drafts = [...root.querySelectorAll("input")]
-    .filter((box) => box.type === "text" && !box.closest(".ol-knobs, .ol-popup"))
+    .filter((box) => box.type === "text" && !box.closest(".ol-controls .ol-setting, .ol-transport"))
     .filter((box) => box.value !== box.defaultValue)
     .map((box) => [nameOf(box), box.value]);
 

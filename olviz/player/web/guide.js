@@ -7,6 +7,14 @@ import { template } from "./template.js";
 /** @import { Guide, Stage } from "./types.js" */
 
 /**
+ * Whether nothing follows. A clicker stops here, so that one press too many loses nothing.
+ * @param {Guide} guide
+ */
+export function isLastStop({ step, steps, ask, answer }) {
+  return step === steps && !(ask && !answer);
+}
+
+/**
  * @param {Guide} guide
  * @param {Player} player
  * @param {Stage} stage
@@ -26,9 +34,14 @@ export function guideColumn(guide, player, stage) {
     button.onclick = () => player.turn(target, said);
     return button;
   }
-  const last = guide.step === guide.steps;
+  const last = isLastStop(guide);
   const open = guide.ask && !guide.answer;
-  const onward = way(open ? "Show the answer" : last ? "Finish" : "Next", guide.onward, "onward");
+  const onward = last
+    ? way("Finish", guide.leave, "finish")
+    : way(open ? "Show the answer" : "Next", guide.onward, "onward");
+  // In an exported lesson, leaving leads to the list of lessons already.
+  if (last && stage.act) onward.onclick = () => stage.act?.({ name: "link", value: "/read" });
+  onward.hidden = last && !guide.leave;
   onward.classList.add("ol-primary");
   const body = guide.answer ? [] : [words(guide.look)];
   if (guide.ask) body.push(words(guide.ask, "ol-ask"));
@@ -39,8 +52,11 @@ export function guideColumn(guide, player, stage) {
   return html(
     "section",
     { class: "ol-guide", "aria-label": "Lesson", tabindex: 0 },
-    html("h2", {}, guide.title),
-    html("p", { class: "ol-aside" }, `Step ${guide.step} of ${guide.steps}`),
+    html(
+      "p",
+      { class: "ol-aside" },
+      `Step ${guide.step} of ${guide.steps}${last ? ": the end" : ""}`,
+    ),
     ...body,
     html(
       "div",

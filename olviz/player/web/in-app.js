@@ -1,61 +1,56 @@
-// The visit inside Streamlit, whose script only leaves places for its parts (`hosts/app/`).
+// The visit inside Streamlit, which routes the address and draws the table editor (`hosts/app/`).
 
 import { AddressBar } from "./address.js";
-import { html, load, plotlyFrom } from "./dom.js";
+import { html, load, loadFont, plotlyFrom } from "./dom.js";
+import { post } from "./files.js";
 import { Line, socketWire } from "./line.js";
+import { Navigation } from "./navigation.js";
 import { Visit } from "./visit.js";
 
 /**
  * @typedef {object} Component
  * @property {Data} data
- * @property {HTMLElement} parentElement
  * @property {(name: string, value: object) => void} setTriggerValue
  * @typedef {object} Data
- * @property {"stage" | "source" | "settings"} part
- * @property {string[]} [pages] their addresses
- * @property {{ ticket: string, file: string, fields: Record<string, string> }[]} [arrived]
+ * @property {string[][]} menu
+ * @property {number} mostMB the largest file that the server takes
+ * @property {{ id: string, event: import("./types.js").Action } | null} edited the editor's result
  */
 
 const root = new URL("../../", import.meta.url);
 /** @param {string} name */
 const beside = (name) => new URL(name, import.meta.url).href;
-const styled = load(html("link", { rel: "stylesheet", href: beside("player.css") }));
+const styled = load(html("link", { rel: "stylesheet", href: beside("player.css") })).then(loadFont);
 const token = tabSecret();
 const address = new AddressBar(root.pathname.slice(0, -1));
-/** @type {Component | undefined} */
-let stage;
-/** The page that Streamlit's menu takes for the present one. */
-let lit = location.pathname;
-const collected = new Set();
+const line = new Line((line) => socketWire(new URL("_olviz/line", root), token, line));
+/** @type {Component} */
+let component;
+let lastEdit = "";
 
 const visit = new Visit({
   root,
-  line: new Line((line) => socketWire(new URL("_olviz/line", root), token, line)),
+  line,
   history: address,
   plotly: plotlyFrom(beside("plotly.min.js")),
   href: (link) => address.url(link),
-  files: { edit: (link) => stage?.setTriggerValue("edit", { token, link }) },
-  placed: ({ present }) => document.body.classList.toggle("ol-presenter", present),
-  shown({ controls, scene }) {
-    document.body.classList.toggle("ol-bare", Boolean(scene?.cover || scene?.guide));
-    document.body.classList.toggle("ol-no-files", !controls.some(({ kind }) => kind === "file"));
-    if (lit !== location.pathname) dispatchEvent(new PopStateEvent("popstate"));
-    lit = location.pathname;
+  files: {
+    send: (file) => post(file, { root, token, mostMB: component.data.mostMB, isUp: () => line.up }),
+    edit: (link) => component.setTriggerValue("edit", { token, link }),
   },
 });
 
 // History has one writer. Streamlit's own entries would pair one page with another's settings.
 history.pushState = history.replaceState = () => {};
-addEventListener("popstate", ({ isTrusted }) => {
-  if (!isTrusted) return;
-  address.drop();
-  lit = location.pathname;
-  visit.open(address.link);
-});
-addEventListener("click", followMenu, { capture: true });
-visit.open(address.link);
-// Fetch it while the first scene is on its way. The front page has no chart to wait for.
-if (address.link !== "/") visit.host.plotly();
+addEventListener(
+  "popstate",
+  (event) => {
+    event.stopImmediatePropagation(); // Streamlit would run its script again, to no purpose
+    address.drop();
+    visit.open(address.link);
+  },
+  { capture: true },
+);
 
 /** It lasts as long as the tab, and names the visitor's files on the server. */
 function tabSecret() {
@@ -68,39 +63,27 @@ function tabSecret() {
   }
 }
 
-/** @param {MouseEvent} event */
-function followMenu({ target, ctrlKey, metaKey, shiftKey }) {
-  const link = target instanceof Element && target.closest("a[data-testid]");
-  if (!(link instanceof HTMLAnchorElement) || ctrlKey || metaKey || shiftKey) return;
-  const page = link.pathname.slice(root.pathname.length);
-  if (link.origin !== root.origin || !stage?.data.pages?.includes(page)) return;
-  lit = root.pathname + page;
-  visit.send({ name: "page", value: page });
-}
-
-/** @param {HTMLElement} parent */
-function isDark(parent) {
-  const [red, green, blue] = (getComputedStyle(parent).color.match(/\d+/g) ?? []).map(Number);
-  return red + green + blue > 384;
+/** @param {string[][]} menu */
+async function start(menu) {
+  await styled;
+  const shell = new Navigation(visit, menu);
+  document.body.classList.add("ol-window");
+  document.body.prepend(shell.element);
+  shell.theme.apply();
+  visit.open(address.link);
+  // Fetch it while the first scene is on its way. The front page has no chart to wait for.
+  if (address.link !== "/") visit.host.plotly();
 }
 
 /**
- * Streamlit calls this for each place, whenever its data or the theme changes.
- * @param {Component} component
+ * Streamlit calls this whenever its script has sent new data.
+ * @param {Component} given
  */
-export async function render(component) {
-  const { data, parentElement } = component;
-  if (data.part === "stage") stage = component;
-  for (const { ticket, file, fields } of data.arrived ?? []) {
-    if (!collected.has(ticket))
-      visit.send({ name: "upload", value: file, fields }, { parcel: ticket });
-    collected.add(ticket);
-  }
-  await styled;
-  const [source, settings] = visit.settings.parts;
-  const part = { stage: visit.element, source, settings }[data.part];
-  if (part.parentElement !== parentElement) parentElement.append(part);
-  if (data.part !== "stage") return;
-  visit.theme(isDark(parentElement) ? "dark" : "light");
-  visit.player.fit();
+export function render(given) {
+  const { menu, edited } = given.data;
+  if (!component) start(menu);
+  component = given;
+  if (visit.reply) document.title = `${visit.reply.menu} · olviz`;
+  if (edited && edited.id !== lastEdit) visit.send(edited.event);
+  lastEdit = edited?.id ?? "";
 }

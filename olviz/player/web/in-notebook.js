@@ -2,7 +2,7 @@
 
 import { plotlyFrom } from "./dom.js";
 import { Line } from "./line.js";
-import { shell } from "./shell.js";
+import { Navigation } from "./navigation.js";
 import { Visit } from "./visit.js";
 
 /**
@@ -56,19 +56,17 @@ export function mount(model, cell, menu, fetchPlotly) {
   const visit = new Visit({
     ...{ root: new URL(location.href), line, plotly, embedded: true },
     history: { keep, replace, leave() {} },
-    shown: (reply) => frame.show(reply),
   });
-  const frame = shell(visit, menu);
-  frame.element.classList.add("ol-cell");
-  frame.element.dataset.lmSuppressShortcuts = "true";
-  frame.element.addEventListener("keydown", (event) => event.stopPropagation());
-  cell.replaceChildren(frame.element);
+  const shell = new Navigation(visit, menu);
+  shell.element.classList.add("ol-cell");
+  shell.element.dataset.lmSuppressShortcuts = "true";
+  shell.element.addEventListener("keydown", (event) => event.stopPropagation());
+  cell.replaceChildren(shell.element);
 
-  const follow = () =>
-    frame.theme(document.body.dataset.jpThemeLight === "false" ? "dark" : "light");
-  const themes = new MutationObserver(follow);
+  shell.theme.isDark = () => document.body.dataset.jpThemeLight === "false";
+  const themes = new MutationObserver(() => shell.theme.apply());
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
-  follow();
+  shell.theme.apply();
   model.on("change:link", () => model.get("link") !== written && visit.open(model.get("link")));
   visit.open(written);
   return () => {

@@ -1,10 +1,10 @@
 // The visit on the static site: recorded answers at once, and Python in a worker for the rest.
 
 import { AddressBar } from "./address.js";
-import { html, plotlyFrom } from "./dom.js";
+import { html, loadFont, plotlyFrom } from "./dom.js";
 import { Line } from "./line.js";
+import { Navigation } from "./navigation.js";
 import { findRecord, recordedReply } from "./records.js";
-import { shell } from "./shell.js";
 import { Visit } from "./visit.js";
 
 /** @import { Action } from "./types.js" */
@@ -32,23 +32,14 @@ const visit = new Visit({
   history: address,
   plotly: plotlyFrom(beside("plotly.min.js")),
   href: (link) => address.url(link),
-  shown(reply) {
-    frame.show(reply);
-    document.title = `${reply.menu} · olviz`;
-    startSoon();
-  },
 });
-const frame = shell(
-  visit,
-  site.menu,
-  "This site computes in your browser, and cannot read files. Type a few rounds in, or install " +
-    "the olviz app as its README says.",
-);
-visit.element.prepend(trouble);
-document.body.append(frame.element);
-const dark = matchMedia("(prefers-color-scheme: dark)");
-dark.onchange = () => frame.theme(dark.matches ? "dark" : "light");
-dark.dispatchEvent(new Event("change"));
+visit.observers.add(startSoon);
+const shell = new Navigation(visit, site.menu);
+visit.notices.element.prepend(trouble);
+document.body.classList.add("ol-window");
+document.body.append(shell.element);
+shell.theme.apply();
+await loadFont();
 addEventListener("popstate", () => {
   address.drop();
   visit.open(address.link);

@@ -1,29 +1,32 @@
 // One native control for each kind of setting. `visit/controls.py` says which a setting gets.
 
-import { html, set } from "./dom.js";
+import { html, set, write } from "./dom.js";
 
 /** @import { Action, Control } from "./types.js" */
+/** @typedef {Pick<Control, "kind" | "key" | "label" | "help" | "options">} Described */
 /** @typedef {(action: Action, gesture?: object) => void} Send */
 /** @typedef {{ element: HTMLElement, show(value: string): void }} Input */
 
 let ids = 0;
 
 /**
- * @param {Control} control
+ * @param {Described} control
  * @param {Send} send
+ * @param {boolean} [small] whether it is a knob, which has room for one control only
  * @returns {Input}
  */
-export function input(control, send) {
+export function input(control, send, small = false) {
   /** @type {(text: string, gesture?: object) => void} */
   const change = (text, gesture) => send({ name: "set", fields: { [control.key]: text } }, gesture);
   const id = `ol-input-${ids++}`;
   const kind = KINDS[control.kind];
-  const { beside = [], below = [], show = () => {} } = kind({ control, id, change, send });
-  const grouped = control.kind === "radio" || control.kind === "file";
+  const { beside = [], below = [], show = () => {} } = kind({ control, id, change, send, small });
+  const grouped = control.kind === "radio" && !small;
   const label = html(grouped ? "span" : "label", grouped ? {} : { for: id }, control.label);
   const head = html("div", { class: "ol-label-row" }, label);
   const element = html("div", { class: `ol-setting ol-${control.kind}` }, head, ...below);
-  if (control.help) {
+  if (small) label.title = control.help;
+  else if (control.help) {
     const help = html("p", { class: "ol-aside", hidden: "" }, control.help);
     const about = { "aria-label": `About ${control.label}`, "aria-expanded": "false" };
     const more = html("button", { type: "button", class: "ol-help", title: control.help }, "?");
@@ -38,10 +41,11 @@ export function input(control, send) {
 
 /**
  * @typedef {object} Wiring
- * @property {Control} control
+ * @property {Described} control
  * @property {string} id for the element that the label names
  * @property {(text: string, gesture?: object) => void} change
  * @property {Send} send
+ * @property {boolean} small
  * @typedef {{ beside?: Node[], below?: Node[], show?(value: string): void }} Parts
  */
 
@@ -79,6 +83,30 @@ function typed(id, change) {
 }
 
 /**
+ * A value in words, which gives way to its box on a click, or on Enter in its slider.
+ * @param {HTMLInputElement} box
+ * @param {HTMLElement | null} slider
+ */
+export function clickToType(box, slider) {
+  const output = html("span", { class: "ol-value", title: "Click to type a value" });
+  /** @param {boolean} typing */
+  function swap(typing) {
+    [box.hidden, output.hidden] = [!typing, typing];
+    if (!typing) return;
+    box.focus();
+    box.select();
+  }
+  output.onclick = () => swap(true);
+  slider?.addEventListener("keydown", ({ key }) => key === "Enter" && swap(true));
+  box.addEventListener("blur", () => swap(false));
+  box.addEventListener("keydown", ({ key }) => {
+    if (key === "Enter" || key === "Escape") slider?.focus();
+  });
+  swap(false);
+  return output;
+}
+
+/**
  * @param {Record<string, string>} attributes
  * @param {string[][]} options values and names, perhaps each with its group
  */
@@ -95,14 +123,12 @@ function list(attributes, options) {
 
 /** @type {Record<string, (wiring: Wiring) => Parts>} */
 const KINDS = {
-  file: () => ({}),
-
   text({ id, change }) {
     const { box, show } = typed(id, change);
     return { below: [box], show };
   },
 
-  whole({ control, id, change }) {
+  whole({ control, id, change, small }) {
     const { box, show, put } = typed(id, change);
     const steppers = [-1, 1].map((by) => {
       const name = `${by > 0 ? "Increase" : "Decrease"} ${control.label}`;
@@ -121,14 +147,19 @@ const KINDS = {
     box.addEventListener("keydown", ({ key }) => {
       if (key === "ArrowUp" || key === "ArrowDown") step(key === "ArrowUp" ? 1 : -1);
     });
-    return { below: [html("div", { class: "ol-line" }, box, ...steppers)], show };
+    return { below: [html("div", { class: "ol-line" }, box, ...(small ? [] : steppers))], show };
   },
 
-  slider({ control, id, change }) {
+  slider({ control, id, change, small }) {
     const stops = control.options.map(([stop]) => stop);
     const { box, show, put } = typed(id, change);
     const ends = { min: 0, max: stops.length - 1, "aria-label": `Slide ${control.label}` };
     const range = html("input", { type: "range", ...ends });
+    const output = small ? clickToType(box, range) : null;
+    function tell() {
+      set(range, { "aria-valuetext": box.value });
+      if (output) write(output, box.value);
+    }
     let gesture = {};
     // Not on focus, which a press gives only after its first value.
     range.onpointerdown = range.onblur = () => {
@@ -136,17 +167,17 @@ const KINDS = {
     };
     range.oninput = () => {
       put(stops[range.valueAsNumber]);
-      set(range, { "aria-valuetext": box.value });
+      tell();
       change(box.value, gesture);
     };
     return {
-      beside: [box],
-      below: [range],
+      beside: output ? [] : [box],
+      below: output ? [range, output, box] : [range],
       show(value) {
         show(value);
         const above = stops.findIndex((stop) => Number(stop) >= Number(value));
         range.valueAsNumber = above < 0 ? ends.max : above;
-        set(range, { "aria-valuetext": value });
+        tell();
       },
     };
   },
@@ -163,7 +194,9 @@ const KINDS = {
     return { below: [select], show: (value) => Object.assign(select, { value }) };
   },
 
-  radio({ control, id, change }) {
+  radio(wiring) {
+    const { control, id, change, small } = wiring;
+    if (small) return KINDS.list(wiring);
     const radios = control.options.map(([value]) => {
       const radio = html("input", { type: "radio", name: id, value });
       radio.onchange = () => change(value);
@@ -198,8 +231,8 @@ const KINDS = {
       chosen = value.split(",");
       for (const option of select.options) option.hidden = chosen.includes(option.value);
       const buttons = chosen.map((key) => {
-        const remove = { type: "button", value: key, "aria-label": `Remove ${names.get(key)}` };
-        const button = html("button", remove, `${names.get(key)} ×`);
+        const remove = { class: "ol-chip", value: key, "aria-label": `Remove ${names.get(key)}` };
+        const button = html("button", { type: "button", ...remove }, names.get(key) ?? key);
         button.disabled = chosen.length === 1;
         button.onclick = () => choose(chosen.filter((other) => other !== key));
         return button;

@@ -1,5 +1,7 @@
 // The keyboard, and a presenter's clicker, which sends PageUp and PageDown.
 
+import { isLastStop } from "./guide.js";
+
 /** @import { Player } from "./player.js" */
 
 /** @type {Record<string, (player: Player, shift: boolean) => void>} */
@@ -15,16 +17,22 @@ const KEYS = {
   n: (player, shift) => player.jump(shift ? -1 : 1),
 };
 
-export const KEY_HELP =
-  "← → or PageUp and PageDown: step. Space: play. Home, End: first, last. " +
-  "I: step in or out. N, Shift+N: next, previous event. Esc: leave presenter view. " +
-  "In a lesson, PageUp and PageDown turn its pages.";
+export const KEYS_EXPLAINED = [
+  ["← →", "step"],
+  ["PageUp, PageDown", "step, or turn a lesson's pages"],
+  ["Space", "play or pause"],
+  ["Home, End", "go to the start or the end"],
+  ["I", "step in or out"],
+  ["N, Shift+N", "next or previous event"],
+  ["P, Esc", "enter or leave presenter view"],
+  ["Enter on a slider", "type its value"],
+];
 
 const TAKES_TEXT = "input:not([type=range], [type=radio], [type=checkbox]), [contenteditable=true]";
 const TAKES_KEYS = "input:not(.ol-transport [type=range]), select, .ol-handle, [role=tab]";
 const TAKES_SPACE = "button, summary, a, [role=button]";
 const TAKES_ALL =
-  "textarea, [role=dialog], [role=grid], [role=listbox], [role=menu], [aria-expanded=true][role]";
+  "textarea, dialog, [role=dialog], [role=grid], [role=listbox], [role=menu], [aria-expanded=true][role]";
 
 /** Whether the pointer, and not Tab, put the focus where it is. The keys then stay the player's. */
 let pointed = false;
@@ -48,7 +56,8 @@ export function handleKey(event, player) {
   const inUse = target.closest(".ol-embedded");
   if (inUse ? inUse !== player.root : player.host.embedded) return;
   const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
-  if (key === "Escape" && player.place.present) player.choose({ present: false });
+  const closes = target.closest(".ol-drawer, input:is([type=text], [type=number])");
+  if (key === "Escape" && player.place.present && !closes) player.choose({ present: false });
   const act = actionOf(key, event.shiftKey, player);
   if (!act || belongsToControl(key, target)) return;
   event.preventDefault();
@@ -73,14 +82,17 @@ function belongsToControl(key, target) {
  * @param {Player} player
  */
 function actionOf(key, shift, player) {
-  const scene = player.head?.record.scene;
+  const { scene, place, host } = player;
   if (!scene || scene.document) return null;
   const button = player.screen.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
   if (button instanceof HTMLElement) return () => button.click();
+  if (key === "p" && !host.embedded && !place.embed) {
+    return () => player.choose({ present: !place.present });
+  }
   // In a lesson the clicker turns its pages, and the arrow keys step.
   const { guide, frames } = scene;
-  if (!guide && player.host.embedded && key.startsWith("Page")) return null;
-  if (guide && key === "PageDown") return () => player.turn(guide.onward);
+  if (!guide && host.embedded && key.startsWith("Page")) return null;
+  if (guide && key === "PageDown") return () => player.turn(isLastStop(guide) ? "" : guide.onward);
   if (guide && key === "PageUp") return () => player.turn(guide.back);
   return frames && key in KEYS ? () => KEYS[key](player, shift) : null;
 }

@@ -1,9 +1,9 @@
 // Messages from Python, and signs of life while it works. All of it is plain text.
 
-import { html, write } from "./dom.js";
+import { button, html, write } from "./dom.js";
 
 /** @import { Line } from "./line.js" */
-/** @import { Action, Notice, Reply } from "./types.js" */
+/** @import { Action, Notice } from "./types.js" */
 
 /** Milliseconds before a wait is worth a word. */
 const QUIET = 400;
@@ -15,7 +15,7 @@ export class Notices {
   words = html("span");
   bar = html("progress", { max: 1, "aria-label": "Progress" });
   status = html("div", { class: "ol-status", role: "status", hidden: "" }, this.words, this.bar);
-  element = html("div", {}, this.above, this.status);
+  element = html("div", { class: "ol-notices" }, this.above, this.status);
   /** When the wait began, or 0. */
   since = 0;
   doing = "";
@@ -34,17 +34,17 @@ export class Notices {
 
   /**
    * A refusal stands beside its button if that is far down the page. The rest stand on top.
-   * @param {Pick<Reply, "notices" | "scene" | "title">} reply
+   * @param {Notice[]} notices
    * @param {HTMLElement} [player]
    */
-  show({ notices, scene, title }, player) {
+  show(notices, player) {
     for (const old of this.beside.splice(0)) old.remove();
-    this.above.replaceChildren(...(scene || !title ? [] : [html("h1", {}, title)]));
+    this.above.replaceChildren();
     for (const notice of notices) {
       const box = this.box(notice);
-      const button = notice.cause && player && senderOf(notice.cause, player);
-      if (button) {
-        (button.closest("p, table, .ol-toolbar") ?? button).after(box);
+      const sender = notice.cause && player && senderOf(notice.cause, player);
+      if (sender) {
+        (sender.closest("p, table, .ol-toolbar") ?? sender).after(box);
         this.beside.push(box);
       } else this.above.append(box);
       if (notice.cause) box.scrollIntoView({ block: "nearest" });
@@ -53,11 +53,8 @@ export class Notices {
 
   /** @param {Notice} notice */
   box({ text, alert, remedies }) {
-    const buttons = remedies.map(({ label, event }, n) => {
-      const button = html("button", { type: "button", class: n ? "" : "ol-primary" }, label);
-      button.onclick = () => this.send(event);
-      return button;
-    });
+    const buttons = remedies.map(({ label, event }) => button(label, () => this.send(event)));
+    buttons[0]?.classList.add("ol-primary");
     const box = html("div", { class: "ol-notice", role: alert ? "alert" : "status" }, text);
     if (buttons.length) box.append(html("div", { class: "ol-toolbar" }, ...buttons));
     return box;

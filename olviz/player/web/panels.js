@@ -1,6 +1,6 @@
 // Laying panels out in rows and columns.
 
-import { html, iconButton } from "./dom.js";
+import { html } from "./dom.js";
 import { picture } from "./picture.js";
 import { template } from "./template.js";
 
@@ -23,7 +23,6 @@ export function build(panel, stage, key) {
   element.classList.add("ol-panel", panel.size ? "ol-shares" : "ol-natural");
   element.style.setProperty("--ol-share", String(panel.size));
   if (panel.name) element.dataset.panel = panel.name;
-  if (panel.name && !panel.wide) element.append(...enlarger(panel.name.split(" ")[0], stage));
   if (panel.height) element.style.minHeight = `${panel.height * stage.zoom}px`;
   return {
     element,
@@ -39,7 +38,7 @@ export function build(panel, stage, key) {
  * @param {Stage} stage
  * @param {string} key
  */
-export function ratchet(element, stage, key) {
+export function keepTallest(element, stage, key) {
   const memory = stage.memory(key);
   if (stage.drag.gesture) element.style.minHeight = `${memory.height ?? 0}px`;
   stage.watch(element, () => {
@@ -49,29 +48,6 @@ export function ratchet(element, stage, key) {
     element.style.minHeight = `${memory.height}px`;
   });
 }
-
-/** @type {WeakMap<object, string>} for each player, the panels from before one was enlarged */
-const around = new WeakMap();
-
-/**
- * A button that gives the whole stage to one panel, or gives it back.
- * @param {string} name
- * @param {Stage} stage
- */
-function enlarger(name, { act, record, drag }) {
-  const { picked, guide, cover } = record.scene;
-  const shown = picked.filter((other) => other !== "buttons");
-  if (!act || guide || cover) return [];
-  const alone = shown.length === 1;
-  const button = iconButton(alone ? "Show the other panels" : `Enlarge ${name}`, CORNERS, () => {
-    const panels = alone ? (around.get(drag) ?? "") : name;
-    around.set(drag, alone ? "" : shown.join(","));
-    act({ name: "set", fields: { panels } });
-  });
-  button.classList.add("ol-enlarge");
-  return [button];
-}
-const CORNERS = "M4 4h6v2H6v4H4zm10 0h6v6h-2V6h-4zM4 14h2v4h4v2H4zm14 0h2v6h-6v-2h4z";
 
 /**
  * @param {Group} panel
@@ -100,6 +76,6 @@ function text(panel, stage, key) {
   const widget = template(title + panel.html, stage, html("div", { class: "ol-text" }));
   // Text that has a fixed share of the stage may scroll, which the keyboard must be able to do.
   if (panel.size) widget.element.tabIndex = 0;
-  else ratchet(widget.element, stage, key);
+  else keepTallest(widget.element, stage, key);
   return widget;
 }

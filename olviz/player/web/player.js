@@ -6,8 +6,7 @@ import { remember } from "./focus.js";
 import { guideColumn } from "./guide.js";
 import { handleKey } from "./keys.js";
 import { Knobs } from "./knobs.js";
-import { options } from "./options.js";
-import { build, ratchet } from "./panels.js";
+import { build, keepTallest } from "./panels.js";
 import { Playhead } from "./playhead.js";
 import { Reading } from "./reading.js";
 import { SceneRecord } from "./record.js";
@@ -33,6 +32,13 @@ export class Player {
   layout = "";
   /** It stays in the page from scene to scene, so that a knob in it can be dragged. */
   screen = html("div", { class: "ol-screen" });
+  controls = html("div", { class: "ol-controls" });
+  /** @type {Scene | null} */
+  scene = null;
+  /** @type {HTMLElement | null} what the page is about, for the Settings drawer */
+  about = null;
+  /** @type {Set<() => void>} told of each new scene, and of each change of a switch */
+  observers = new Set();
   /** @type {Reading | null} */
   reading = null;
   listeners = new AbortController();
@@ -60,7 +66,6 @@ export class Player {
     this.terms = new Terms(root);
     this.drag = new Drag(this, signal);
     addEventListener("keydown", (event) => handleKey(event, this), { capture: true, signal });
-    addEventListener("resize", () => this.fit(), { signal });
   }
 
   /** Wait while a button of the scene is held down: a new scene would swallow the click. */
@@ -78,11 +83,17 @@ export class Player {
     this.head = null;
   }
 
-  /** Show nothing. */
-  unload() {
+  /**
+   * Show nothing.
+   * @param {string} title plain text
+   */
+  unload(title) {
     this.leave();
     this.clear();
+    this.reading?.close();
+    Object.assign(this, { title, scene: null, about: null, reading: null });
     this.root.remove();
+    for (const tell of this.observers) tell();
   }
 
   /**
@@ -99,7 +110,7 @@ export class Player {
     const stage = this.stage(record);
     const layout = `${title} ${scene.picked} ${scene.offered} ${stage.zoom} ${scene.guide?.step}`;
     this.clear(layout === this.layout);
-    [this.title, this.layout] = [title, layout];
+    [this.scene, this.title, this.layout] = [scene, title, layout];
     this.speed ||= scene.frames?.speed ?? 1;
     /** @param {number} frame */
     const fetch = (frame) => this.host.send?.({ name: "fetch", frame });
@@ -110,16 +121,17 @@ export class Player {
     classList.toggle("ol-presenting", this.place.present);
     classList.toggle("ol-guided", scene.guide !== null);
     classList.toggle("ol-cover", scene.cover);
-    classList.toggle("ol-picked", scene.picked.length > 0);
+    classList.toggle("ol-crowded", scene.more.length > 0 && !scene.cover);
     style.setProperty("--ol-zoom", String(stage.zoom));
     if (scene.document) this.read(scene.document, stage);
-    else this.perform(scene, stage);
+    else this.layOut(scene, stage);
+    this.about = scene.about ? plainTemplate(scene.about, stage) : null;
+    for (const tell of this.observers) tell();
 
     const conceal = this.head.guessing && concealed !== false;
     const frame = this.place.frame || (scene.frames?.start ?? 1);
     this.head.go(frame, { step: this.place.step, conceal });
     this.terms.light(scene.guide?.light ?? "", true);
-    this.fit();
     // Sizes are known after the next layout; whatever is drawn then keeps the player busy.
     stage.await(new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
     restore();
@@ -130,31 +142,29 @@ export class Player {
    * @param {Scene} scene
    * @param {Stage} stage
    */
-  perform(scene, stage) {
+  layOut(scene, stage) {
     this.read("", stage);
-    const controls = scene.frames ? [transport(scene.frames, this, stage)] : [];
+    const timeline = scene.frames ? [transport(scene.frames, this, stage)] : [];
+    const buttons = template(scene.buttons, stage, html("div", { class: "ol-buttons" }));
+    buttons.element.hidden = !(scene.buttons && stage.act);
     const sentence =
       `<div class="ol-told">${scene.headline}</div>` +
       `<div class="ol-asked">${scene.question}</div>`;
     const headline = template(sentence, stage, html("div", { class: "ol-headline" }));
-    const about = template(scene.about, stage, html("div", { class: "ol-about" }));
     const main = build(scene.stage, stage, "stage");
     const more = scene.more.map((panel, n) => build(panel, stage, `more ${n}`));
-    this.widgets = [...controls, headline, main, ...more];
+    this.widgets = [...timeline, buttons, headline, main, ...more];
     headline.element.hidden = !scene.headline;
     this.knobs.show(scene.knobs);
-    arrange(this.screen, [
-      html("div", { class: "ol-top" }, html("h1", {}, this.title), options(scene, this)),
-      about.element,
-      ...controls.map(({ element }) => element),
-      this.knobs.element,
-      headline.element,
-      html("div", { class: "ol-stage" }, main.element),
-    ]);
+    const row = [...timeline, this.knobs, buttons].map(({ element }) => element);
+    arrange(this.controls, row);
+    this.controls.hidden = row.every(({ hidden }) => hidden);
+    const picture = html("div", { class: "ol-stage" }, main.element);
+    arrange(this.screen, [headline.element, picture, this.controls]);
     const below = html("div", { class: "ol-more" }, ...more.map(({ element }) => element));
     const guide = scene.guide ? [guideColumn(scene.guide, this, stage)] : [];
     arrange(this.root, [...guide, this.screen, below, this.terms.tip]);
-    ratchet(headline.element, stage, "headline");
+    keepTallest(headline.element, stage, "headline");
   }
 
   /**
@@ -205,15 +215,12 @@ export class Player {
   }
 
   /**
-   * How much larger than usual everything is: for the back row, and when few panels are left.
+   * How much larger than usual everything is, for the back row.
    * @param {Scene} scene
    */
-  zoom({ guide, picked }) {
-    const panels = picked.filter((name) => name !== "buttons").length;
-    if (this.host.embedded || innerWidth <= 760) return 1;
-    if (!this.place.present) return panels ? (panels < 3 ? 1.12 : 1.05) : 1;
-    if (guide) return panels ? 1.2 : 1.1;
-    return panels && panels < 3 ? 1.35 : 1.25;
+  zoom({ guide }) {
+    if (!this.place.present || this.host.embedded || innerWidth <= 760) return 1;
+    return guide ? 1.1 : 1.2;
   }
 
   update() {
@@ -230,16 +237,7 @@ export class Player {
       ?.setAttribute("aria-live", this.playing ? "off" : "polite");
     for (const widget of this.widgets) widget.update();
     this.host.moved(this.place);
-  }
-
-  /** Give the stage what is left of the window's height. */
-  fit() {
-    if (this.host.embedded) return;
-    let top = this.root.getBoundingClientRect().top;
-    for (let above = this.root.parentElement; above; above = above.parentElement) {
-      top += above.scrollTop;
-    }
-    this.root.style.setProperty("--ol-above", `${Math.round(top)}px`);
+    root.dispatchEvent(new Event("ol-moved"));
   }
 
   /**
@@ -320,4 +318,18 @@ export class Player {
     this.reading?.close();
     this.clear();
   }
+}
+
+/**
+ * Markup to show outside the player, where the glossary does not reach.
+ * @param {string} markup
+ * @param {Stage} stage
+ */
+function plainTemplate(markup, stage) {
+  const { element } = template(markup, stage);
+  for (const term of element.querySelectorAll("[data-means]")) {
+    term.removeAttribute("data-means");
+    term.removeAttribute("tabindex");
+  }
+  return element;
 }

@@ -1,34 +1,34 @@
 // What a visitor has done that Python has yet to answer. Nothing here touches the page.
 
-/** @import { Deed } from "./types.js" */
+/** @import { Pending } from "./types.js" */
 
 export class Queue {
-  /** @type {Deed[]} */
-  deeds = [];
+  /** @type {Pending[]} */
+  pending = [];
   /** How many of them the last request held. */
   sent = 0;
   /** @type {unknown} the gesture that made the newest entry in the history */
   gesture;
 
   /**
-   * Start a request with all that waits. Only a later value of the same gesture replaces a deed.
-   * @returns {Deed[]}
+   * Start a request with all that waits. Only a later value of the same gesture replaces one.
+   * @returns {Pending[]}
    */
   take() {
-    this.deeds = this.deeds.filter(
-      ({ gesture }, i) => !gesture || gesture !== this.deeds[i + 1]?.gesture,
+    this.pending = this.pending.filter(
+      ({ gesture }, i) => !gesture || gesture !== this.pending[i + 1]?.gesture,
     );
-    this.sent = this.deeds.length;
-    return [...this.deeds];
+    this.sent = this.pending.length;
+    return [...this.pending];
   }
 
   /**
    * End the request.
-   * @param {(string | null)[]} trail for each deed, the link that it left behind, if any
+   * @param {(string | null)[]} trail for each event, the link that it left behind, if any
    * @returns {string[]} the entries for the history: a whole gesture makes only one
    */
   answered(trail) {
-    const done = this.deeds.splice(0, this.sent);
+    const done = this.pending.splice(0, this.sent);
     this.sent = 0;
     return done.flatMap(({ gesture }, i) => {
       const left = trail[i];
@@ -43,8 +43,8 @@ export class Queue {
    * @param {{ frame: number, step: number }} place
    */
   moveTo({ frame, step }) {
-    this.deeds = this.deeds.filter(({ event }) => event.name !== "fetch");
-    for (const { event } of this.deeds) Object.assign(event, { frame, step });
+    this.pending = this.pending.filter(({ event }) => event.name !== "fetch");
+    for (const { event } of this.pending) Object.assign(event, { frame, step });
   }
 
   /**
@@ -52,6 +52,6 @@ export class Queue {
    * @param {string} key
    */
   holds(key) {
-    return this.deeds.some(({ event }) => event.fields && key in event.fields);
+    return this.pending.some(({ event }) => event.fields && key in event.fields);
   }
 }

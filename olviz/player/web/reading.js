@@ -1,7 +1,6 @@
 // An article: text at once, and figures that come to life as they come near.
 
 import { html } from "./dom.js";
-import { sharing } from "./share.js";
 import { template } from "./template.js";
 
 /** @import { Player } from "./player.js" */
@@ -21,9 +20,6 @@ export class Reading {
     this.markup = markup;
     this.player = player;
     this.element = template(markup, stage, html("article", { class: "ol-article" })).element;
-    const printing = html("button", { type: "button" }, "Print");
-    printing.onclick = () => this.print();
-    this.element.prepend(html("div", { class: "ol-options" }, ...sharing(player), printing));
     // A margin around the window would not reach into a host's own scrolling box.
     const near = { rootMargin: "500px", scrollMargin: "500px" };
     this.observer = new IntersectionObserver((entries) => {

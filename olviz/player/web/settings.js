@@ -1,21 +1,25 @@
-// The sidebar: a page's settings and downloads. Controls stay in place from reply to reply, so
+// A page's settings and downloads, for the drawers. Controls stay in place from reply to reply, so
 // that they keep the focus, an open list, and whatever is being typed.
 
-import { arrange, html } from "./dom.js";
+import { arrange, button, html } from "./dom.js";
+import { fold, section } from "./drawer.js";
+import { fileInput } from "./files.js";
 import { input } from "./inputs.js";
 
 /** @import { Input } from "./inputs.js" */
-/** @import { SceneRecord } from "./record.js" */
 /** @import { Control, Reply } from "./types.js" */
 /** @import { Visit } from "./visit.js" */
 
 export class Settings {
-  /** What stands before the host's own uploader, and what after it. */
-  parts = ["source", "settings"].map((name) => html("div", { class: `ol-part ol-${name}` }));
+  stream = html("div", { class: "ol-stack" });
+  settings = html("div", { class: "ol-stack" });
+  downloads = section("Download");
   /** @type {Map<string, Input & { shape: string, column: string }>} */
   inputs = new Map();
   /** @type {Map<string, HTMLDetailsElement>} */
   folds = new Map();
+  /** @type {Map<string, HTMLButtonElement>} */
+  files = new Map();
 
   /** @param {Visit} visit */
   constructor(visit) {
@@ -24,45 +28,28 @@ export class Settings {
 
   /** @param {Reply} reply */
   show({ controls, downloads, notices }) {
-    const { files } = this.visit.host;
-    const drawn = controls.filter(({ kind }) => files || (kind !== "file" && kind !== "edit"));
+    const drawn = controls.filter(({ kind }) => kind !== "edit" || this.visit.host.files);
     const refused = notices.flatMap(({ cause }) => Object.keys(cause?.fields ?? {}));
     const old = this.inputs;
     this.inputs = new Map();
-    /** @type {Map<string, Node[]>} */
-    const folded = new Map();
-    /** @type {Node[][]} */
-    const parts = [[], []];
-    let part = drawn.some(({ kind }) => kind === "file") ? 0 : 1;
-    /** @type {(fold: string, element: Node) => void} */
-    const put = (fold, element) => {
-      if (fold && !folded.has(fold)) parts[part].push(this.fold(fold));
-      if (fold) folded.set(fold, [...(folded.get(fold) ?? []), element]);
-      else parts[part].push(element);
-    };
+    /** @type {Map<Element, Element[]>} what each drawer and each fold holds */
+    const contents = new Map([this.stream, this.settings].map((drawer) => [drawer, []]));
     for (const control of drawn) {
-      put(control.fold, this.draw(control, old, refused.includes(control.key)));
-      if (control.kind === "file") part = 1;
+      const drawer = control.drawer === "stream" ? this.stream : this.settings;
+      const parent = control.fold ? this.fold(control) : drawer;
+      if (!contents.has(parent)) {
+        contents.get(drawer)?.push(parent);
+        contents.set(parent, [parent.children[0]]);
+      }
+      contents.get(parent)?.push(this.draw(control, old, refused.includes(control.key)));
     }
-    for (const [name, label] of downloads) {
-      const control = { ...BUTTON, kind: "download", key: name, label };
-      put(TAKE_AWAY, this.draw(control, old, false));
-    }
-    if (downloads.length) put(TAKE_AWAY, this.hint);
+    for (const [parent, children] of contents) arrange(parent, children);
 
-    for (const [name, elements] of folded) {
-      const fold = this.fold(name);
-      arrange(fold, [fold.children[0], ...elements]);
-    }
-    for (const [n, element] of this.parts.entries()) arrange(element, parts[n]);
-    this.follow(this.visit.player.head?.record);
+    const files = downloads.map(([name, label]) => this.download(name, label));
+    arrange(this.downloads, [this.downloads.children[0], ...files]);
+    this.downloads.hidden = !files.length;
+    this.follow();
   }
-
-  hint = html(
-    "p",
-    { class: "ol-aside" },
-    "Point at a chart to save it as SVG or PNG. The address bar links to this view.",
-  );
 
   /**
    * @param {Control} control
@@ -89,39 +76,45 @@ export class Settings {
    */
   make(control) {
     const { visit } = this;
-    const { kind, key, label, event } = control;
-    if (!["button", "edit", "download"].includes(kind)) {
-      return input(control, (action, gesture) => visit.send(action, { gesture }));
+    const { kind, label, event } = control;
+    if (kind === "file") return fileInput(control, visit);
+    if (kind !== "button" && kind !== "edit") {
+      return input(control, (action, gesture) => visit.send(action, gesture));
     }
-    const element = html("button", { type: "button", class: `ol-${kind}` }, label);
-    element.onclick = async () => {
-      if (event) return visit.send(event);
-      if (kind === "edit") return visit.host.files?.edit(visit.link);
-      element.ariaBusy = "true";
-      await visit.download(key);
-      element.ariaBusy = "false";
-    };
-    return { element, show() {} };
+    const press = () => (event ? visit.send(event) : visit.host.files?.edit(visit.link));
+    return { element: button(label, press), show() {} };
   }
 
-  /** @param {string} name */
-  fold(name) {
-    const found = this.folds.get(name) ?? html("details", {}, html("summary", {}, name));
-    this.folds.set(name, found);
+  /** @param {Control} control */
+  fold(control) {
+    const key = `${control.drawer} ${control.fold}`;
+    const found = this.folds.get(key) ?? fold(control.fold);
+    this.folds.set(key, found);
     return found;
   }
 
   /**
-   * Where the frames run through a setting, its control shows the frame's value.
-   * @param {SceneRecord | undefined} record
+   * @param {string} name the file's
+   * @param {string} label
    */
-  follow(record) {
+  download(name, label) {
+    const element = this.files.get(name + label) ?? button(label);
+    this.files.set(name + label, element);
+    element.className = "ol-download";
+    element.onclick = async () => {
+      element.ariaBusy = "true";
+      await this.visit.download(name);
+      element.ariaBusy = "false";
+    };
+    return element;
+  }
+
+  /** Where the frames run through a setting, its control shows the frame's value. */
+  follow() {
+    const record = this.visit.player.head?.record;
     for (const [key, { column, show }] of this.inputs) {
       if (!record?.scene.data[column] || this.visit.queue.holds(key)) continue;
       show(String(Number(record.number(column).toPrecision(7))));
     }
   }
 }
-
-const TAKE_AWAY = "Take it away";
-const BUTTON = { help: "", fold: "", value: "", options: [], column: "", event: null };

@@ -1,50 +1,59 @@
-// A menu and a sidebar around a visit, for the hosts that have no Streamlit to draw them.
+// What stands around the player in every host and in an exported file: the bar, the question's
+// row, the drawers, and the theme.
 
-import { html } from "./dom.js";
-import { popup } from "./share.js";
+import { html, write } from "./dom.js";
+import { Drawers } from "./drawer.js";
+import { options } from "./options.js";
+import { share } from "./share.js";
+import { Theme } from "./theme.js";
 
-/** @import { Reply } from "./types.js" */
-/** @import { Visit } from "./visit.js" */
+/** @import { Player } from "./player.js" */
 
-/**
- * @param {Visit} visit
- * @param {string[][]} pages each one's address, name and section
- * @param {string} [note] for the foot of the sidebar
- */
-export function shell(visit, pages, note = "") {
-  const nav = html("nav", { class: "ol-part ol-nav", "aria-label": "Pages" });
-  /** @type {Record<string, Element>} */
-  const sections = { "": nav };
-  const links = pages.map(([address, name, section]) => {
-    const link = html("a", { href: visit.host.href?.(`/${address}`) ?? "#" }, name);
-    link.onclick = (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      link.closest("details")?.removeAttribute("open");
-      visit.send({ name: "page", value: address });
-    };
-    sections[section] ??= nav.appendChild(popup(section)).children[1];
-    sections[section].append(link);
-    return link;
-  });
-  const foot = html("p", { class: "ol-aside" }, note);
-  const side = html("details", { class: "ol-part ol-side" }, html("summary", {}, "Settings"));
-  side.append(...visit.settings.parts, foot);
-  side.open = !visit.host.embedded && innerWidth > 760;
-  const element = html("div", { class: "ol-part ol-shell" }, nav, side, visit.element);
-  return {
-    element,
-    /** @param {Reply} reply */
-    show({ page, scene }) {
-      side.hidden = Boolean(scene?.cover || scene?.guide);
-      for (const [n, link] of links.entries()) {
-        link.ariaCurrent = page.startsWith(`/${pages[n][0]}?`) ? "page" : null;
-      }
-    },
-    /** @param {"light" | "dark"} theme */
-    theme(theme) {
-      for (const part of [element, nav, side]) part.dataset.theme = theme;
-      visit.theme(theme);
-    },
-  };
+export class Shell {
+  drawers = new Drawers();
+  question = html("h1");
+  heading = html("div", { class: "ol-heading" }, this.question);
+
+  /**
+   * @param {Player} player
+   * @param {HTMLElement} content the player's root, or what holds it
+   * @param {(theme: "light" | "dark") => void} paint gives the content a theme
+   */
+  constructor(player, content, paint) {
+    this.player = player;
+    this.element = html("div", { class: "ol-part ol-shell" });
+    this.theme = new Theme((theme) => {
+      this.element.dataset.theme = theme;
+      paint(theme);
+    }, player);
+    this.sharing = share(player);
+    this.options = options(player, this.theme);
+    this.share = this.drawers.add("Share", () => this.sharing.show());
+    this.settings = this.drawers.add("Settings");
+    this.share.body.append(this.sharing.element);
+    this.settings.body.append(this.options.element);
+
+    const tools = html("div", { class: "ol-tools" }, this.share.button, this.settings.button);
+    this.header = html("header", {}, tools, this.heading);
+    this.element.append(this.header, html("main", {}, content, this.drawers.element));
+    this.element.addEventListener("keydown", ({ key }) => key === "Escape" && this.drawers.close());
+    player.observers.add(() => this.follow());
+    player.root.addEventListener("ol-moved", () => {
+      if (this.drawers.open === this.share) this.sharing.show();
+    });
+  }
+
+  /** Take on the scene and the switches that the player now has. */
+  follow() {
+    const { place, scene, title } = this.player;
+    const { classList } = this.element;
+    const presenting = place.present && scene !== null;
+    if (presenting && !classList.contains("ol-presenter")) this.drawers.close();
+    classList.toggle("ol-presenter", presenting);
+    classList.toggle("ol-bare", place.embed);
+    classList.toggle("ol-reading", Boolean(scene?.document));
+    write(this.question, scene?.guide?.title ?? title);
+    this.heading.hidden = Boolean(scene?.document);
+    this.options.show();
+  }
 }

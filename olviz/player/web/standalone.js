@@ -1,16 +1,16 @@
 // The player in an exported file. `export.py` is the other end.
 
 import { AddressBar, readPlace, withPlace } from "./address.js";
-import { html } from "./dom.js";
+import { html, loadFont } from "./dom.js";
 import { Player } from "./player.js";
+import { Shell } from "./shell.js";
 
 /** @import { Place, Scene } from "./types.js" */
 
-/**
- * @param {HTMLElement} root
- * @param {{ scene: Scene, title: string, place: string, name: string }[]} saved
- */
-export function start(root, saved) {
+/** @param {{ scene: Scene, title: string, place: string, name: string }[]} saved */
+export async function start(saved) {
+  await loadFont();
+  const root = html("div");
   const address = new AddressBar("");
   /** @param {string | null} name */
   const named = (name) => saved.find((one) => name && one.name === name);
@@ -58,13 +58,16 @@ export function start(root, saved) {
   const params = new URLSearchParams(`${location.search}&${shown.place}`);
   /** @type {Player} */
   const player = new Player(root, host, readPlace(params));
-  const dark = matchMedia("(prefers-color-scheme: dark)");
-  dark.onchange = show;
+  const shell = new Shell(player, html("div", { class: "ol-visit" }, root), (theme) => {
+    root.dataset.theme = theme;
+    player.choose({});
+  });
+  document.body.append(shell.element);
+  shell.theme.apply();
   addEventListener("pageshow", ({ persisted }) => persisted && show());
   show();
 
   function show() {
-    root.dataset.theme = dark.matches ? "dark" : "light";
     player.load(shown.scene, shown.title);
   }
 }

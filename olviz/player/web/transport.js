@@ -1,21 +1,18 @@
-// The row of controls that moves the playhead.
+// The timeline, and the buttons that move the playhead along it.
 
-import { html, iconButton, set, write } from "./dom.js";
+import { button, html, iconButton, set, write } from "./dom.js";
 import { styled } from "./format.js";
-import { unpack } from "./record.js";
+import { clickToType } from "./inputs.js";
 import { template } from "./template.js";
 
 /** @import { Player } from "./player.js" */
 /** @import { Frames, Stage, Widget } from "./types.js" */
 
-const SPEEDS = [0.5, 1, 2, 5, 10, 30, 60, 200, 1000];
 const ICONS = {
-  play: "M7 4v16l13-8z",
+  play: "M8 5v14l11-7z",
   pause: "M6 5h4v14H6zm8 0h4v14h-4z",
   back: "M6 5h2.5v14H6zm13 0v14l-10-7z",
   forward: "M15.5 5H18v14h-2.5zM5 5v14l10-7z",
-  earlier: "M15 5l1.8 1.8L11.6 12l5.2 5.2L15 19l-7-7z",
-  later: "M9 5L7.2 6.8l5.2 5.2-5.2 5.2L9 19l7-7z",
 };
 
 /**
@@ -25,11 +22,47 @@ const ICONS = {
  * @returns {Widget}
  */
 export function transport(frames, player, stage) {
-  const { record } = stage;
-  const { name, count } = frames;
-  const play = iconButton("Play", ICONS.play, () => player.toggle());
-  play.classList.add("ol-primary");
+  const parts = frames.knob
+    ? [{ element: html("span", {}, frames.name), update() {} }, timeline(frames, player, stage)]
+    : [playButtons(player), timeline(frames, player, stage)];
+  if (stage.record.scene.steps) parts.push(stepInButton(player, stage));
+  const group = { class: "ol-transport", role: "group", "aria-label": "Player" };
+  return {
+    element: html("div", group, ...parts.map(({ element }) => element)),
+    update() {
+      for (const part of parts) part.update();
+    },
+  };
+}
 
+/**
+ * @param {Player} player
+ * @returns {Widget}
+ */
+function playButtons(player) {
+  const back = iconButton("Step back", ICONS.back, () => player.move((head) => head.previous()));
+  const play = iconButton("Play", ICONS.play, () => player.toggle());
+  const next = iconButton("Step forward", ICONS.forward, () => player.move((head) => head.next()));
+  play.classList.add("ol-primary");
+  return {
+    element: html("div", { class: "ol-play" }, back, play, next),
+    update() {
+      const label = player.playing ? "Pause" : "Play";
+      if (play.title === label) return;
+      set(play, { title: label, "aria-label": label });
+      play.querySelector("path")?.setAttribute("d", player.playing ? ICONS.pause : ICONS.play);
+    },
+  };
+}
+
+/**
+ * The slider, with the frame's number or its caption.
+ * @param {Frames} frames
+ * @param {Player} player
+ * @param {Stage} stage
+ * @returns {Widget}
+ */
+function timeline({ name, count, caption }, player, stage) {
   const range = { min: 1, max: count };
   const slider = html("input", { type: "range", ...range, "aria-label": `Scrub the ${name}` });
   let dragged = 0;
@@ -43,78 +76,39 @@ export function transport(frames, player, stage) {
   };
 
   const box = html("input", { type: "number", ...range, "aria-label": `Go to ${name}` });
-  box.style.width = `${String(count).length + 2.5}ch`;
-  box.onchange = () => stage.seek(box.valueAsNumber, true);
-  const caption = template(frames.caption, stage, html("div", { class: "ol-caption" }));
-  const counter = html("label", {}, `${name} `, box, ` of ${styled(count, "int")}`);
-
-  const rates = [...new Set([...SPEEDS, player.speed])].sort((a, b) => a - b);
-  const options = rates.map((rate) => new Option(`${rate}/s`, String(rate)));
-  const speed = html("select", { "aria-label": "Speed, in frames a second" }, ...options);
-  speed.value = String(player.speed);
-  speed.onchange = () => {
-    player.speed = Number(speed.value);
-  };
-
-  const inside = html("button", { type: "button", class: "ol-inside" });
-  inside.onclick = () => player.move((head) => head.enter(!record.step));
-  const stepsName = record.scene.steps?.name;
-
-  const events = eventControls(frames, player);
-  const simple = record.scene.picked.length > 0 || record.scene.cover;
-  const element = html(
-    "div",
-    { class: "ol-transport", role: "group", "aria-label": "Player" },
-    iconButton("Step back", ICONS.back, () => player.move((head) => head.previous())),
-    play,
-    iconButton("Step forward", ICONS.forward, () => player.move((head) => head.next())),
-    slider,
-    frames.caption ? caption.element : counter,
-    ...(simple ? [] : [speed]),
-    ...(stepsName ? [inside] : []),
-    ...(simple ? [] : events),
-  );
+  box.onchange = () => box.value && stage.seek(box.valueAsNumber, true);
+  const number = clickToType(box, caption ? null : slider);
+  const total = styled(count, "int");
+  number.style.minWidth = `${total.length}ch`;
+  const words = template(caption, stage, html("div", { class: "ol-caption" }));
+  if (!caption) words.element.append(`${name} `, number, box, ` of ${total}`);
   return {
-    element,
+    element: html("div", { class: "ol-timeline" }, slider, words.element),
     update() {
-      const label = player.playing ? "Pause" : "Play";
-      if (play.title !== label) {
-        set(play, { title: label, "aria-label": label });
-        play.querySelector("path")?.setAttribute("d", player.playing ? ICONS.pause : ICONS.play);
-      }
-      if (!dragged) slider.value = String(player.place.frame);
-      box.value = String(player.place.frame);
-      caption.update();
-      if (frames.caption) set(slider, { "aria-valuetext": caption.element.textContent ?? "" });
-      write(
-        inside,
-        record.step ? `Step out (${record.step}/${record.steps})` : `Step into ${stepsName}`,
-      );
-      inside.disabled = !record.steps;
+      const { frame } = player.place;
+      if (!dragged) slider.value = String(frame);
+      if (box.hidden) box.value = String(frame);
+      write(number, styled(frame, "int"));
+      words.update();
+      if (caption) set(slider, { "aria-valuetext": words.element.textContent ?? "" });
     },
   };
 }
 
 /**
- * @param {Frames} frames
  * @param {Player} player
+ * @param {Stage} stage
+ * @returns {Widget}
  */
-function eventControls({ events }, player) {
-  const kinds = Object.keys(events);
-  if (!kinds.length) return [];
-  const options = kinds.map((kind) => {
-    const none = unpack(events[kind]).length === 0;
-    return Object.assign(new Option(none ? `${kind} (none)` : kind, kind), { disabled: none });
-  });
-  const select = html("select", { "aria-label": "Kind of event to jump to" }, ...options);
-  const usable = options.filter((option) => !option.disabled).map((option) => option.value);
-  if (!usable.includes(player.eventKind)) player.eventKind = usable[0] ?? kinds[0];
-  select.value = player.eventKind;
-  select.onchange = () => {
-    player.eventKind = select.value;
-    player.jump(1);
+function stepInButton(player, { record }) {
+  const element = button("", () => player.move((head) => head.enter(!record.step)));
+  element.className = "ol-inside";
+  return {
+    element,
+    update() {
+      const { step, steps, scene } = record;
+      write(element, step ? `Step out (${step}/${steps})` : `Step into ${scene.steps?.name}`);
+      element.disabled = !steps;
+    },
   };
-  const earlier = iconButton("Previous event", ICONS.earlier, () => player.jump(-1));
-  const later = iconButton("Next event", ICONS.later, () => player.jump(1));
-  return [html("span", { class: "ol-events" }, earlier, select, later)];
 }

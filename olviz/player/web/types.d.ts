@@ -131,6 +131,7 @@ export interface Frames {
   start: number;
   caption: string;
   speed: number;
+  knob: boolean;
   autoplay: boolean;
   events: Record<string, Packed>;
 }
@@ -154,6 +155,7 @@ export interface Guide {
 export interface Scene {
   headline: string;
   stage: Panel;
+  buttons: string;
   more: Panel[];
   frames: Frames | null;
   data: Record<string, Packed>;
@@ -183,6 +185,7 @@ export interface Control {
   key: string;
   label: string;
   help: string;
+  drawer: string;
   fold: string;
   value: string;
   options: string[][];
@@ -195,6 +198,8 @@ export interface Reply {
   trail: (string | null)[];
   title: string;
   menu: string;
+  tabs: { label: string; current: boolean; event: Action }[];
+  stream: { name: string; transforms: { label: string; event: Action }[] } | null;
   scene: Scene | null;
   digest: string;
   controls: Control[];
@@ -228,9 +233,12 @@ export interface Surroundings {
   embedded?: boolean;
   figure?: boolean;
   /** Present where the host takes uploads. */
-  files?: { edit(link: string): void };
-  placed?(place: Place): void;
-  shown?(reply: Reply): void;
+  files?: { send(file: File): Promise<Uploaded>; edit(link: string): void };
+}
+/** How a link names a file that the server now has, or why it was refused. */
+export interface Uploaded {
+  file?: string;
+  error?: string;
 }
 
 // The player's own types.
@@ -246,12 +254,10 @@ export interface Action {
   frame?: number;
 }
 /** An action that waits for its answer. */
-export interface Deed {
+export interface Pending {
   event: Action;
   /** The same object for all actions of one drag. */
   gesture?: object;
-  /** The ticket of a file that goes with it. */
-  parcel?: string;
 }
 /** Where the player is, and how it shows things: its part of the link. */
 export interface Place {
@@ -262,6 +268,8 @@ export interface Place {
   deep: boolean;
   /** The choice made at a lesson's question, from 1. */
   said: number;
+  /** Whether it is a bare figure, for another page's iframe. */
+  embed: boolean;
 }
 /** One direction of a picture: from a value to a pixel, and back. */
 export interface Ruler {

@@ -1,15 +1,15 @@
 // The browser's half of a visit: it sends what the visitor does, and shows what comes back.
 // `olviz/visit/` is the other half, and decides everything.
 
-import { readPlace, withPlace } from "./address.js";
+import { readPlace, withoutKeys, withPlace } from "./address.js";
+import { Bookmark } from "./bookmark.js";
 import { html, save } from "./dom.js";
+import { NO_FILES } from "./files.js";
 import { Notices } from "./notices.js";
 import { Player } from "./player.js";
 import { Queue } from "./queue.js";
-import { returnTo } from "./scrolling.js";
-import { Settings } from "./settings.js";
 
-/** @import { Action, Deed, Reply, Surroundings } from "./types.js" */
+/** @import { Action, Reply, Surroundings } from "./types.js" */
 
 /** Milliseconds that an answer may take before a newer action cuts it short. */
 const PATIENCE = 600;
@@ -29,17 +29,25 @@ export class Visit {
   timer;
   /** @type {Reply | null} */
   reply = null;
+  /** @type {Set<(reply: Reply) => void>} told of each reply */
+  observers = new Set();
+  /** @type {Bookmark | null} */
+  bookmark = null;
+  /** Whether a reply is being put on show. The history is written once, when it is. */
+  showing = false;
+  /** Files go one at a time, so that the last one chosen ends up on show. */
+  lastUpload = Promise.resolve();
+  uploading = 0;
 
   /** @param {Surroundings} host */
   constructor(host) {
     this.host = host;
     this.notices = new Notices((event) => this.send(event), host.line);
-    this.settings = new Settings(this);
     this.player = new Player(
       html("div"),
       {
         plotly: host.plotly,
-        send: (action, gesture) => this.send(action, { gesture }),
+        send: (action, gesture) => this.send(action, gesture),
         turn: (value, index) => this.send({ name: "lesson", value, index }),
         moved: () => this.moved(),
         awaits: (key) => this.queue.holds(key),
@@ -59,7 +67,7 @@ export class Visit {
   }
 
   get address() {
-    return this.page.split("?")[0].split("/").at(-1) ?? "";
+    return this.page.split("?")[0].replaceAll("/", "");
   }
 
   /**
@@ -77,9 +85,9 @@ export class Visit {
 
   /**
    * @param {Action} action
-   * @param {Omit<Deed, "event">} [more]
+   * @param {object} [gesture] the same object for all actions of one drag
    */
-  send(action, more = {}) {
+  send(action, gesture) {
     const { frame, step } = this.opening
       ? readPlace(new URLSearchParams(this.page.split("?")[1]))
       : this.place;
@@ -87,8 +95,8 @@ export class Visit {
     const event = { ...action, page, frame: action.name === "fetch" ? action.frame : frame, step };
     // Only the last of several frames that were asked for is still wanted.
     const fetching = action.name === "fetch";
-    if (!fetching) this.player.drag.note(more.gesture);
-    this.queue.deeds.push({ event, ...more, ...(fetching ? { gesture: this } : {}) });
+    if (!fetching) this.player.drag.note(gesture);
+    this.queue.pending.push({ event, gesture: fetching ? this : gesture });
     if (!this.host.line.waiting.has(this.channel)) this.ask();
     else this.timer ??= setTimeout(() => this.ask(), this.askedAt + PATIENCE - performance.now());
   }
@@ -98,16 +106,8 @@ export class Visit {
     this.timer = undefined;
     const asked = performance.now();
     this.askedAt = asked;
-    const deeds = this.queue.take();
-    const parcels = deeds.flatMap(({ parcel }) => parcel ?? []);
-    const events = deeds.map(({ event }) => event);
-    const question = {
-      link: this.link,
-      events,
-      parcels,
-      has: this.digest,
-      figure: this.host.figure,
-    };
+    const events = this.queue.take().map(({ event }) => event);
+    const question = { link: this.link, events, has: this.digest, figure: this.host.figure };
     this.wait(true);
     const { reply, error } = await this.host.line.ask(
       this.channel,
@@ -121,9 +121,8 @@ export class Visit {
     const quiet = !this.opening && events.every(({ name }) => name === "fetch");
     if (reply) this.show(reply);
     if (error) this.fail(error);
-    else if (reply && this.reply && !quiet) this.notices.show(this.reply, this.player.root);
-    this.player.fit();
-    if (this.queue.deeds.length) this.ask();
+    else if (reply && this.reply && !quiet) this.notices.show(reply.notices, this.player.root);
+    if (this.queue.pending.length) this.ask();
     else this.wait(false);
   }
 
@@ -133,28 +132,61 @@ export class Visit {
     if (reply.place || opening) {
       const given = Object.entries(reply.place ?? {}).map(([key, value]) => [key, `${value}`]);
       const next = readPlace(new URLSearchParams(reply.place ? given : this.page.split("?")[1]));
-      // Presenter view belongs to the room, so it lasts through Back.
-      Object.assign(place, next, this.reply ? { present: place.present } : {});
+      // Presenter view belongs to the room, and a bare figure to its iframe, so they last.
+      Object.assign(place, next, this.reply ? { present: place.present, embed: place.embed } : {});
       this.queue.moveTo(place);
       player.leave();
     }
     const scene = reply.digest === this.digest ? this.reply?.scene : reply.scene;
-    const turned = opening || scene?.document !== this.reply?.scene?.document;
+    const otherPage = reply.page.split("?")[0] !== this.page.split("?")[0];
+    const turned = opening || otherPage || scene?.document !== this.reply?.scene?.document;
     this.reply = { ...reply, scene: scene ?? null };
     [this.page, this.digest, this.opening] = [reply.page, reply.digest, false];
+    player.root.dataset.query = reply.page.split("?")[1];
+    this.showing = true;
+    try {
+      if (scene && !player.root.parentNode) this.element.append(player.root);
+      if (!scene) player.unload(reply.title);
+      else if (player.head?.record.scene !== scene) player.load(scene, reply.title);
+      else player.knobs.show(scene.knobs); // one of them may hold a value that was refused
+    } finally {
+      this.showing = false;
+    }
     if (player.drag.held) this.host.history.keep(this.link);
     else this.host.history.replace(this.link);
-    this.settings.show(reply);
-    player.root.dataset.query = reply.page.split("?")[1];
-    if (!scene) {
-      player.unload();
-      this.host.placed?.({ ...place, present: false });
-    } else if (!player.root.parentNode || player.head?.record.scene !== scene) {
-      if (!player.root.parentNode) this.element.append(player.root);
-      player.load(scene, reply.title);
-    }
-    this.host.shown?.(this.reply);
-    if (turned && !this.host.embedded) returnTo(this.page, this.element);
+    for (const tell of this.observers) tell(this.reply);
+    if (turned && !this.host.embedded) this.scrollToStart();
+  }
+
+  /** A page opens at its top, and an article where its reader left it. */
+  scrollToStart() {
+    const article = this.player.reading?.element;
+    this.bookmark?.close();
+    this.bookmark = article ? new Bookmark(this.page, article) : null;
+    if (!article) for (const box of [window, this.element]) box.scrollTo(0, 0);
+  }
+
+  /**
+   * Send a file to the server, and then have the page use it.
+   * @param {File} file
+   */
+  upload(file) {
+    const { files } = this.host;
+    if (!files) return this.fail(NO_FILES);
+    this.uploading++;
+    this.wait(true);
+    this.notices.progress(0, `Uploading ${file.name}`);
+    this.lastUpload = this.lastUpload.then(async () => {
+      const { file: value, error = "" } = await files.send(file);
+      this.uploading--;
+      if (!value) {
+        this.wait(this.host.line.waiting.has(this.channel));
+        return this.fail(error);
+      }
+      const takesFiles = this.reply?.controls.some(({ kind }) => kind === "file");
+      if (!takesFiles || this.reply?.scene?.guide) this.send({ name: "page", value: "data" });
+      this.send({ name: "upload", value });
+    });
   }
 
   /**
@@ -166,23 +198,24 @@ export class Visit {
     const anchor = element.querySelector("p > a:last-child");
     /** @param {string} now */
     const keep = (now) => {
+      if (now.split("?")[0] !== link.split("?")[0]) return;
+      this.bookmark?.keep(element, now);
       if (!(anchor instanceof HTMLAnchorElement)) return;
-      anchor.dataset.link = now.replace(/(?<=[?&])(panels|knobs)=[^&]*&?/g, "");
+      anchor.dataset.link = withoutKeys(now, ["panels", "knobs"]);
       anchor.href = this.host.href?.(anchor.dataset.link) ?? "#";
     };
     const { root, line, plotly, href } = this.host;
-    /** @type {Visit} */
     const visit = new Visit({
       ...{ root, line, plotly, href, embedded: true, figure: true },
       history: { keep, replace: keep, leave() {} },
-      shown: ({ page, notices }) => {
-        if (notices.length) visit.element.dataset.where = where;
-        const stays = page.split("?")[0] === link.split("?")[0];
-        if (!stays) this.send({ name: "link", value: visit.link });
-      },
+    });
+    visit.observers.add(({ page, notices }) => {
+      if (notices.length) visit.element.dataset.where = where;
+      const stays = page.split("?")[0] === link.split("?")[0];
+      if (!stays) this.send({ name: "link", value: visit.link });
     });
     element.firstElementChild?.append(visit.element);
-    visit.open(link);
+    visit.open(this.bookmark?.linkOf(element) ?? link);
     return visit;
   }
 
@@ -194,31 +227,27 @@ export class Visit {
 
   /** @param {string} text */
   fail(text) {
-    const notice = { text, alert: true, remedies: [], cause: null };
-    this.notices.show({ notices: [notice], scene: this.reply?.scene ?? null, title: "" });
-    if (this.reply) this.settings.show(this.reply);
-    this.player.knobs.show(this.reply?.scene?.knobs ?? []);
+    this.notices.show([{ text, alert: true, remedies: [], cause: null }]);
+    if (!this.reply) return;
+    for (const tell of this.observers) tell(this.reply); // controls go back to their values
+    this.player.knobs.show(this.reply.scene?.knobs ?? []);
   }
 
-  /** @param {boolean} waiting */
-  wait(waiting) {
+  /** @param {boolean} asking */
+  wait(asking) {
+    const waiting = asking || this.uploading > 0;
     this.element.classList.toggle("ol-asking", waiting);
     this.notices.wait(waiting, Boolean(this.reply));
   }
 
   moved() {
-    if (this.opening) return;
-    this.host.history.keep(this.link);
-    this.host.placed?.(this.place);
-    this.settings.follow(this.player.head?.record);
+    if (!this.opening && !this.showing) this.host.history.keep(this.link);
   }
 
   /** @param {"light" | "dark"} theme */
   theme(theme) {
     if (this.element.dataset.theme === theme) return;
-    for (const part of [this.element, this.player.root, ...this.settings.parts]) {
-      part.dataset.theme = theme;
-    }
+    this.element.dataset.theme = this.player.root.dataset.theme = theme;
     this.player.choose({});
   }
 
