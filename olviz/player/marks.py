@@ -3,6 +3,8 @@
 A coordinate is a number, a list of numbers, or the name of a column of the scene's data ("w", or
 "w[0]" for one entry). Lists broadcast against numbers, so one mark can draw many shapes. A shape
 with a NaN coordinate is left out, and ±inf reaches the edge of the picture.
+
+On a step, the player moves each shape from where it was. Text changes at once.
 """
 
 from collections.abc import Sequence
@@ -24,7 +26,7 @@ class Mark:
     color: str = "var(--ol-ink)"
     opacity: float = 1.0
     name: str = ""
-    """Its entry in the legend, in plain text."""
+    """Plain text. A line has it at its end, and any other mark in the key above the picture."""
     term: str = ""
     """The symbols that it stands for, with spaces between. Pointing at one lights it."""
     when: str = ""
@@ -35,6 +37,9 @@ class Mark:
     """Whether it gives the frame's outcome away, so that guess-first mode must hide it."""
     action: str = ""
     """A click on a shape sends the page an event of this name, with the shape's index."""
+    moves_from: Sequence[Value] = ()
+    """Where a step forward starts its movement, if not where the last frame left it: (x, y), or
+    (x, y, x2, y2). With x="after" and moves_from=("before", 0), a point acts out the update."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,9 +75,14 @@ class Boxes(Mark):
 class Curve(Mark):
     """One line through the points, broken at each NaN, or the polygon that they enclose."""
 
-    width: float = 2.5
+    width: float = 3
     dash: str = "solid"
     filled: bool = False
+    until: str = ""
+    """A column, usually "at": the curve has grown up to this x, and is faint beyond it. Its name
+    moves with that end, and a click on the sketch goes to the frame under the pointer."""
+    value: str = ""
+    """A column whose number follows the name."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +96,9 @@ class Labels(Mark):
     dy: float = 0
     """Pixels to the right and upwards."""
     spread: bool = False
-    """Push labels apart vertically where they would overlap."""
+    """Move up or down to stay clear of the picture's other such labels, and its lines' names."""
+    scale: float = 1
+    """A multiple of the usual 18 px, for a number or a verdict that the back row must read."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,22 @@
-"""Plotly figures in the one style, as plain dictionaries.
+"""Plotly charts in the one style, and when to use one.
 
-`plotly.graph_objects` would check every attribute on every rerun, which takes longer than the run
-itself. The tests pass each page's figures through it instead.
+A `Chart` shows data that is the same in every frame and is read by pointing at it: the curves of
+a whole run, a cloud of points, a colour map. Make it with `chart`, from `line` and `dots`. Its axes
+are fixed. Marks can move over it, and `cursor="at", reveal=True` fades the rounds still to come.
+
+A `Sketch` shows what changes with the frame: a number line, bars, a plane, axes that follow the
+numbers. It is only marks (`player/marks.py`), so it needs no Plotly and has no tooltips.
+
+In both, there is one way to do each of these:
+
+- To name a line, give it a `name`. The player writes it at the line's end, clear of the others.
+  Named points, bars and bands go into a key. Write any other words with `Labels`.
+- To colour something, take its meaning from `style.py`. A learner is solid and a bound is dashed.
+- To show regret under its bound, call `regret.regret_chart`.
+- Set no font size and no margin. Labels are 18 px and ticks 16, and the player makes room.
+
+Figures are plain dictionaries. `plotly.graph_objects` would check every attribute on every rerun,
+which takes longer than the run itself, so only the tests pass them through it.
 """
 
 import html
@@ -22,12 +37,15 @@ Series: TypeAlias = dict[str, Any]
 """A Plotly trace. Here a trace is the record of a run, so these go by another name."""
 
 _FONT = '"Source Sans", "Source Sans 3", "olviz signs", system-ui, sans-serif'
+_TICK_SIZE = 16
 _LARGEST = 1e300
 """Plotly's own arithmetic overflows on axes longer than this."""
 
 
 @dataclass(frozen=True)
 class Axis:
+    """An axis of a chart. Without a `range` it fits the data, and without `ticks` it picks some."""
+
     label: str
     """Plain text: words, and not only a symbol."""
     log: bool = False
@@ -42,6 +60,7 @@ class Axis:
 
 
 def rounds_axis(T: int) -> Axis:
+    """The x axis for the rounds 1 to T."""
     ticks = {float(t): str(t) for t in range(1, T + 1)} if T < 8 else None
     return Axis("round", range=(0.5, T + 0.5), ticks=ticks)
 
@@ -57,7 +76,7 @@ def line(
     name: str = "",
     *,
     x: ArrayLike | None = None,
-    width: float = 2.5,
+    width: float = 3,
     markers: bool = False,
     **more: Any,
 ) -> Series:
@@ -81,6 +100,7 @@ def line(
 def dots(
     x: ArrayLike, y: ArrayLike, style: Style, name: str = "", *, size: float = 8, **more: Any
 ) -> Series:
+    """Points that no line joins. `more` goes into the Plotly trace."""
     return {
         "type": "scatter",
         "mode": "markers",
@@ -116,10 +136,10 @@ def chart(
     figure = {
         "data": list(series),
         "layout": {
-            "font": {"family": _FONT, "size": 13, "color": MUTED},
+            "font": {"family": _FONT, "size": _TICK_SIZE, "color": MUTED},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
-            "margin": {"l": 6.5 * widest + (30 if y.label else 12), "r": 14, "t": 6, "b": 41},
+            "margin": {"l": 8 * widest + (36 if y.label else 12), "r": 20, "t": 11, "b": 50},
             "showlegend": False,
             "dragmode": False,
             "hovermode": "closest",
@@ -134,7 +154,7 @@ def chart(
 
 def _axis(axis: Axis) -> dict[str, Any]:
     made: dict[str, Any] = {
-        "title": {"text": plain(axis.label), "font": {"size": 13}, "standoff": 8},
+        "title": {"text": plain(axis.label), "font": {"size": _TICK_SIZE}, "standoff": 6},
         "type": "log" if axis.log else "linear",
         "gridcolor": GRID,
         "zerolinecolor": FAINT,
@@ -148,7 +168,7 @@ def _axis(axis: Axis) -> dict[str, Any]:
     if axis.range:
         made["range"] = [float(np.log10(end) if axis.log else end) for end in axis.range]
     if axis.ticks is not None:
-        if axis.slanted and max(map(len, axis.ticks.values())) * len(axis.ticks) > 50:
+        if axis.slanted and max(map(len, axis.ticks.values())) * len(axis.ticks) > 40:
             made |= {"tickangle": -40, "automargin": True}
         made |= {"tickvals": list(axis.ticks), "ticktext": list(map(plain, axis.ticks.values()))}
     return made
@@ -167,16 +187,24 @@ def _with_decades(axis: Axis, values: Sequence[ArrayLike]) -> Axis:
     return replace(axis, ticks={place: number(place) for place in places})
 
 
+def signed_log_bend(curves: Sequence[Floats]) -> float:
+    """The c of an axis that shows asinh(y / c): half a power of ten under the smallest curve.
+
+    >>> signed_log_bend([np.array([0.0, 4.0]), np.array([-900.0, np.inf])])
+    0.5
+    """
+    sizes = [size for v in curves if (size := extent(np.abs(v))[1]) > 1e-290] or [1.0]
+    return float(10.0 ** np.floor(np.log10(max(min(sizes), max(sizes) * 1e-290)) - 0.5) / 2)
+
+
 def _signed_log(series: Sequence[Series], axis: Axis) -> tuple[list[Series], Axis, float]:
-    """Plot asinh(y / c), with c just under the smallest curve's size, and label powers of ten."""
+    """Plot asinh(y / c), and label powers of ten."""
     curves = axis.shared or [s["y"] for s in series]
     finite = [np.append(curve[np.isfinite(curve)], 0.0) for curve in curves]
     low, high = min(v.min() for v in finite), max(v.max() for v in finite)
-    sizes = [size for v in finite if (size := float(np.abs(v).max())) > 1e-290] or [1.0]
-    first = int(np.floor(np.log10(max(min(sizes), max(sizes) * 1e-290)) - 0.5))
-    last = int(np.ceil(np.log10(max(sizes))))
-    bend = 10.0**first / 2
-    stride = 1 + ((last - first) * (2 if low < -max(sizes) / 100 else 1)) // 7
+    bend, largest = signed_log_bend(finite), max(high, -low, 1e-290)
+    first, last = round(np.log10(2 * bend)), int(np.ceil(np.log10(max(largest, 2 * bend))))
+    stride = 1 + ((last - first) * (2 if low < -largest / 100 else 1)) // 7
     powers = [10.0**k for k in range(first, min(last, 300) + 1, stride)]
     values = [0.0, *powers, *(-power for power in powers)]
     ticks = {float(np.arcsinh(value / bend)): number(value) for value in values}

@@ -1,4 +1,4 @@
-"""What the pages about guarantees call a learner and a weight."""
+"""The names of learners and weights, as pictures and sentences show them."""
 
 from olviz.kit.drawing.style import learner_style
 from olviz.player import markup as m
@@ -13,7 +13,8 @@ def named(report: Report) -> str:
 
 
 def shortened(name: str, most: int = 24) -> str:
-    """
+    """A name of at most this many characters.
+
     >>> shortened("mean fractal dimension", 12)
     'mean fracta…'
     """

@@ -1,25 +1,36 @@
 """Regret drawn against its bound."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from olviz.arrays import Ints
+from olviz.arrays import Floats, Ints
 from olviz.engine.theorem import Theorem
-from olviz.kit.drawing.charts import Axis, chart, line, rounds_axis
+from olviz.kit.drawing.charts import extent, padded, rounds_axis, signed_log_bend
 from olviz.kit.drawing.style import DOTTED, MUTED, Style, bound_style, learner_style
-from olviz.player.marks import Points
+from olviz.kit.drawing.thinning import peaks
+from olviz.player.marks import Curve, Mark, Segments
 from olviz.player.markup import aside, escape, paragraph
-from olviz.player.scene import Chart, Columns
+from olviz.player.scene import Columns, Scale, Sketch
 from olviz.player.typeset import equation
 from olviz.theory.regret import Report
 
 _DWARFED = 8
-"""A bound this many times the regret would flatten it on a linear axis."""
+"""A curve this many times a regret would flatten it on a linear axis."""
+
+
+@dataclass(frozen=True)
+class SignedLogScale(Scale):
+    """An axis that is linear near 0 and logarithmic beyond, in both directions."""
+
+    signed_log: float = 1
+    """The axis shows asinh(y / c), for this c."""
 
 
 def regret_columns(report: Report, rounds: Ints, prefix: str = "") -> Columns:
+    """The columns "regret" and "bound" in these rounds, with a prefix to their names."""
     bound = report.bound[rounds - 1] if report.bound is not None else np.full(len(rounds), np.nan)
     return {f"{prefix}regret": report.regret[rounds - 1], f"{prefix}bound": bound}
 
@@ -29,31 +40,96 @@ def regret_chart(
     report: Report,
     prefix: str = "",
     *,
+    others: Sequence[Report] = (),
     linearised: bool = False,
     beside: Sequence[Report] = (),
     **panel: Any,
-) -> Chart:
-    """It follows `regret_columns` of the same prefix, on one scale with the charts `beside` it."""
-    learner = report.trace.learner
-    style = learner_style(learner)
-    series = [line(report.regret, Style(style.color), "regret", width=3)]
+) -> Sketch:
+    """Regret under its bound, with the gap shaded. Both grow as one steps through the rounds.
+
+    Each line has its name at its moving end, and the two of `report` their values too. A click
+    goes to the round under the pointer. The axis is logarithmic if a regret would be flattened.
+
+    Parameters
+    ----------
+    title
+        Markup.
+    report
+        The run. The scene's data must hold `regret_columns(report, rounds, prefix)`.
+    others
+        More learners on the same stream, drawn thinner in the same picture. They need no columns.
+    linearised
+        Whether to add the linearised regret, which lies between the two.
+    beside
+        Runs that have pictures of their own, with which this one shares its scale.
+    panel
+        Goes to `Sketch`, such as `size=2`. The name is "regret" unless it is given.
+
+    Returns
+    -------
+    Sketch
+        For a scene whose frames are the stream's rounds.
+
+    Examples
+    --------
+    >>> import olviz
+    >>> report = olviz.regret(olviz.run(olviz.NNPA(), olviz.generate("nonnegative", rounds=50)))
+    >>> [mark.name for mark in regret_chart("Regret", report).marks if mark.name]
+    ['bound', 'NN-PA']
+    """
+    marks: list[Mark] = [Segments(x=-np.inf, y=0, x2=np.inf, y2=0, color=MUTED, width=1)]
+    if report.bound is not None:
+        marks.append(_gap(report.regret, report.bound, learner_style(report.trace.learner).color))
+    for other in others:
+        marks += [replace(line, width=2) for line in _lines(other, alone=False)]
     if linearised and report.linearised is not None:
-        series.append(line(report.linearised, Style(MUTED, DOTTED), "linearised", width=2))
-    if report.bound is not None and report.theorem:
-        series.append(line(report.bound, bound_style(learner), "its bound", width=2))
-    dwarfed = any(
-        r.bound is not None and np.nanmax(r.bound) / _DWARFED > np.nanmax(np.abs(r.regret))
-        for r in (report, *beside)
-    )
-    curves = (c for r in beside for c in (r.regret, r.linearised, r.bound) if c is not None)
-    shared = [np.array([np.nanmin(curve), np.nanmax(curve)]) for curve in curves]
-    marks = [
-        Points(x="at", y=f"{prefix}{name}", color=style.color, size=8, outcome=True, term=name)
-        for name in ("regret", "bound")
-    ]
-    y = Axis("regret (log scale)" if dwarfed else "regret", signed_log=dwarfed, shared=shared)
-    x = rounds_axis(report.trace.stream.T)
-    return chart(title, series, x, y, name="regret", marks=marks, cursor="at", reveal=True, **panel)
+        marks.append(_growing(report.linearised, Style(MUTED, DOTTED), "linearised", width=2))
+    own = _lines(report, alone=not others)
+    marks += [replace(line, value=f"{prefix}{line.term}") for line in own]
+
+    T = report.trace.stream.T
+    ticks = rounds_axis(T).ticks
+    x = Scale(0.5, T + 0.5, "round", ticks=list(ticks.items()) if ticks else None)
+    y = _regret_scale([report, *others, *beside], linearised)
+    return Sketch(title=title, x=x, y=y, marks=marks, **({"name": "regret"} | panel))
+
+
+def _lines(report: Report, alone: bool) -> list[Curve]:
+    """A learner's bound, if it has one, and its regret."""
+    learner = report.trace.learner
+    own, its = (learner.title, "bound") if alone else (learner.label, f"{learner.label}'s bound")
+    regret = _growing(report.regret, learner_style(learner), own, width=4, term="regret")
+    if report.bound is None:
+        return [regret]
+    return [_growing(report.bound, bound_style(learner), its, term="bound"), regret]
+
+
+def _growing(values: Floats, style: Style, name: str, **look: Any) -> Curve:
+    kept = peaks(values)
+    x, y = kept + 1.0, values[kept]
+    return Curve(x=x, y=y, color=style.color, dash=style.dash, name=name, until="at", **look)
+
+
+def _gap(regret: Floats, bound: Floats, color: str) -> Curve:
+    """The polygon that runs along the bound and back along the regret."""
+    both = np.isfinite(regret) & np.isfinite(bound)
+    there, back = (kept[both[kept]] for kept in (peaks(bound), peaks(regret)[::-1]))
+    x, y = np.concatenate([there, back]) + 1.0, np.concatenate([bound[there], regret[back]])
+    return Curve(x=x, y=y, color=color, filled=True, opacity=0.2, until="at")
+
+
+def _regret_scale(reports: Sequence[Report], linearised: bool) -> Scale:
+    """An axis that holds 0 and all of these runs' curves."""
+    curves = [c for r in reports for c in (r.regret, r.bound, r.linearised if linearised else None)]
+    spans = [np.clip(extent(curve), -1e290, 1e290) for curve in curves if curve is not None]
+    smallest = min((size for r in reports if (size := extent(np.abs(r.regret))[1])), default=np.inf)
+    if np.abs(spans).max() / _DWARFED <= smallest:
+        return Scale(*padded(0, *spans), "regret")
+    bend = signed_log_bend(spans)
+    with np.errstate(over="ignore"):
+        ends = bend * np.sinh(np.clip(padded(0, np.arcsinh(np.array(spans) / bend)), -700, 700))
+    low, high = np.clip(ends, -1e300, 1e300).tolist()
+    return SignedLogScale(low, high, "regret (log scale)", signed_log=bend)
 
 
 def comparator_notes(reports: Sequence[Report]) -> str:
@@ -68,7 +144,7 @@ def comparator_notes(reports: Sequence[Report]) -> str:
 
 
 def statement(theorem: Theorem) -> str:
-    """A student's formula stays plain text."""
+    """Markup: a theorem's name and its bound. A student's formula stays plain text."""
     if theorem.typeset:
         name = f"<b>{theorem.name}</b>"
         return paragraph(name) + equation(rf"\text{{regret}} \le {theorem.formula}")

@@ -14,10 +14,11 @@ _MOST_FRAMES = 6_000
 _MOST_EVENTS = 3_000
 
 
-def peaks(values: Floats, stretches: int = 600) -> Ints:
+def peaks(values: Floats, stretches: int = 300) -> Ints:
     """The indices to draw: both ends, and the lowest and highest value in each short stretch.
 
-    The first stretches are single points, which a logarithmic axis spreads out.
+    A stretch is then two or three pixels wide. The first are single points, which a logarithmic
+    axis spreads out.
     """
     pulse()
     if len(values) <= 4 * stretches:

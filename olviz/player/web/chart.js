@@ -1,11 +1,18 @@
 // A Plotly figure, drawn once, under a cursor and marks that move without Plotly's help.
+// Plotly has no public way to turn a value into a pixel, so this reads its `_fullLayout`.
 
-import { html, resolveColors, svg } from "./dom.js";
+import { lightColor, restoreVariables } from "./colors.js";
+import { html, svg } from "./dom.js";
+import { scrubOn } from "./handles.js";
+import { isNamedLine, rightMargin } from "./labels.js";
+import { fitted, fontSizes, legible, textWidth } from "./lettering.js";
 import { markLayer } from "./marks.js";
-import { unpack } from "./record.js";
+import { isPlain, traceMarks } from "./traces.js";
 
 /** @import { Surface } from "./picture.js" */
-/** @import { Axes, Chart, Figure, Memory, PlotlyAxis, Ruler, Stage, Trace } from "./types.js" */
+/** @import { Axes, Chart, Figure, LayoutAxis, PictureMemory } from "./picture-types.js" */
+/** @import { PlotlyAxis, Ruler } from "./picture-types.js" */
+/** @import { Stage } from "./types.js" */
 
 // Without the last two, plotly.js offers to upload the chart to a cloud service.
 const CONFIG = { showTips: false, displayModeBar: false, showSendToCloud: false };
@@ -17,20 +24,33 @@ const CONFIG = { showTips: false, displayModeBar: false, showSendToCloud: false 
  * @returns {Surface}
  */
 export function chartSurface(chart, stage, key) {
+  /** @type {PictureMemory} */
   const memory = stage.memory(key);
+  const before = stage.drag.before.get(key)?.panel;
+  const old = before?.kind === "Chart" && canOverlay(before, chart) ? before : null;
+  // In a drag Plotly is not called. Its old drawing fades, and marks draw the new lines over it.
+  const held = old !== null && stage.drag.held;
+  const plotted = held ? old : chart;
+  const lines = traceMarks(chart);
+  const names = lines.filter(isNamedLine).map((line) => ({ ...line, width: 0 }));
+  const marks = markLayer([...(held ? lines : names), ...chart.marks], stage, memory);
+  const earlier = markLayer(old && !held ? earlierLines(old) : [], stage);
+  earlier.element.classList.add("ol-earlier");
+
   memory.plot ??= html("div", { class: "ol-plot", "aria-hidden": "true" });
   const { plot } = memory;
+  plot.classList.toggle("ol-held", held);
   const veil = html("div", { class: "ol-veil", hidden: "" });
   const cursor = html("div", { class: "ol-cursor", hidden: "" });
-  const marks = markLayer(chart.marks, stage);
-  const overlay = svg("svg", { class: "ol-overlay" }, marks.element);
+  const overlay = svg("svg", { class: "ol-overlay" }, earlier.element, marks.element);
   const element = html("div", {}, plot, veil, cursor, overlay);
   /** @type {Axes | null} */
   let axes = null;
 
   function update() {
     if (!axes) return;
-    marks.draw(axes);
+    earlier.draw(axes);
+    element.classList.toggle("ol-moving", marks.draw(axes));
     if (!chart.cursor) return;
     const { left, right, top, bottom } = axes;
     const x = Math.max(left, Math.min(right, axes.x.pixel(stage.record.number(chart.cursor))));
@@ -43,23 +63,22 @@ export function chartSurface(chart, stage, key) {
   async function draw() {
     const plotly = await stage.plotly();
     const [width, height] = [element.clientWidth, element.clientHeight];
-    const { held, before } = stage.drag;
     if (width < 10 || height < 10) return;
-    if (held && element.getBoundingClientRect().top > innerHeight) return;
-    const shown = dragged(chart, before.get(key), held);
-    const text = JSON.stringify(shown.figure);
-    const drawing = `${width} ${height} ${resolveColors("var(--ol-ink)", element)} ${text}`;
+    if (stage.drag.held && element.getBoundingClientRect().top > innerHeight) return;
+    const drawing = `${width} ${height} ${JSON.stringify(plotted.figure)}`;
     if (memory.drawn !== drawing) {
       memory.drawn = drawing;
-      const { data, layout } = themed(text, element, stage.zoom);
-      await plotly.react(plot, data, { ...layout, width, height }, CONFIG);
+      const { data, layout } = sized(plotted, width, height, stage.zoom);
+      await plotly.react(plot, data, layout, CONFIG);
+      restoreVariables(plot);
     }
     if (!plot._fullLayout?.xaxis) return;
     const { xaxis, yaxis } = plot._fullLayout;
-    if (!held) Object.assign(memory, { panel: chart, ends: [[...xaxis.range], [...yaxis.range]] });
+    memory.panel = plotted;
     const [left, top] = [xaxis._offset, yaxis._offset];
-    const rulers = { x: ruler(xaxis, 0), y: ruler(yaxis, shown.signed_log) };
-    axes = { ...rulers, left, top, right: left + xaxis._length, bottom: top + yaxis._length };
+    const [right, bottom] = [left + xaxis._length, top + yaxis._length];
+    const rulers = { x: ruler(xaxis, 0), y: ruler(yaxis, plotted.signed_log) };
+    axes = { ...rulers, left, top, right, bottom, width };
     update();
   }
   stage.watch(element, () => stage.await(draw()));
@@ -68,47 +87,70 @@ export function chartSurface(chart, stage, key) {
 }
 
 /**
- * The chart in or after a drag: over its earlier curves and, while it is `held`, on their y axis.
- * @param {Chart} chart
- * @param {Memory | undefined} before
- * @param {boolean} held
- * @returns {Pick<Chart, "figure" | "signed_log">}
+ * Whether the lines of two charts can be drawn on the axes of either.
+ * @param {Chart} one
+ * @param {Chart} other
  */
-function dragged(chart, before, held) {
-  if (before?.panel?.kind !== "Chart") return chart;
-  const old = before.panel;
-  const { signed_log, figure } = held ? old : chart;
-  /** @type {(trace: Trace, from: number) => Trace} */
-  const moved = (trace, from) => {
-    const values = from ? trace.customdata : trace.y;
-    if (from === signed_log || !values || !("bdata" in values)) return trace;
-    const y = Array.from(unpack(values), (v) => (signed_log ? Math.asinh(v / signed_log) : v));
-    return { ...trace, y };
-  };
-  const faint = { opacity: 0.22, hoverinfo: "skip", hovertemplate: null };
-  const earlier = old.figure.data
-    .filter(({ mode }) => mode?.includes("lines"))
-    .map((trace) => ({ ...moved(trace, old.signed_log), ...faint }));
-  const data = [...earlier, ...chart.figure.data.map((trace) => moved(trace, chart.signed_log))];
-  const { margin, yaxis } = figure.layout;
-  const range = held ? { range: before.ends?.[1] } : {};
-  const layout = { ...chart.figure.layout, margin, yaxis: { ...Object(yaxis), ...range } };
-  return { signed_log, figure: { data, layout } };
+function canOverlay(one, other) {
+  const [first, second] = [one, other].map(({ figure }) => JSON.stringify(figure.layout.xaxis));
+  return first === second && isPlain(one) && isPlain(other);
+}
+
+/** @param {Chart} chart as it was before a drag */
+function earlierLines(chart) {
+  const lines = traceMarks(chart).filter((mark) => mark.kind === "Curve" && !mark.filled);
+  return lines.map((line) => ({ ...line, name: "" }));
 }
 
 /**
- * The figure in the theme's colours, with its type, lines and margins enlarged.
- * @param {string} figure as JSON
- * @param {Element} within
+ * The figure for Plotly: in plain colours, enlarged by the zoom, and with text that fits.
+ * @param {Chart} chart
+ * @param {number} width
+ * @param {number} height
  * @param {number} zoom
  * @returns {Figure}
  */
-function themed(figure, within, zoom) {
-  return JSON.parse(figure, (key, value) => {
-    if (typeof value === "number") return /^(size|width|[lrtb])$/.test(key) ? value * zoom : value;
-    const isColor = typeof value === "string" && key !== "name" && value.startsWith("var(");
-    return isColor ? resolveColors(value, within) : value;
+function sized(chart, width, height, zoom) {
+  const { tick } = fontSizes(zoom);
+  const { data, layout } = JSON.parse(JSON.stringify(chart.figure), (key, value) => {
+    if (typeof value === "number" && /^[lrtb]$/.test(key)) return (value * tick) / 16;
+    if (typeof value === "number") return key === "size" || key === "width" ? value * zoom : value;
+    const isColor = typeof value === "string" && key !== "name" && /^var\(--ol-\w+\)$/.test(value);
+    return isColor ? lightColor(value) : value;
   });
+  const { margin } = layout;
+  margin.r = Math.max(margin.r, rightMargin([...traceMarks(chart), ...chart.marks], width, zoom));
+  layout.font.size = tick;
+  const [across, down] = [width - margin.l - margin.r, height - margin.t - margin.b];
+  fitText(layout.xaxis, across, 2 * margin.r, tick, (text) => textWidth(text, tick) + 8);
+  fitText(layout.yaxis, down, 2 * margin.t, tick, () => 1.1 * tick);
+  return { data, layout: { ...layout, width, height } };
+}
+
+/**
+ * Make an axis's title fit, and leave out ticks that would touch.
+ * @param {LayoutAxis} axis
+ * @param {number} length
+ * @param {number} overhang how much longer than the axis its title may be
+ * @param {number} size
+ * @param {(text: string) => number} extent
+ */
+function fitText(axis, length, overhang, size, extent) {
+  if (axis.title) {
+    const title = fitted(axis.title.text, size, length + overhang);
+    Object.assign(axis.title, { text: title.text, font: { size: title.size } });
+  }
+  const { tickvals, ticktext, range } = axis;
+  if (!tickvals || !ticktext || !range || axis.tickangle) return;
+  const squeeze = axis.type === "log" ? Math.log10 : Number;
+  const pixel = (/** @type {number} */ value) => (length * squeeze(value)) / (range[1] - range[0]);
+  const ticks = legible(
+    tickvals.map((value, i) => [value, ticktext[i]]),
+    pixel,
+    extent,
+  );
+  axis.tickvals = ticks.map(([value]) => value);
+  axis.ticktext = ticks.map(([, text]) => text);
 }
 
 /**
@@ -127,37 +169,5 @@ function ruler(axis, signedLog) {
       const place = axis.p2c(pixel - axis._offset);
       return signedLog ? signedLog * Math.sinh(place) : place;
     },
-  };
-}
-
-/**
- * Let a click or a drag go to the frame under the pointer.
- * @param {HTMLElement} element
- * @param {string} column
- * @param {() => Axes | null} currentAxes
- * @param {Stage} stage
- */
-function scrubOn(element, column, currentAxes, { record, seek }) {
-  /** @param {PointerEvent} event */
-  function follow(event) {
-    const axes = currentAxes();
-    if (!axes) return;
-    const pixel = event.clientX - element.getBoundingClientRect().left;
-    const gaps = Array.from(record.held, (_, row) =>
-      column === "at" ? 0 : Math.abs(axes.x.pixel(record.number(column, row)) - pixel),
-    );
-    const nearest = gaps.reduce((best, gap, row) => (gap < gaps[best] ? row : best), 0);
-    const frame = column === "at" ? Math.round(axes.x.value(pixel)) : record.held[nearest];
-    seek(frame, event.type === "pointerup");
-  }
-  element.classList.add("ol-scrubs");
-  element.onpointerdown = (event) => {
-    if (event.button || (event.target instanceof Element && event.target.closest("[role=button]")))
-      return;
-    element.setPointerCapture(event.pointerId);
-    follow(event);
-  };
-  element.onpointermove = element.onpointerup = (event) => {
-    if (element.hasPointerCapture(event.pointerId)) follow(event);
   };
 }

@@ -1,8 +1,9 @@
-// Marks that answer to the pointer and the keyboard.
+// Marks and axes that answer to the pointer and the keyboard.
 
 import { set } from "./dom.js";
 
-/** @import { Action, Axes, Mark } from "./types.js" */
+/** @import { Axes, Mark } from "./picture-types.js" */
+/** @import { Action, Stage } from "./types.js" */
 
 /** @type {Record<string, number[]>} */
 const NUDGES = { ArrowLeft: [-8, 0], ArrowRight: [8, 0], ArrowUp: [0, -8], ArrowDown: [0, 8] };
@@ -65,5 +66,37 @@ export function makeDraggable(element, mark, act, currentAxes) {
     if (!nudge) return;
     event.preventDefault();
     move([offset[0] + nudge[0], offset[1] + nudge[1]], NUDGES);
+  };
+}
+
+/**
+ * Let a click or a drag go to the frame under the pointer.
+ * @param {HTMLElement} element
+ * @param {string} column
+ * @param {() => Axes | null} currentAxes
+ * @param {Stage} stage
+ */
+export function scrubOn(element, column, currentAxes, { record, seek }) {
+  /** @param {PointerEvent} event */
+  function follow(event) {
+    const axes = currentAxes();
+    if (!axes) return;
+    const pixel = event.clientX - element.getBoundingClientRect().left;
+    const gaps = Array.from(record.held, (_, row) =>
+      column === "at" ? 0 : Math.abs(axes.x.pixel(record.number(column, row)) - pixel),
+    );
+    const nearest = gaps.reduce((best, gap, row) => (gap < gaps[best] ? row : best), 0);
+    const frame = column === "at" ? Math.round(axes.x.value(pixel)) : record.held[nearest];
+    seek(frame, event.type === "pointerup");
+  }
+  element.classList.add("ol-scrubs");
+  element.onpointerdown = (event) => {
+    if (event.button || (event.target instanceof Element && event.target.closest("[role=button]")))
+      return;
+    element.setPointerCapture(event.pointerId);
+    follow(event);
+  };
+  element.onpointermove = element.onpointerup = (event) => {
+    if (element.hasPointerCapture(event.pointerId)) follow(event);
   };
 }

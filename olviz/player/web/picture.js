@@ -1,13 +1,13 @@
-// A chart or a sketch in its frame: title, legend, and the buttons that save it.
+// A chart or a sketch in its frame, under its title and key.
 
 import { chartSurface } from "./chart.js";
 import { html } from "./dom.js";
 import { legend } from "./legend.js";
 import { sketchSurface } from "./sketch.js";
-import { savePicture } from "./snapshot.js";
 import { template } from "./template.js";
 
-/** @import { Axes, Chart, Sketch, Stage, Widget } from "./types.js" */
+/** @import { Axes, Chart, Sketch } from "./picture-types.js" */
+/** @import { Stage, Widget } from "./types.js" */
 /** @typedef {Widget & { axes(): Axes | null }} Surface */
 
 /**
@@ -22,14 +22,7 @@ export function picture(panel, stage, key) {
     panel.kind === "Chart" ? chartSurface(panel, stage, key) : sketchSurface(panel, stage, key);
   surface.element.classList.add("ol-surface");
   const caption = html("figcaption", {}, title.element, ...legend(panel));
-  const saves = /** @type {const} */ (["svg", "png"]).map((format) => {
-    const name = format.toUpperCase();
-    const button = html("button", { type: "button", "aria-label": `Save as ${name}` }, name);
-    button.onclick = () => savePicture(element, format, stage);
-    return button;
-  });
-  const tools = html("div", { class: "ol-saves" }, ...saves);
-  const element = html("figure", {}, caption, surface.element, tools);
+  const element = html("figure", {}, caption, surface.element);
 
   if (panel.action && stage.act) {
     surface.element.classList.add("ol-scrubs");

@@ -1,7 +1,7 @@
 // SVG paths and paint for marks and for their swatches in a legend.
 
 /** @import { Attributes } from "./dom.js" */
-/** @import { Mark } from "./types.js" */
+/** @import { Mark } from "./picture-types.js" */
 
 /**
  * The corners of a shape that repeats `radii` around the origin, starting at `turn` from the top.

@@ -1,88 +1,172 @@
-// Saving a picture, as it stands on screen, as SVG or PNG.
+// Saving a picture or the whole stage as SVG or PNG, in light colours on white.
 
-import { resolveColors, save, set, svg } from "./dom.js";
+import { save, set, svg } from "./dom.js";
 
-/** @import { Stage } from "./types.js" */
-
-const TEXT_STYLE = ["fill", "stroke", "stroke-width", "paint-order", "font-size", "font-weight"];
+/** Every system has this font or one of its widths. It is wider than the page's, so it is reduced. */
+const FONT = "Arial, Helvetica, sans-serif";
+const FONT_SCALE = 0.9;
+const MARGIN = 12;
+const PAINT = [
+  ...["fill", "fill-opacity", "opacity", "stroke", "stroke-opacity", "stroke-width"],
+  ...["stroke-dasharray", "stroke-linejoin"],
+];
+const LEFT_OUT = "button, input, select, filter, .draglayer, .hoverlayer, .js-plotly-tester";
 
 /**
- * @param {HTMLElement} figure
- * @param {"svg" | "png"} format
- * @param {Stage} stage
+ * Have the browser save what an element shows.
+ * @param {Element} element a picture's panel, or the stage
+ * @param {{ format: "svg" | "png", width?: number, name?: string }} options `width` is the file's,
+ *   in pixels, and `name` has no extension. By default they follow the screen and the title.
  */
-export async function savePicture(figure, format, stage) {
-  const { width, height } = figure.getBoundingClientRect();
-  const drawing = await compose(figure, stage);
+export async function savePicture(element, { format, width, name }) {
+  const drawing = snapshot(element);
+  const shown = drawing.viewBox.baseVal;
+  const across = Math.round(width ?? shown.width * (format === "png" ? 3 : 1));
+  const down = Math.round((across * shown.height) / shown.width);
+  set(drawing, { width: across, height: down });
   let blob = new Blob([new XMLSerializer().serializeToString(drawing)], { type: "image/svg+xml" });
-  if (format === "png") {
-    const image = new Image();
-    image.src = URL.createObjectURL(blob);
-    await image.decode();
-    const canvas = new OffscreenCanvas(3 * width, 3 * height);
-    canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-    URL.revokeObjectURL(image.src);
-    blob = await canvas.convertToBlob();
-  }
-  const title = figure.querySelector("figcaption > div")?.textContent ?? "";
-  const name = (title.toLowerCase().match(/[a-z0-9]+/g) ?? ["chart"]).slice(0, 6).join("-");
+  if (format === "png") blob = await rasterised(blob, across, down);
+  const title = element.querySelector(".ol-title")?.textContent.toLowerCase() ?? "";
+  const words = (title.match(/[a-z0-9]+/g) ?? ["picture"]).slice(0, 6);
   const url = URL.createObjectURL(blob);
-  save(url, `${name}.${format}`);
+  save(url, `${name ?? words.join("-")}.${format}`);
   setTimeout(() => URL.revokeObjectURL(url), 10_000);
 }
 
 /**
- * One SVG that needs no style sheet: the title, the legend, Plotly's drawing and the marks.
- * @param {HTMLElement} figure
- * @param {Stage} stage
+ * @param {Blob} drawing
+ * @param {number} width
+ * @param {number} height
  */
-async function compose(figure, stage) {
-  const frame = figure.getBoundingClientRect();
-  /** @param {Element} element */
-  const boxOf = (element) => {
-    const { left, top, width, height } = element.getBoundingClientRect();
-    return { x: left - frame.left, y: top - frame.top, width, height };
-  };
-  const size = { width: frame.width, height: frame.height };
-  const font = { "font-family": getComputedStyle(figure).fontFamily };
-  const drawing = svg(
-    "svg",
-    { ...size, ...font },
-    svg("rect", { ...size, fill: "var(--ol-paper)" }),
-  );
+async function rasterised(drawing, width, height) {
+  const image = new Image();
+  image.src = URL.createObjectURL(drawing);
+  await image.decode();
+  const canvas = new OffscreenCanvas(width, height);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, width, height);
+  URL.revokeObjectURL(image.src);
+  return canvas.convertToBlob();
+}
 
-  const plot = figure.querySelector(".js-plotly-plot");
-  if (plot) {
-    const options = { format: "svg", imageDataOnly: true, width: null, height: null };
-    const text = await (await stage.plotly()).toImage(plot, options);
-    const drawn = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
-    drawing.append(set(drawn, boxOf(plot)));
+/**
+ * One SVG of plain shapes and text, which needs no style sheet and no browser.
+ * @param {Element} element
+ */
+function snapshot(element) {
+  element.classList.add("ol-light");
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const box = { x: x - MARGIN, y: y - MARGIN, width: width + 2 * MARGIN };
+  const page = { ...box, height: height + 2 * MARGIN };
+  const parts = [
+    svg("rect", { ...page, fill: "#fff" }),
+    ...[...element.childNodes].flatMap(copied),
+  ];
+  element.classList.remove("ol-light");
+  const moved = svg("g", { transform: `translate(${-page.x},${-page.y})` }, ...parts);
+  return svg("svg", { viewBox: `0 0 ${page.width} ${page.height}`, "font-family": FONT }, moved);
+}
+
+/**
+ * What a part of the page shows, at its place in the window.
+ * @param {Node} node
+ * @returns {Element[]}
+ */
+function copied(node) {
+  if (node instanceof Text) return lines(node);
+  if (!(node instanceof Element) || node.matches(LEFT_OUT) || !node.checkVisibility()) return [];
+  const { x, y, width, height } = node.getBoundingClientRect();
+  const style = getComputedStyle(node);
+  if (style.visibility === "hidden") return [];
+  if (node instanceof SVGSVGElement) {
+    const scale = width / (node.viewBox.baseVal?.width || width || 1);
+    const transform = `translate(${x},${y}) scale(${scale})`;
+    return [svg("g", { transform }, ...[...node.children].flatMap(copiedShape))];
   }
-  for (const original of figure.querySelectorAll(".ol-overlay, .ol-key svg")) {
-    const copy = /** @type {Element} */ (original.cloneNode(true));
-    const copies = copy.querySelectorAll("text");
-    for (const [i, text] of [...original.querySelectorAll("text")].entries()) {
-      const style = getComputedStyle(text);
-      for (const name of TEXT_STYLE) copies[i].setAttribute(name, style.getPropertyValue(name));
-      copies[i].setAttribute("dominant-baseline", "central");
-    }
-    drawing.append(set(copy, boxOf(original)));
+  const parts = [...node.childNodes].flatMap(copied);
+  if (style.backgroundColor !== "rgba(0, 0, 0, 0)") {
+    const look = { fill: style.backgroundColor, opacity: style.opacity };
+    parts.unshift(svg("rect", { x, y, width, height, ...look }));
   }
-  for (const words of figure.querySelectorAll(".ol-title, .ol-key span")) {
-    if (!(words instanceof HTMLElement)) continue;
-    const { x, y, width, height } = boxOf(words);
-    const { color, fontSize, fontWeight } = getComputedStyle(words);
-    const look = { fill: color, "font-size": fontSize, "font-weight": fontWeight };
-    // The reader's font may be wider than the page's, so the words are fitted to their place.
-    const place = { x, y: y + height / 2, textLength: width, lengthAdjust: "spacingAndGlyphs" };
-    // biome-ignore lint/performance/useDomNodeTextContent: a title's hidden parts must stay out
-    drawing.append(svg("text", { ...look, ...place, dy: "0.35em" }, words.innerText));
+  const d = mathStrokes(node);
+  return d ? [...parts, svg("path", { d, fill: "none", stroke: style.color })] : parts;
+}
+
+/**
+ * The bar of a fraction or the sign of a root, which are not text.
+ * @param {Element} element
+ */
+function mathStrokes(element) {
+  if (!element.matches("mfrac, msqrt")) return "";
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  const [first, second] = [...element.children].map((child) => child.getBoundingClientRect());
+  if (element.matches("mfrac")) return `M${left},${(first.bottom + second.top) / 2}H${right}`;
+  const dip = `${(left + first.left) / 2},${bottom}`;
+  return `M${left + 1},${(top + 2 * bottom) / 3}L${dip}L${first.left},${top + 1}H${right}`;
+}
+
+/**
+ * An SVG element with its styles written out as attributes.
+ * @param {Element} original
+ * @returns {Element[]}
+ */
+function copiedShape(original) {
+  const style = getComputedStyle(original);
+  if (original.matches(LEFT_OUT) || style.display === "none" || style.visibility === "hidden") {
+    return [];
   }
-  for (const element of drawing.querySelectorAll("[fill], [stroke]")) {
-    for (const name of ["fill", "stroke"]) {
-      const color = element.getAttribute(name);
-      if (color) element.setAttribute(name, resolveColors(color, figure));
-    }
+  const copy = /** @type {Element} */ (original.cloneNode());
+  for (const name of copy.getAttributeNames()) {
+    if (/^(class|style|role|tabindex|filter|data-.*|aria-.*)$/.test(name))
+      copy.removeAttribute(name);
   }
-  return drawing;
+  for (const name of PAINT)
+    set(copy, { [name]: style.getPropertyValue(name).replaceAll("px", "") });
+  // Plotly's references start with the page's address.
+  const clipped = original.getAttribute("clip-path")?.match(/#[^'")]+/);
+  if (clipped) set(copy, { "clip-path": `url(${clipped[0]})` });
+  if (original.matches("image")) {
+    set(copy, { "image-rendering": "optimizeSpeed", style: "image-rendering:pixelated" });
+  }
+  for (const child of original.childNodes) {
+    copy.append(...(child instanceof Element ? copiedShape(child) : [child.cloneNode()]));
+  }
+  if (!original.matches("text, tspan")) return [copy];
+  set(copy, { ...font(style), "text-anchor": style.textAnchor });
+  if (style.stroke === "none") return [copy];
+  // Many programs ignore `paint-order`, and would paint a label's halo over it.
+  const halo = /** @type {Element} */ (copy.cloneNode(true));
+  return [set(halo, { "aria-hidden": "true" }), set(copy, { stroke: "none" })];
+}
+
+/** @param {CSSStyleDeclaration} style */
+function font({ fontSize, fontWeight, fontStyle }) {
+  return {
+    "font-size": (FONT_SCALE * Number.parseFloat(fontSize)).toFixed(1),
+    "font-weight": Number(fontWeight) >= 600 ? "bold" : "normal",
+    "font-style": fontStyle,
+  };
+}
+
+/**
+ * A text of the page, line by line as the browser has wrapped it.
+ * @param {Text} node
+ */
+function lines(node) {
+  const style = getComputedStyle(node.parentElement ?? document.body);
+  const range = new Range();
+  /** @type {{ box: DOMRect, words: string[] }[]} */
+  const found = [];
+  for (const { 0: word, index } of node.data.matchAll(/\S+/g)) {
+    range.setStart(node, index);
+    range.setEnd(node, index + word.length);
+    const box = range.getClientRects()[0];
+    const line = found.at(-1);
+    if (box && line?.box.top === box.top) line.words.push(word);
+    else if (box) found.push({ box, words: [word] });
+  }
+  const look = { ...font(style), fill: style.color, dy: "0.35em" };
+  if (style.textTransform === "math-auto" && node.length === 1) look["font-style"] = "italic";
+  return found.map(({ box, words }) =>
+    svg("text", { ...look, x: box.left, y: box.top + box.height / 2 }, words.join(" ")),
+  );
 }
