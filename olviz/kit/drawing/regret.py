@@ -91,7 +91,8 @@ def regret_chart(
     ticks = rounds_axis(T).ticks
     x = Scale(0.5, T + 0.5, "round", ticks=list(ticks.items()) if ticks else None)
     y = _regret_scale([report, *others, *beside], linearised)
-    return Sketch(title=title, x=x, y=y, marks=marks, **({"name": "regret"} | panel))
+    panel.setdefault("name", "regret")
+    return Sketch(title=title, x=x, y=y, marks=marks, **panel)
 
 
 def _lines(report: Report, alone: bool) -> list[Curve]:
@@ -106,7 +107,7 @@ def _lines(report: Report, alone: bool) -> list[Curve]:
 
 def _growing(values: Floats, style: Style, name: str, **look: Any) -> Curve:
     kept = peaks(values)
-    x, y = kept + 1.0, values[kept]
+    x, y = (kept + 1).astype(float), values[kept]
     return Curve(x=x, y=y, color=style.color, dash=style.dash, name=name, until="at", **look)
 
 
