@@ -35,7 +35,7 @@ COMMON = _entries(
         "ρ": "ρ is the largest squared length ‖x‖² of an example so far.",
         "regret": "Regret is the learner's total loss less that of fixed weights u. It can be "
         "negative, since the learner may change its weights and u may not.",
-        "bound": "A bound is a proven ceiling on regret, for every stream. It is not a forecast.",
+        "bound": "A bound is a proven ceiling on regret. Most streams stay well under it.",
         "linearised": "Linearised regret is the regret on the loss's tangents. It is never less "
         "than the regret, and is what the proofs control.",
         "hindsight": "With hindsight means after seeing the whole stream, as no learner can.",
@@ -69,6 +69,7 @@ PASSIVE_AGGRESSIVE = _entries(
 DESCENT = _entries(
     {
         "η": "η is the learning rate: each step is η times the gradient.",
+        "v": "v = w − ηgx is where a step leads, before any return to the ball.",
         "R": "R is the radius of the ball that the weights must stay in.",
         "S": "S² is the sum of a feature's squared gradients (gx)² so far.",
         "D": "D is the furthest that the weights have been from u.",
@@ -81,8 +82,8 @@ BETTING = _entries(
         "ε": "ε is the starting budget: what each feature has to bet before round 1.",
         "η": "η is ScInOL₂'s wealth: a feature's budget plus all it has won. It is not a rate.",
         "β": "β is what is left of ScInOL₁'s budget. It can only fall.",
-        "θ": "θ = G/r is the evidence that the weight should be positive. It has no unit.",
-        "G": "G is the sum of −gx so far: the total pull on the weight.",
+        "θ": "θ = G/r is the evidence that the weight should be positive, in any unit of x.",
+        "G": "G is the sum of −gx so far. The weight has its sign.",
         "M": "M is the largest |x| that this feature has had so far.",
         "S": "S² is the sum of a feature's squared gradients (gx)² so far.",
         "r": "r = √(S² + M²) is the feature's scale, once this round's x has been seen.",
@@ -125,7 +126,7 @@ COMPLETION = _entries(
     {
         "R": "R is the matrix, of which only some entries are known.",
         "Q": "Q holds the parts, one in each row. Each row of the matrix is a mixture of them.",
-        "P": "P has a row of weights for each row of the matrix, which is rebuilt as P times Q.",
+        "P": "P has a row of weights for each row of the matrix, which is rebuilt as PQ.",
         "λ": "λ is the penalty of gradient descent on large factors. Its rate is 1/λt.",
     }
 )
