@@ -1,0 +1,4 @@
+"""Exercises: one definition of each serves the screen, the homework and the marking.
+
+`catalogue.py` lists them, `problem.py` says what they are made of, and `answers.py` marks.
+"""
