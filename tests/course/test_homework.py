@@ -1,149 +1,199 @@
-"""The key is checked by working each sheet as a student would: from its text, in fractions."""
+"""A class's homework, from the roster to the marks."""
 
+import csv
+import json
 import re
-from fractions import Fraction
-from math import isqrt
+from datetime import datetime
 
-import numpy as np
+import openpyxl
 import pytest
 from bs4 import BeautifulSoup
 
 from olviz.cli import main
-from olviz.course.homework.exercises import exercises
-from olviz.course.homework.first_lecture import first_exercises
-from olviz.kit.link import split_link
-from tests.views.mathml import linear
-from tests.views.scenes import Frame, show
+from olviz.course.homework.roster import read_roster
 
-seeds = pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 5, 6, 20261225])
+NAMES = ["Ann Lee", "=1+1", "../Zoë, <b>", "007", "key"]
 
 
-def read(text):
-    """The numbers of a cell. Each must be short enough to write by hand."""
-    found = re.findall(r"−?\d[\d,]*\.?\d*", text.replace(", ", " "))
-    assert all(len(number.strip("−0.").replace(".", "")) <= 4 for number in found), text
-    return np.array([Fraction(n.replace("−", "-").replace(",", "")) for n in found])
+def rows(file):
+    with file.open(encoding="utf-8-sig", newline="") as opened:
+        return list(csv.DictReader(opened))
 
 
-def given(exercise, name):
-    return read(re.search(rf"{name} = (\([\d, ]*\)|[\d.]*\d)", linear(exercise.task))[1])
+def save(file, table, encoding="utf-8", **dialect):
+    with file.open("w", encoding=encoding, newline="") as opened:
+        csv.writer(opened, **dialect).writerows(table)
+    return file
 
 
-def root(w, x, z):
-    """Try every number of positive weights."""
-    order = np.argsort(-w / np.where(x > 0, x, Fraction(1)))
-    tries = [order[:n] for n in range(1, len(w) + 1) if x[order[:n]].any()]
-    thetas = [(w[kept] @ x[kept] - z) / (x[kept] @ x[kept]) for kept in tries]
-    return next(theta for theta in thetas if np.maximum(w - theta * x, 0) @ x == z)
+def homework(folder, names, *options):
+    roster = save(folder / "class.csv", [["student"], *([name] for name in names)])
+    main(["homework", "--roster", str(roster), "-o", str(folder / "sheets"), *options])
+    return folder / "sheets"
 
 
-@seeds
-def test_the_nnpa_rounds_and_their_regret(seed):
-    rounds, _, _, regret = exercises(seed)
-    (C,), (epsilon,), w = given(rounds, "C"), given(rounds, "ε"), given(rounds, "w")
-    u, paid, paid_by_u, rho = read(regret.lines[0].given[0]), 0, 0, 0
-    for line in rounds.lines:
-        x, (y,) = read(line.given[1]), read(line.given[2])
-        guess = w @ x
-        loss = max(abs(guess - y) - epsilon, 0)
-        case = "passive" if not loss else "too low" if guess < y else "too high"
-        kappa = min(C, loss / (x @ x)) if case == "too low" else 0
-        theta = min(C, root(w, x, y + epsilon)) if case == "too high" else 0
-        w = np.maximum(w + (kappa - theta) * x, Fraction(0))
-        assert line.answers[2] == case
-        assert list(read(" ".join(line.answers))) == [guess, loss, kappa, theta, *w]
-        paid, paid_by_u = paid + loss, paid_by_u + max(abs(u @ x - y) - epsilon, 0)
-        rho = max(rho, x @ x)
-    assert {line.answers[2] for line in rounds.lines} == {"passive", "too low", "too high"}
-    bound = u @ u / (2 * C) + len(rounds.lines) * C * rho / 2
-    assert list(read(" ".join(regret.lines[0].answers))) == [
-        paid,
-        paid_by_u,
-        paid - paid_by_u,
-        bound,
+@pytest.fixture(scope="module")
+def sheets(tmp_path_factory):
+    return homework(tmp_path_factory.mktemp("class"), NAMES)
+
+
+@pytest.fixture
+def right(sheets):
+    """A header, and every right answer."""
+    columns = ["student", "question", "answer"]
+    return [columns, *([row[name] for name in columns] for row in rows(sheets / "key.csv"))]
+
+
+def graded(sheets, answers):
+    marks = answers.with_name("marks.csv")
+    main(["grade", str(sheets / "key.csv"), str(answers), "-o", str(marks)])
+    return rows(marks)
+
+
+def lost(marks):
+    return [int(row["total"]) - int(row["right"]) for row in marks]
+
+
+def test_each_student_has_a_sheet_with_the_key_s_questions(sheets, right):
+    files = sorted(sheets.glob("*.html"))
+    names = ["001-Ann-Lee", "002-1-1", "003-Zoë-b", "004-007", "005-key"]
+    assert [file.stem for file in files] == names
+    pages = [BeautifulSoup(file.read_text("utf-8"), "html.parser").main for file in files]
+    assert [page.h1.text for page in pages] == [f"Online learning by hand: {n}" for n in NAMES]
+    assert len({page.section.parent.text.removeprefix(page.h1.text) for page in pages}) == 5
+    labels = [cell.text for page in pages for cell in page.select(".steps tbody th")]
+    assert labels == [question for _, question, _ in right[1:]]
+    assert {cell.text for page in pages for cell in page.select(".steps td:last-child")} == {""}
+    assert not any(page.a or re.search(r"seed|\d{8}", page.get_text(" ")) for page in pages)
+    blank = [list(row.values()) for row in rows(sheets / "answers.csv")]
+    assert blank == [[student, question, ""] for student, question, _ in right[1:]]
+
+
+def test_the_same_roster_gives_other_numbers_and_never_replaces_a_key(tmp_path, sheets, right):
+    again = homework(tmp_path, NAMES[:1])
+    key = (again / "key.csv").read_bytes()
+    answers = [row["answer"] for row in rows(again / "key.csv")]
+    assert answers != [answer for *_, answer in right[1 : len(answers) + 1]]
+    with pytest.raises(SystemExit, match=r"key\.csv already exists"):
+        homework(tmp_path, ["Someone else"])
+    assert (again / "key.csv").read_bytes() == key
+    assert len(list(again.iterdir())) == 3
+
+
+def test_exercises_can_be_chosen(tmp_path):
+    with pytest.raises(SystemExit, match=r"no exercise “kit”\. There are: ogd, regret, kt"):
+        homework(tmp_path, NAMES, "--exercises", "kit")
+    key = rows(homework(tmp_path, ["Ann"], "--exercises", "kt") / "key.csv")
+    assert [row["question"] for row in key] == ["A1", "A2", "A3"]
+
+
+def test_the_blank_file_gives_every_student_a_row_of_zeros(sheets, tmp_path):
+    answers = tmp_path / "answers.csv"
+    answers.write_bytes((sheets / "answers.csv").read_bytes())
+    marks = graded(sheets, answers)
+    assert [row["student"] for row in marks] == ["Ann Lee", "'=1+1", *NAMES[2:]]
+    assert {(row["right"], row["total"], row["A1"]) for row in marks} == {("0", "76", "0")}
+
+
+def test_answers_are_read_as_a_german_spreadsheet_saves_them(sheets, right, tmp_path):
+    retyped = {"Ann Lee": " ann  LEE", "'=1+1": "=1+1", "007": "7"}
+    table = [["Homework 1"], [], ["Answer", "Student ", "QUESTION", ""]]
+    for student, question, answer in right[1:]:
+        german = answer.replace(", ", "; ").replace(".", ",")
+        table += [[german, retyped.get(student, student), question.lower(), ""], ["", "", "", ""]]
+    answers = save(tmp_path / "a.csv", table, "windows-1252", delimiter=";")
+    assert lost(graded(sheets, answers)) == [0] * 5
+
+
+def test_a_workbook_and_a_typed_file_without_quotes_are_read(sheets, right, tmp_path):
+    book = openpyxl.Workbook()
+    for row in right:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert lost(graded(sheets, tmp_path / "a.xlsx")) == [0] * 5
+    book.active["C2"] = datetime(2026, 1, 4)
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(SystemExit, match=r"dates for answers: row 2 \(“2026-01-04"):
+        graded(sheets, tmp_path / "a.xlsx")
+    (tmp_path / "a.csv").write_text("\n".join(map(",".join, right[:77])), "utf-8")
+    assert lost(graded(sheets, tmp_path / "a.csv")) == [0, 76, 76, 76, 76]
+
+
+@pytest.mark.parametrize("date", ["4-Jan", "Jan-04", "01. Apr", "1/4/2026", "04.01.26", "4-févr."])
+def test_a_fraction_that_became_a_date_stops_the_marking(sheets, right, tmp_path, date):
+    right[1][2] = date
+    with pytest.raises(SystemExit, match=rf"dates for answers: row 2 \(“{date}”\).*as 0.25"):
+        graded(sheets, save(tmp_path / "a.csv", right))
+    assert not (tmp_path / "marks.csv").exists()
+
+
+def test_slips_are_counted_and_strays_are_named(sheets, right, tmp_path, capsys):
+    key = rows(sheets / "key.csv")
+    for n, row in enumerate(key, 1):
+        if row["question"] == "A2" and row["student"] != "key":  # the slope, with the wrong sign
+            right[n][2] = str(json.loads(row["marking"])["slips"][0][1])
+    right[3][2] = "no idea"
+    right += [["Ann Lee", "A1", "999"], right[4], ["Bob", "A1", "1"], ["007", "Z9", "1"]]
+    marks = graded(sheets, save(tmp_path / "a.csv", right))
+    assert lost(marks) == [3, 1, 1, 1, 0]
+    assert "A1 is answered more than once" in marks[0]["notes"]
+    out, err = capsys.readouterr()
+    assert out.splitlines()[:3] == [
+        "5 students: 374 of 380 answers right, 0 missing.",
+        "Most often wrong or missing, by number of students:",
+        "    4  A2, A step of gradient descent: g",
+    ]
+    assert "Commonest slips, by number of students:\n    4  That is −g." in out
+    assert err.splitlines() == [
+        "olviz: Row 384: the key has no student “Bob”, so none of theirs is marked.",
+        "olviz: 007: Row 385: the key has no question “Z9”, so it is not marked.",
+        "olviz: Ann Lee: Rows 2 and 382: A1 is answered more than once, and marked wrong.",
+        "olviz: Ann Lee: Row 4: “no idea” for A3 is marked wrong. Give 2 numbers, to 3 "
+        "significant digits.",
+        "olviz: Ann Lee: Rows 5 and 383: A4 is answered more than once, and marked right.",
     ]
 
 
-@seeds
-def test_the_pivot_search(seed):
-    search = exercises(seed)[1]
-    w, x, (z,) = given(search, "w"), given(search, "x"), given(search, "z")
-    U, kept = list(range(len(w))), []
-    for line in search.lines[:-1]:
-        k = int(read(line.given[0])[0]) - 1
-        G = [j for j in U if w[j] / x[j] >= w[k] / x[k]]
-        L = [j for j in U if j not in G]
-        s, sigma = w[kept + G] @ x[kept + G], x[kept + G] @ x[kept + G]
-        accepted = (s - z) / sigma < w[k] / x[k]
-        assert [list(read(cell) - 1) for cell in line.answers[:3]] == [U, G, L]
-        assert list(read(" ".join(line.answers[3:6]))) == [s, sigma, (s - z) / sigma]
-        assert line.answers[6] == ("accepted" if accepted else "rejected")
-        U, kept = (L, kept + G) if accepted else ([j for j in G if j != k], kept)
-    theta = root(w, x, z)
-    assert U == []
-    assert list(read(" ".join(search.lines[-1].answers))) == [theta, *np.maximum(w - theta * x, 0)]
+def test_a_changed_key_or_marks_in_its_place_are_refused(sheets, right, tmp_path):
+    key, answers = str(sheets / "key.csv"), str(save(tmp_path / "a.csv", right))
+    with pytest.raises(SystemExit, match=r"The marks would replace .*key\.csv"):
+        main(["grade", key, answers, "-o", key])
+    with pytest.raises(SystemExit, match=r"a\.csv needs a header row that has .*“marking”"):
+        main(["grade", answers, key])
+    first = rows(sheets / "key.csv")[0] | {"answer": "999"}
+    changed = save(tmp_path / "key.csv", [first, first.values()])
+    with pytest.raises(SystemExit, match="row 2: the answer “999” does not match its marking"):
+        main(["grade", str(changed), answers])
 
 
-@seeds
-def test_the_scinol_rounds(seed):
-    exercise = exercises(seed)[2]
-    M = G = S2 = np.array([Fraction(0)] * 2)
-    eta = M + given(exercise, "η")[0]
-    for lines in (exercise.lines[:2], exercise.lines[2:]):
-        x, y = np.array([read(line.given[1])[0] for line in lines]), read(lines[0].given[2])[0]
-        M = np.maximum(M, abs(x))
-        r = np.array([Fraction(isqrt(int(square))) for square in S2 + M * M])
-        assert list(r * r) == list(S2 + M * M)
-        theta = G / r
-        w = theta.clip(-1, 1) * eta / (2 * r)
-        g = 1 if w @ x > y else -1
-        G, S2, eta = G - g * x, S2 + x * x, eta - g * x * w
-        for i, line in enumerate(lines):
-            expected = [M[i], r[i], theta[i], w[i], w @ x, g, G[i], S2[i], eta[i]]
-            assert list(read(" ".join(line.answers))) == expected
+@pytest.mark.parametrize(
+    "content",
+    [
+        "student\nDoe, Zoë\nNA\n".encode(),
+        'Class list\r\n\r\nid;Student\r\n1;Doe, Zoë\r\n;\r\n2;"NA"\r\n'.encode("windows-1252"),
+        "\ufeffstudent\tid\rDoe, Zoë\t1\rNA\t2".encode("utf-16-le"),
+        '\ufeffid, student,,\n1, "Doe, Zoë",,\n2, NA ,,\n'.encode(),
+    ],
+)
+def test_a_roster_is_read_as_it_was_saved(tmp_path, content):
+    (tmp_path / "class.csv").write_bytes(content)
+    assert read_roster(tmp_path / "class.csv") == ["Doe, Zoë", "NA"]
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_each_answer_s_link_shows_it(seed):
-    answers = [(0, 1, 5), (5,), (0, 1, 2, 3, 4), (2, 3)]
-    for exercise, columns in zip(exercises(seed), answers, strict=True):
-        for line in exercise.lines:
-            shown, params = show(line.link), split_link(line.link)[1]
-            text = Frame(shown.scene, int(params["frame"]), int(params["step"])).text
-            on_page = [float(n.replace("−", "-")) for n in re.findall(r"−?\d+\.?\d*", text)]
-            assert list(shown.notices) == []
-            for value in read(" ".join(line.answers[column] for column in columns)):
-                assert np.isclose(on_page, float(value), rtol=5e-3).any(), (line, text)
-
-
-@seeds
-def test_the_first_lecture_s_round_and_tosses(seed):
-    descent, tosses = first_exercises(seed)
-    ((x, (y,)),) = [map(read, line.given) for line in descent.lines]
-    (eta,), (radius,) = given(descent, "η"), given(descent, "R")
-    g = -1 if y > 0 else 1
-    v = -eta * g * x
-    length = Fraction(isqrt(int(4 * v @ v)), 2)
-    expected = [0, g, *v, length, *(v * min(1, radius / length))]
-    assert list(read(" ".join(descent.lines[0].answers))) == expected
-
-    wealth, total = Fraction(1), 0
-    for t, line in enumerate(tosses.lines, 1):
-        (coin,), bet = read(line.given[1]), Fraction(total, t) * wealth
-        wealth += bet * coin
-        assert list(read(" ".join(line.answers))) == [total, t, bet, wealth]
-        total += coin
-
-
-def test_the_command_writes_a_blank_sheet_and_a_key_for_each_seed(tmp_path):
-    main(["homework", "--seed", "1", "2", "-o", str(tmp_path), "--url", "https://x.test/course/"])
-    files = {path.name: path.read_text(encoding="utf-8") for path in tmp_path.iterdir()}
-    sheet, key, other = (
-        BeautifulSoup(files[f"homework-{name}.html"], "html.parser") for name in ("1", "1-key", "2")
-    )
-    assert sheet.find("a") is None
-    assert [cell.text for cell in sheet.select("tbody tr")[0].select("td")][2:] == [""] * 6
-    assert key.find("a")["href"].startswith("https://x.test/course/nnpa?stream=typed")
-    assert sheet.find("table").text != other.find("table").text
-    main(["homework", "--seed", "1", "-o", str(tmp_path / "again")])
-    assert (tmp_path / "again/homework-1.html").read_text("utf-8") == files["homework-1.html"]
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name\nAnn", "needs a header row that has “student”"),
+        ("", "needs a header row"),
+        ("student\n", "must have 1 to 1,000 students, not 0"),
+        ("student\nAnn\nBo\nANN", "has “ANN” in rows 2 and 4"),
+        ('student\n"Ann\nBo', r"row 2: 'Ann\\nBo' is not a name on one line"),
+        ("student,id\nDoe, Zoë,1", "row 2 has more cells than the header"),
+        ("student,id\nAnn,1\n,2", "row 3 has no student"),
+    ],
+)
+def test_a_bad_roster_gets_its_message(tmp_path, text, message):
+    (tmp_path / "class.csv").write_text(text, "utf-8")
+    with pytest.raises(SystemExit, match=message):
+        main(["homework", "--roster", str(tmp_path / "class.csv"), "-o", str(tmp_path / "out")])
+    assert not (tmp_path / "out").exists()

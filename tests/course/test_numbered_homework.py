@@ -110,7 +110,7 @@ def test_each_answer_s_link_shows_it():
         for row in section.select("tbody tr"):
             link = row.a["href"].removeprefix("http://x.test")
             shown, params = show(link), split_link(link)[1]
-            text = Frame(shown.scene, int(params["frame"]), int(params["step"])).text
+            text = Frame(shown.scene, int(params.get("frame", 0)), int(params.get("step", 0))).text
             assert list(shown.notices) == []
             for value in numbers(" ".join(cells(row)[column] for column in wanted)):
                 assert np.isclose(numbers(text), value, rtol=5e-3).any(), (link, text)
@@ -124,7 +124,7 @@ def test_the_command_writes_a_blank_sheet_and_a_key_for_each_seed(tmp_path):
     )
     assert sheet.find("a") is None
     assert [cell.text for cell in sheet.select("tbody tr")[0].select("td")][2:] == [""] * 6
-    assert key.find("a")["href"].startswith("https://x.test/course/nnpa?stream=typed")
+    assert key.find("a")["href"].startswith("https://x.test/course/nnpa?frame=1&stream=typed")
     assert sheet.find("table").text != other.find("table").text
     main(["homework", "--seed", "1", "-o", str(tmp_path / "again")])
     assert (tmp_path / "again/homework-1.html").read_text("utf-8") == files["homework-1.html"]

@@ -1,1 +1,1 @@
-"""Problem sheets: small enough to work by hand, different for each seed, keyed by the library."""
+"""Homework made of the exercises: sheets by seed or for a class, and the marking of a class."""

@@ -1,10 +1,11 @@
-"""The problem sheet and its key: the same tables, blank in one and filled in the other."""
+"""Sheets to print: one for a student of a class, or a seed's sheet and its key."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
 
-from olviz.course.homework.exercises import exercises
-from olviz.course.homework.first_lecture import first_exercises
-from olviz.course.homework.lines import Exercise, Line
+from olviz.course.exercises.markup import markup
+from olviz.course.exercises.problem import Problem, Step
+from olviz.course.homework.numbered import NOT_ASKED, Row, Table, tables
 from olviz.course.paper import paper
 from olviz.errors import InputError
 from olviz.player.markup import escape, table
@@ -16,16 +17,45 @@ main ul li { margin: 0.1em 0; }
 main.ol-player .blank tbody tr { height: 9mm; }
 main.ol-player .blank table { table-layout: fixed; margin-bottom: 26mm; }
 main .blank:nth-of-type(-n + 2) thead th:last-child { width: 20%; } /* for a vector */
+main.ol-player .steps p { margin: 0; }
+main.ol-player .steps thead { display: none; }
+main.ol-player .steps th { width: 3em; }
+main.ol-player .steps td:last-child { width: 30%; }
 """
+_HOW_TO_ANSWER = (
+    "<p>Give each number to at least 3 significant digits, and keep 5 while you work. Write a "
+    "vector as (0.5, 2), and a set of features as {1, 3} or “none”.</p>"
+)
+
+
+def questions(problems: Sequence[Problem]) -> Iterator[tuple[str, Problem, Step]]:
+    """Each step with its label: A1, A2, … for the first problem, then B1, and so on."""
+    for letter, problem in zip(ascii_uppercase, problems, strict=False):
+        for n, step in enumerate(problem.steps, 1):
+            yield f"{letter}{n}", problem, step
+
+
+def student_sheet(student: str, problems: Sequence[Problem]) -> bytes:
+    """An HTML file with a box for each step's answer."""
+    sections, labelled = [], list(questions(problems))
+    for letter, problem in zip(ascii_uppercase, problems, strict=False):
+        rows = [[label, _prompt(step), ""] for label, own, step in labelled if own is problem]
+        boxes = table(["question", "step", "answer"], rows)
+        task = _task(f"{letter}. {problem.title}", problem.question, problem.rules)
+        sections.append(f'<section>{task}<div class="steps">{boxes}</div></section>')
+    title = f"Online learning by hand: {student}"
+    return paper(title, _HOW_TO_ANSWER + "".join(sections), _STYLE).encode()
+
+
+def _prompt(step: Step) -> str:
+    return markup(f"{step.prompt} ({step.answer.form})" if step.answer.options else step.prompt)
 
 
 def sheet_and_key(seed: int, url: str, first_lecture: bool = False) -> dict[str, bytes]:
-    """Two HTML files by name. The key's links lead to the app at `url`."""
+    """Two HTML files by name, with the same tables. The key's links lead to the app at `url`."""
     if not url.lower().startswith(("http://", "https://")):
         raise InputError(f"The app's address must begin with http:// or https://, unlike {url!r}.")
-    made, title = exercises(seed), f"Online learning by hand: sheet {seed}"
-    if first_lecture:
-        made += first_exercises(seed)
+    made, title = tables(seed, first_lecture), f"Online learning by hand: sheet {seed}"
     sheet = '<p class="name">Name:</p>' + _written(made, "")
     return {
         f"homework-{seed}.html": paper(title, sheet, _STYLE).encode(),
@@ -33,20 +63,23 @@ def sheet_and_key(seed: int, url: str, first_lecture: bool = False) -> dict[str,
     }
 
 
-def _written(made: Sequence[Exercise], url: str) -> str:
+def _task(heading: str, question: str, rules: Sequence[str]) -> str:
+    listed = "".join(f"- {rule}\n" for rule in rules)
+    return f"<h2>{heading}</h2>{markup(question)}{markup(listed)}"
+
+
+def _written(made: Sequence[Table], url: str) -> str:
     """Without a `url`, the answers are left blank, with room for working under them."""
     sections = []
-    for n, exercise in enumerate(made, 1):
-        rows = [[*line.given, *_answers(line, url)] for line in exercise.lines]
-        grid = table([*exercise.header, *(["in olviz"] if url else [])], rows)
-        heading = f"<h2>{n}. {exercise.title}</h2>"
-        sections.append(
-            f'<section class="{"key" if url else "blank"}">{heading}{exercise.task}{grid}</section>'
-        )
+    for n, one in enumerate(made, 1):
+        rows = [[*row.given, *_answers(row, url)] for row in one.rows]
+        grid = table([*one.header, *(["in olviz"] if url else [])], rows)
+        task = _task(f"{n}. {one.title}", one.question, one.rules)
+        sections.append(f'<section class="{"key" if url else "blank"}">{task}{grid}</section>')
     return "".join(sections)
 
 
-def _answers(line: Line, url: str) -> list[str]:
+def _answers(row: Row, url: str) -> list[str]:
     if url:
-        return [*line.answers, f'<a href="{escape(url.rstrip("/") + line.link)}">see it</a>']
-    return ["–" if answer == "–" else "" for answer in line.answers]
+        return [*row.answers, f'<a href="{escape(url.rstrip("/") + row.link)}">see it</a>']
+    return [answer if answer == NOT_ASKED else "" for answer in row.answers]
