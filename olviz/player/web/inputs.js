@@ -156,6 +156,8 @@ const KINDS = {
     const ends = { min: 0, max: stops.length - 1, "aria-label": `Slide ${control.label}` };
     const range = html("input", { type: "range", ...ends });
     const output = small ? clickToType(box, range) : null;
+    // It has room for every stop, so that a drag does not change the slider's length.
+    output?.style.setProperty("min-width", `${Math.max(...stops.map((stop) => stop.length))}ch`);
     function tell() {
       set(range, { "aria-valuetext": box.value });
       if (output) write(output, box.value);

@@ -79,9 +79,11 @@ function timeline({ name, count, caption }, player, stage) {
   box.onchange = () => box.value && stage.seek(box.valueAsNumber, true);
   const number = clickToType(box, caption ? null : slider);
   const total = styled(count, "int");
-  number.style.minWidth = `${total.length}ch`;
   const words = template(caption, stage, html("div", { class: "ol-caption" }));
-  if (!caption) words.element.append(`${name} `, number, box, ` of ${total}`);
+  if (!caption) {
+    words.element.append(`${name} `, number, box, ` of ${total}`);
+    words.element.dataset.widest = `${name} ${total} of ${total}`;
+  }
   return {
     element: html("div", { class: "ol-timeline" }, slider, words.element),
     update() {
@@ -102,12 +104,15 @@ function timeline({ name, count, caption }, player, stage) {
  */
 function stepInButton(player, { record }) {
   const element = button("", () => player.move((head) => head.enter(!record.step)));
-  element.className = "ol-inside";
+  const [verb, rest] = [html("span"), html("span")];
+  set(element, { class: "ol-inside" }).append(verb, rest);
   return {
     element,
     update() {
       const { step, steps, scene } = record;
-      write(element, step ? `Step out (${step}/${steps})` : `Step into ${scene.steps?.name}`);
+      write(verb, step ? "Step out" : "Step in");
+      write(rest, step ? ` (${step}/${steps})` : `to ${scene.steps?.name}`);
+      element.ariaLabel = element.textContent;
       element.disabled = !steps;
     },
   };
