@@ -82,6 +82,21 @@ export class AddressBar {
   }
 
   /**
+   * Hear of Back and Forward. A jump to an anchor of the same page is left to the browser.
+   * @param {(link: string) => void} open
+   */
+  listen(open) {
+    /** @param {PopStateEvent} event */
+    const hear = (event) => {
+      event.stopImmediatePropagation(); // Streamlit would run its script again, to no purpose
+      if (this.link === this.wanted.at(-1)) return;
+      this.drop();
+      open(this.link);
+    };
+    addEventListener("popstate", hear, { capture: true });
+  }
+
+  /**
    * Keep the newest entry up to date: at once, or when the player rests.
    * @param {string} link
    */
@@ -147,11 +162,12 @@ export class AddressBar {
    */
   put(link, method) {
     const { href } = new URL(this.url(link), location.href);
+    const holdsIt = () => href === location.href.split("#")[0];
     try {
-      if (href !== location.href) method(null, "", href);
+      if (!holdsIt()) method(null, "", href);
     } catch {
       // WebKit and Firefox refuse by throwing, and Chromium by doing nothing.
     }
-    return href === location.href;
+    return holdsIt();
   }
 }

@@ -30,7 +30,7 @@ export class Bookmark {
     const { block, offset, folds } = this.saved;
     for (const [n, fold] of this.folds.entries()) fold.open = folds[n] ?? fold.open;
     // A block is a steadier anchor than a height, since the figures above it are not yet drawn.
-    const anchor = article.children[block];
+    const anchor = article.children[block] ?? document.getElementById(location.hash.slice(1));
     scrollTo(0, anchor ? scrollY + anchor.getBoundingClientRect().top - offset : 0);
 
     const options = { capture: true, signal: this.listeners.signal };

@@ -42,15 +42,7 @@ const visit = new Visit({
 
 // History has one writer. Streamlit's own entries would pair one page with another's settings.
 history.pushState = history.replaceState = () => {};
-addEventListener(
-  "popstate",
-  (event) => {
-    event.stopImmediatePropagation(); // Streamlit would run its script again, to no purpose
-    address.drop();
-    visit.open(address.link);
-  },
-  { capture: true },
-);
+address.listen((link) => visit.open(link));
 
 /** It lasts as long as the tab, and names the visitor's files on the server. */
 function tabSecret() {

@@ -40,10 +40,7 @@ document.body.classList.add("ol-window");
 document.body.append(shell.element);
 shell.theme.apply();
 await loadFont();
-addEventListener("popstate", () => {
-  address.drop();
-  visit.open(address.link);
-});
+address.listen((link) => visit.open(link));
 line.report(true);
 visit.open(address.link);
 

@@ -40,7 +40,7 @@ export class Reading {
     for (const figure of this.element.querySelectorAll(".ol-figure")) this.start(figure);
   }
 
-  /** Paper is light. The style sheet sees to the text, but charts must be drawn again. */
+  /** Print it whole, with every figure drawn and every fold open. */
   async print() {
     this.printing = true;
     this.startAll();

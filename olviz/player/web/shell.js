@@ -20,12 +20,13 @@ export class Shell {
    * @param {(theme: "light" | "dark") => void} paint gives the content a theme
    */
   constructor(player, content, paint) {
+    const { signal } = player.listeners;
     this.player = player;
     this.element = html("div", { class: "ol-part ol-shell" });
     this.theme = new Theme((theme) => {
       this.element.dataset.theme = theme;
       paint(theme);
-    }, player);
+    }, signal);
     this.sharing = share(player);
     this.options = options(player, this.theme);
     this.share = this.drawers.add("Share", () => this.sharing.show());
@@ -37,10 +38,18 @@ export class Shell {
     this.header = html("header", {}, tools, this.heading);
     this.element.append(this.header, html("main", {}, content, this.drawers.element));
     this.element.addEventListener("keydown", ({ key }) => key === "Escape" && this.drawers.close());
+    addEventListener("beforeprint", () => this.noteSize(), { signal });
     player.observers.add(() => this.follow());
     player.root.addEventListener("ol-moved", () => {
       if (this.drawers.open === this.share) this.sharing.show();
     });
+  }
+
+  /** Pictures are not laid out again for a printer, so `shell.css` reduces the screen to fit. */
+  noteSize() {
+    const { style, offsetWidth, offsetHeight } = this.element;
+    style.setProperty("--ol-width", String(offsetWidth));
+    style.setProperty("--ol-height", String(offsetHeight));
   }
 
   /** Take on the scene and the switches that the player now has. */

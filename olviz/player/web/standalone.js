@@ -25,13 +25,12 @@ export async function start(saved) {
       const inner = element.firstElementChild?.appendChild(html("div")) ?? element;
       const still = { plotly, embedded: true, moved() {}, turn() {} };
       const figure = new Player(inner, still, readPlace(new URLSearchParams(one.place)));
+      figure.load(one.scene, "");
       return {
         destroy: () => figure.destroy(),
         /** @param {string} theme */
         theme(theme) {
-          if (inner.dataset.theme === theme) return;
           inner.dataset.theme = theme;
-          figure.load(one.scene, "");
         },
       };
     },
@@ -60,7 +59,7 @@ export async function start(saved) {
   const player = new Player(root, host, readPlace(params));
   const shell = new Shell(player, html("div", { class: "ol-visit" }, root), (theme) => {
     root.dataset.theme = theme;
-    player.choose({});
+    player.reading?.theme();
   });
   document.body.append(shell.element);
   shell.theme.apply();

@@ -1,6 +1,4 @@
-// Light or dark: as the surroundings have it, unless the visitor chooses. Paper is always light.
-
-/** @import { Player } from "./player.js" */
+// Light or dark: as the surroundings have it, unless the visitor chooses.
 
 export class Theme {
   /** The visitor's choice: "light", "dark", or "" for none. */
@@ -8,13 +6,12 @@ export class Theme {
   system = matchMedia("(prefers-color-scheme: dark)");
   /** Whether the surroundings are dark. A host may know better than the system. */
   isDark = () => this.system.matches;
-  printing = false;
 
   /**
    * @param {(theme: "light" | "dark") => void} paint
-   * @param {Player} player
+   * @param {AbortSignal} signal ends its listening
    */
-  constructor(paint, { listeners: { signal } }) {
+  constructor(paint, signal) {
     this.paint = paint;
     try {
       this.chosen = localStorage.getItem("olviz theme") ?? "";
@@ -22,8 +19,6 @@ export class Theme {
       // The browser's settings forbid storage.
     }
     this.system.addEventListener("change", () => this.apply(), { signal });
-    addEventListener("beforeprint", () => this.forPaper(true), { signal });
-    addEventListener("afterprint", () => this.forPaper(false), { signal });
   }
 
   /** @param {string} theme */
@@ -37,14 +32,8 @@ export class Theme {
     }
   }
 
-  /** @param {boolean} printing */
-  forPaper(printing) {
-    this.printing = printing;
-    this.apply();
-  }
-
   apply() {
     const dark = this.chosen ? this.chosen === "dark" : this.isDark();
-    this.paint(dark && !this.printing ? "dark" : "light");
+    this.paint(dark ? "dark" : "light");
   }
 }

@@ -246,9 +246,8 @@ export class Visit {
 
   /** @param {"light" | "dark"} theme */
   theme(theme) {
-    if (this.element.dataset.theme === theme) return;
     this.element.dataset.theme = this.player.root.dataset.theme = theme;
-    this.player.choose({});
+    this.player.reading?.theme();
   }
 
   /** @param {string} name */
