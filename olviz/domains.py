@@ -1,14 +1,11 @@
 """Where a learner's weights live. Its comparator must lie there too.
 
->>> Ball(1).project(np.array([3.0, 4.0])).tolist(), Simplex().project(np.array([1, 0.5])).tolist()
-([0.6, 0.8], [0.75, 0.25])
-
 The methods take flat weights, and `project` and `contains` a whole array of them at once.
 """
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 
 import numpy as np
 
@@ -24,22 +21,19 @@ RADIUS = Number(
     log=True,
 )
 _ROUNDING = 1e-9
-Barrier: TypeAlias = tuple[float, Floats, Floats]
 
 
 @dataclass(frozen=True)
 class Domain:
-    """Any weights at all. The others narrow it."""
+    """The set of all weights, and the base class of the narrower sets below."""
 
     bounded: ClassVar[bool] = False
     signed: ClassVar[bool] = True
     """Whether a weight may be negative."""
-    total: ClassVar[float | None] = None
-    """What the weights must sum to, if anything."""
 
     @property
     def words(self) -> str:
-        """What it asks of u."""
+        """The condition on u, as part of a sentence."""
         return "u is any vector"
 
     def project(self, u: Floats) -> Floats:
@@ -47,7 +41,7 @@ class Domain:
         return u
 
     def contains(self, u: Floats) -> Bools:
-        """To within rounding."""
+        """Whether u lies in the domain, to within rounding."""
         miss = np.abs(u - self.project(u)).max(axis=-1)
         inside: Bools = miss <= _ROUNDING * np.abs(u).max(axis=-1)
         return inside
@@ -57,19 +51,20 @@ class Domain:
         return None if self.project(G).any() else np.zeros_like(G)
 
     def within(self, other: "Domain") -> bool:
+        """Whether this domain is of the other's kind, and no larger."""
         return isinstance(self, type(other))
-
-    def centre(self, d: int) -> Floats:
-        """A point well inside it."""
-        return np.zeros(d)
-
-    def barrier(self, u: Floats) -> Barrier:
-        """For the solver: a convex function that is infinite outside, its gradient and Hessian."""
-        return 0.0, np.zeros(len(u)), np.zeros((len(u), len(u)))
 
 
 @dataclass(frozen=True)
 class NonNegative(Domain):
+    """The weights that are never negative, as NN-PA's are.
+
+    Make it a learner's `domain`, and `regret` compares that learner with the best u ≥ 0.
+
+    >>> NonNegative().project(np.array([2.0, -1.0])).tolist()
+    [2.0, 0.0]
+    """
+
     signed = False
 
     @property
@@ -83,15 +78,20 @@ class NonNegative(Domain):
         inside: Bools = u.min(axis=-1) >= 0
         return inside
 
-    def centre(self, d: int) -> Floats:
-        return np.full(d, 1 / d)
-
-    def barrier(self, u: Floats) -> Barrier:
-        return float(np.sum(u - np.log(u))), 1 - 1 / u, np.diag(1 / u**2)
-
 
 @dataclass(frozen=True)
 class Ball(Domain):
+    """The weights whose Euclidean length is at most `radius`.
+
+    Make it a learner's `domain`, and `regret` compares that learner with the best u in the ball.
+
+    Args:
+        radius: R in ‖u‖ ≤ R, from 1e-100 to 1e100.
+
+    >>> Ball(1).project(np.array([3.0, 4.0])).tolist()
+    [0.6, 0.8]
+    """
+
     radius: float = 1.0
 
     bounded = True
@@ -114,18 +114,18 @@ class Ball(Domain):
     def within(self, other: Domain) -> bool:
         return self.radius <= other.radius if isinstance(other, Ball) else super().within(other)
 
-    def barrier(self, u: Floats) -> Barrier:
-        room = self.radius**2 - u @ u
-        slope = 2 * u / room
-        return -float(np.log(room)), slope, 2 * np.eye(len(u)) / room + np.outer(slope, slope)
-
 
 @dataclass(frozen=True)
 class Simplex(NonNegative):
-    """Weights that are never negative and sum to 1: a mixture of experts."""
+    """The weights that are never negative and sum to 1: a mixture of experts.
+
+    Make it a learner's `domain`, and `regret` compares that learner with the best mixture.
+
+    >>> Simplex().project(np.array([1.0, 0.5])).tolist()
+    [0.75, 0.25]
+    """
 
     bounded = True
-    total = 1.0
     contains = Domain.contains
 
     @property

@@ -51,17 +51,18 @@ def hardest_comparator(
     with np.errstate(all="ignore"), one_blas_thread(), suppress(_BudgetSpentError):
         search.run([trace.final_weights, *starts])
     note = "The stream is too large for a full search, so this comparator is approximate."
-    return Comparator(
-        read_only(search.u.reshape(search.slack.shape)), False, note if search.short else ""
-    )
+    u = read_only(search.u.reshape(search.slack.shape))
+    return Comparator(u, False, note if search.cut_short else "", name="the hardest u found")
 
 
 class _Search:
+    """One search. `u` is the hardest comparator so far, and `least` is its slack."""
+
     def __init__(self, slack: Slack, progress: Progress) -> None:
-        self.slack, self.progress, self.spent, self.limited = slack, progress, 0.0, False
+        self.slack, self.progress, self.spent, self.budgeted = slack, progress, 0.0, False
         stream = slack.trace.stream
         self.sizes = np.repeat(stream.magnitudes, stream.K)
-        self.short = False
+        self.cut_short = False
         """Whether the budget has made it leave anything out."""
         self.u, self.least = slack.domain.project(np.zeros(slack.size)), np.inf
         self.noise = float(np.sum(np.finfo(float).eps * np.abs(slack.losses)))
@@ -70,8 +71,8 @@ class _Search:
     def run(self, starts: Sequence[Floats]) -> None:
         slack = self.slack
         for start in (self.u, *starts):
-            self.offer(start.reshape(1, -1))
-        self.limited = slack.size > 1  # one scan is exact, and always affordable
+            self.try_all(start.reshape(1, -1))
+        self.budgeted = slack.size > 1  # one scan is exact, and always affordable
         if slack.size == 1:
             self.scan(0)
             return
@@ -89,14 +90,15 @@ class _Search:
             self.sweep(free)
 
     def charge(self, work: float) -> None:
+        """Count this work, or stop the search if its budget is spent."""
         pulse()
-        if self.spent > _WORK and self.limited:
-            self.short = True
+        if self.spent > _WORK and self.budgeted:
+            self.cut_short = True
             raise _BudgetSpentError
         self.progress(min(self.spent / _WORK, 1.0), "Searching for the hardest comparator")
         self.spent += work
 
-    def offer(self, U: Floats) -> Floats:
+    def try_all(self, U: Floats) -> Floats:
         """Try comparators, and keep the hardest. Return their slacks."""
         self.charge(len(U) * self.slack.work)
         U = self.slack.domain.project(U) if self.slack.domain.bounded else U
@@ -106,10 +108,10 @@ class _Search:
         return slacks
 
     def sweep(self, free: Bools) -> None:
-        """Scan each weight, if the budget allows. Otherwise L-BFGS has the last word."""
+        """Scan each weight, if the budget allows. Otherwise L-BFGS's answer stands."""
         tries = 2 * (len(_DECADES) + _ZOOMS * len(_ZOOM)) * free.sum()
         if self.spent + tries * self.slack.work > _WORK:
-            self.short = True
+            self.cut_short = True
             return
         for i in np.flatnonzero(free):
             self.scan(int(i))
@@ -121,7 +123,7 @@ class _Search:
         for _ in range(_ZOOMS + 1):
             U = np.tile(u, (powers.size, 1))
             U[:, i] = (signs * 10.0**powers / (self.sizes[i] or 1.0)).ravel()
-            slacks = self.offer(U).reshape(powers.shape)
+            slacks = self.try_all(U).reshape(powers.shape)
             # Of equal slacks take the last: weights too small to matter all tie.
             best = powers[(0, 1), -1 - slacks[:, ::-1].argmin(axis=1)]
             powers, gap = best[:, None] + gap * _ZOOM, gap * (_ZOOM[1] - _ZOOM[0])
@@ -157,18 +159,17 @@ class _Search:
                 raise FloatingPointError
             return value / scale, slope / scale
 
-        kinked = loss.kinked
         # A long stream can afford few steps, which must be shared out among the stages.
-        affordable = _WORK / (passes * slack.work) / (2 * len(_SMOOTHING) if kinked else 2)
+        affordable = _WORK / (passes * slack.work) / (2 * len(_SMOOTHING) if loss.kinked else 2)
         options = {"ftol": 1e-13, "gtol": 1e-10, "maxfun": int(np.clip(affordable, 4, 150))}
         how: dict[str, Any] = {"method": "L-BFGS-B", "options": options}
         if slack.domain.bounded:
-            how = {"method": "SLSQP", "constraints": _wall(slack.domain, units)}
+            how = {"method": "SLSQP", "constraints": _constraint(slack.domain, units)}
             how["options"] = {"ftol": 1e-13, "maxiter": options["maxfun"]}
         with suppress(FloatingPointError):
-            for share in _SMOOTHING if kinked else _SMOOTHING[:1]:
+            for share in _SMOOTHING if loss.kinked else _SMOOTHING[:1]:
                 v = minimize(objective, v, (share * reach / 4,), jac=True, bounds=box, **how).x
-                self.offer((v * units)[None])
+                self.try_all((v * units)[None])
 
     def slopes(self, u: Floats, steps: Floats) -> Floats:
         """The bound's gradient by central differences. A sum over features needs only two calls."""
@@ -189,8 +190,8 @@ class _Search:
         return slopes
 
 
-def _wall(domain: Domain, units: Floats) -> dict[str, Any]:
+def _constraint(domain: Domain, units: Floats) -> dict[str, Any]:
     """A bounded domain as SciPy takes a constraint on v = u/units."""
     if isinstance(domain, Ball):
         return {"type": "ineq", "fun": lambda v: 1 - np.sum((v * units / domain.radius) ** 2)}
-    return {"type": "eq", "fun": lambda v: v @ units - domain.total}
+    return {"type": "eq", "fun": lambda v: v @ units - 1}

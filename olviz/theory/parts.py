@@ -14,7 +14,7 @@ NAMED = 8
 
 @dataclass(frozen=True)
 class Parts:
-    """Each array has one row for each chosen round, and is NaN after a divergence."""
+    """A bound split by term and feature, with a row for each chosen round. NaN once it diverges."""
 
     features: Ints
     """Those that add most to the last round's bound, from the largest."""
@@ -30,7 +30,10 @@ class Parts:
 
 @np.errstate(all="ignore")
 def bound_parts(report: Report, rounds: Ints) -> Parts | None:
-    """None if there is no bound, or it is not a sum over features. `rounds` must ascend."""
+    """Split the report's bound after each of `rounds`, which must ascend.
+
+    The result is None if there is no bound, or if it is not a sum over features.
+    """
     theorem, stream = report.theorem, report.trace.stream
     if report.bound is None or not isinstance(theorem, SumOverFeatures):
         return None

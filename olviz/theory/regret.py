@@ -19,12 +19,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Report:
-    """Each curve has one value a round, and is NaN from any round at which the run diverged."""
+    """A run's regret against fixed weights u, and its bound: the result of `regret`.
+
+    Each curve has one value a round, and is NaN from any round at which the run diverged.
+    """
 
     trace: Trace
     comparator: Floats
     """The fixed weights u."""
     comparator_note: str
+    """What a reader should know about u, such as that it is approximate. It can be empty."""
     comparator_losses: Floats
     """The loss of u in each round."""
     regret: Floats
@@ -32,10 +36,13 @@ class Report:
     linearised: Floats | None
     """Σ g(ŷ − u·x), which is at least the regret. None for PA and NN-PA, whose proofs avoid it."""
     bound: Floats | None
+    """The most regret against u that the learner's theorem allows."""
     no_bound_reason: str | None
     """Why `bound` is None, if it is."""
     theorem: Theorem | None
     """The learner's theorem on this run, even where its assumptions fail."""
+    comparator_name: str = Comparator.name
+    """What a sentence should call u, such as "the best u in hindsight"."""
 
     def __repr__(self) -> str:
         last = max(self.trace.finite_rounds, 1) - 1
@@ -81,6 +88,19 @@ class Report:
 def regret(trace: Trace, comparator: Comparator | ArrayLike | None = None) -> Report:
     """Compare a run with fixed weights: by default the best in hindsight, in the learner's domain.
 
+    Args:
+        trace: The result of `run`.
+        comparator: The weights u, one for each feature. For K classes their shape is (d, K).
+
+    Returns:
+        A `Report`. After each round, its `regret` is the sum so far of ℓ(ŷ) − ℓ(u·x), and its
+        `bound` is what the learner's theorem allows. If that is None, `no_bound_reason` says why.
+        `comparator` is u, and `comparator_note` says if it falls short of the best.
+
+    Raises:
+        InputError: If u has the wrong shape, or if none is given and none is best, as under the
+            linear loss with unbounded weights.
+
     >>> from olviz import OGD, Stream, run
     >>> report = regret(run(OGD(eta=1), Stream([[1], [1]], [9, 9])), comparator=[2])
     >>> report.regret.tolist(), report.bound.round(9).tolist()
@@ -91,9 +111,9 @@ def regret(trace: Trace, comparator: Comparator | ArrayLike | None = None) -> Re
     stream, learner = trace.stream, trace.learner
     if comparator is None:
         comparator = best_for(trace)
-    note = "The weights that were given."
+    note, name = "The weights that were given.", Comparator.name
     if isinstance(comparator, Comparator):
-        note = comparator.note
+        note, name = comparator.note, comparator.name
         comparator = comparator.weights
     u = read_only(finite_array(comparator, "The comparator"))
     if u.shape != stream.weight_shape:
@@ -109,7 +129,7 @@ def regret(trace: Trace, comparator: Comparator | ArrayLike | None = None) -> Re
         raise InputError("The comparator's predictions overflow. Use smaller weights.")
     theorem = learner.theorem(trace) if learner.theorem and trace.finite_rounds else None
     bound, reason = _bound(trace, theorem, u)
-    return Report(trace, u, note, losses, curve, linearised, bound, reason, theorem)
+    return Report(trace, u, note, losses, curve, linearised, bound, reason, theorem, name)
 
 
 def best_for(trace: Trace) -> Comparator:

@@ -18,15 +18,15 @@ _MAP_WORK = 2e9
 """The most work that a map may take, in the units of `Slack.work`."""
 
 
-def rivals_of(trace: Trace) -> Domain:
+def search_domain(trace: Trace) -> Domain:
     """Where to look for u. With no bound to hold it back, the linear loss needs a ball."""
     learner = trace.learner
-    endless = LOSSES[trace.loss].signed and not (learner.theorem or learner.domain.bounded)
-    return Ball(1.0) if endless else learner.domain
+    unlimited = LOSSES[trace.loss].signed and not (learner.theorem or learner.domain.bounded)
+    return Ball(1.0) if unlimited else learner.domain
 
 
 class Slack:
-    """Comparators are flat here: a batch of n has shape (n, d·K).
+    """A run's slack as a function of u. Here u is flat: a batch of n has shape (n, d·K).
 
     A learner with no theorem counts as having a bound of 0, so its least slack is at the best u.
     """
@@ -37,7 +37,7 @@ class Slack:
         self.shape = trace.stream.weight_shape
         self.size = trace.stream.d * trace.stream.K
         self.theorem = trace.learner.theorem(trace) if trace.learner.theorem else None
-        self.domain = rivals_of(trace)
+        self.domain = search_domain(trace)
         self.separable = self.theorem is None or isinstance(self.theorem, SumOverFeatures)
         self.work = T * trace.stream.K * (10 + trace.stream.d / 8) + 30 * self.size
         """To try one comparator: very roughly in nanoseconds."""
@@ -46,7 +46,8 @@ class Slack:
 
     @np.errstate(all="ignore")
     def regrets(self, U: Floats) -> Floats:
-        """Round by round differences are summed, which keeps digits when losses are large."""
+        """The final regret against each u. Differences are summed round by round,
+        which keeps digits when losses are large."""
         n, K, totals = len(U), self.trace.stream.K, np.zeros(len(U))
         weights = U.reshape(n, -1, K).transpose(1, 0, 2).reshape(-1, n * K)
         step = max(_CELLS // (n * K), 1)
@@ -61,7 +62,7 @@ class Slack:
         return totals
 
     def bounds(self, U: Floats) -> Floats:
-        """NaN where u is outside the theorem's scope."""
+        """The final bound for each u. NaN where u is outside the theorem's scope."""
         finite = np.isfinite(U).all(axis=1)
         allowed = finite & self.domain.contains(U)
         bounds = np.where(allowed, 0.0, np.nan)
@@ -71,7 +72,7 @@ class Slack:
 
     @np.errstate(all="ignore")
     def __call__(self, U: Floats) -> Floats:
-        """Infinite where there is no finite answer, so that no search goes there."""
+        """Each u's slack. It is ∞ where there is no finite answer, so no search goes there."""
         slack = self.bounds(U) - self.regrets(U)
         return np.where(np.isfinite(slack), slack, np.inf)
 

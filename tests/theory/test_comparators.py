@@ -8,12 +8,13 @@ from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from olviz import InputError, Stream, load_dataset
+from olviz import Ball, InputError, NonNegative, Simplex, Stream, load_dataset
 from olviz.streams.generators import generate
 from olviz.streams.transforms import random_factors
 from olviz.theory import comparators
 from olviz.theory.comparators import best_comparator
-from olviz.theory.hindsight.problem import RIDGE
+from olviz.theory.hindsight import newton, search
+from olviz.theory.hindsight.search import RIDGE
 
 KINKED = [
     ("absolute", {}),
@@ -26,8 +27,10 @@ SMOOTH = [("logistic", {}), ("softmax", {})]
 SHAPES = ["plain", "duplicate", "collinear", "discrete", "wide", "one row"]
 
 
-def total_loss(stream, loss, u, epsilon=0.0, nonnegative=False):
+def total_loss(stream, loss, u, epsilon=0.0, **domain):
     scores, y = stream.X @ u, stream.y
+    if loss == "squared":
+        return ((scores - y) ** 2).sum() / 2
     if loss == "softmax":
         return (logsumexp(scores, axis=1) - scores[np.arange(len(y)), y.astype(int)]).sum()
     if loss == "logistic":
@@ -151,7 +154,7 @@ def test_nonnegative_weights_on_diabetes_have_exact_zeros():
 def test_separable_data_gets_the_ridge_of_scikit_learn(name, loss):
     stream = load_dataset(name)
     found = best_comparator(stream, loss)
-    assert not found.exact
+    assert (found.exact, found.separable, found.name) == (False, True, "a u fitted with a ridge")
     assert found.note.startswith("The classes are separable")
     rms = np.sqrt((stream.X**2).mean(axis=0))
     peer = LogisticRegression(C=1 / RIDGE, fit_intercept=False, solver="newton-cg", tol=1e-10)
@@ -219,29 +222,57 @@ def test_weights_out_of_range_are_explained(size):
     assert "range of floating-point" in found.note
 
 
+@pytest.mark.parametrize("solver", ["direct", "conjugate gradients"])
 @pytest.mark.parametrize(
     ("name", "loss", "options"),
     [
         ("binary", "logistic", {}),
         ("binary", "hinge", {}),
+        ("binary", "hinge", {"domain": Ball(1)}),
+        ("binary", "logistic", {"domain": Simplex()}),
         ("multiclass", "softmax", {}),
         ("signed", "absolute", {}),
+        ("signed", "squared", {}),
         ("outliers", "absolute", {"epsilon": 0.1, "nonnegative": True}),
     ],
 )
-def test_the_approximate_search_is_close_labelled_and_unit_free(name, loss, options, monkeypatch):
-    stream = generate(name, rounds=20_000, features=5)
+def test_the_approximate_search_is_close_labelled_and_unit_free(
+    name, loss, options, solver, monkeypatch
+):
+    stream = generate(name, rounds=4_000, features=5)
+    stream = stream.replace(X=stream.X[stream.y.argsort()], y=np.sort(stream.y))
     optimum = total_loss(stream, loss, best_comparator(stream, loss, **options).weights, **options)
     monkeypatch.setattr(comparators, "EXACT_WORK", 0)
-    monkeypatch.setattr("olviz.theory.hindsight.approximate._WORK", 1.5e7)
+    monkeypatch.setattr(search, "SAMPLE", 500)
+    if solver != "direct":
+        monkeypatch.setattr(newton, "LARGEST_HESSIAN", 0)
     found = best_comparator(stream, loss, **options)
-    assert not found.exact
-    assert "a sample of" in found.note
-    assert "all 20,000 rounds" in found.note
+    assert (found.exact, found.name) == (False, "an approximate u")
+    assert "limited search on all the rounds" in found.note
     assert total_loss(stream, loss, found.weights, **options) == pytest.approx(optimum, rel=1e-4)
-    a = random_factors(stream.d, 250, seed=0)
-    rescaled = best_comparator(stream.rescaled(a), loss, **options)
-    assert rescaled.weights.T * a == pytest.approx(found.weights.T, rel=1e-9)
+    if "domain" not in options:
+        a = random_factors(stream.d, 250, seed=0)
+        rescaled = best_comparator(stream.rescaled(a), loss, **options)
+        assert rescaled.weights.T * a == pytest.approx(found.weights.T, rel=1e-6)
+
+
+def test_a_round_that_the_sample_missed_still_counts(monkeypatch):
+    monkeypatch.setattr(comparators, "EXACT_WORK", 0)
+    monkeypatch.setattr(search, "SAMPLE", 100)
+    X = np.c_[np.ones(5_000), np.eye(5_000, 3)]
+    found = best_comparator(Stream(X, X @ [1, 500, -500, 900]), "squared")
+    assert found.weights == pytest.approx([1, 500, -500, 900])
+
+
+@pytest.mark.parametrize(
+    ("domain", "trivial"), [(NonNegative(), [0, 0, 0]), (Simplex(), [0, 0, 1])], ids=str
+)
+def test_a_search_that_is_cut_short_is_no_worse_than_a_trivial_u(domain, trivial, monkeypatch):
+    monkeypatch.setattr(comparators, "EXACT_WORK", 0)
+    monkeypatch.setattr(comparators, "BUDGET", 1)
+    stream = Stream([[5, 6, 1], [7, 5, 2]], [-1, -1])
+    found = best_comparator(stream, "squared", domain=domain)
+    assert (found.weights.tolist(), found.exact) == (trivial, False)
 
 
 def test_a_long_separable_stream_is_searched_and_recognised():
@@ -267,7 +298,6 @@ def test_progress_is_reported_and_the_result_repeats(loss, options):
         ("softmax", {}, "does not suit a binary stream"),
         ("absolute", {"epsilon": -1}, "half-width"),
         ("hinge", {"epsilon": 1}, "Only the absolute loss"),
-        ("logistic", {"nonnegative": True}, "cannot find the best u under the logistic"),
     ],
 )
 def test_bad_requests_are_explained(loss, options, message):

@@ -1,139 +1,172 @@
-"""The best weights for logistic and softmax loss, by Newton's method.
+"""Newton's method on  Σ ℓ_μ(z·v, y) + μ · barrier(v) + ½ Σ penalty · v².
 
-The last class's score is held at 0, so logistic loss is softmax loss with two classes.
-Scores and probabilities have one row per class and one column per round.
+ℓ_μ is the loss with any kink rounded off over a width μ. All three terms are convex.
 """
 
-from enum import Enum, auto
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from olviz.arrays import Bools, Floats, Ints
-from olviz.progress import Progress, pulse
-from olviz.theory.hindsight.problem import RIDGE, Fit, solve, weighted_gram, whitened
+from olviz.arrays import Floats
+from olviz.domains import Domain, Simplex
+from olviz.theory.hindsight.barriers import barrier
+from olviz.theory.hindsight.problem import Problem
 
+LARGEST_HESSIAN = 1.5e9
+"""If building and solving the Hessian is more work than this, conjugate gradients stand in."""
+_CONJUGATE_STEPS = 20
 _MOST_STEPS = 100
-_TOLERANCE = 1e-9
-"""On the Newton decrement, which is about twice the loss that is still to be gained."""
-
-RIDGE_WORDS = "with a small penalty on large weights (a ridge, in scale-free units)"
-SEPARABLE = (
-    "The classes are separable: some weights get every round right, and scaling them up lowers "
-    f"the loss for ever, so none are best. The comparator is the best {RIDGE_WORDS}."
-)
-_PARTLY_SEPARABLE = (
-    "The classes are partly separable: some rounds, such as those with a rare feature, can be "
-    "fitted ever better at no cost to the rest, so no weights are best. The comparator is the "
-    f"best {RIDGE_WORDS}."
-)
 
 
-class _End(Enum):
-    MINIMUM = auto()
-    SEPARABLE = auto()
-    PARTLY_SEPARABLE = auto()
-    STALLED = auto()
+class Point(NamedTuple):
+    """The objective at v, with the pieces of its Hessian."""
+
+    v: Floats
+    value: float
+    gradient: Floats
+    curvatures: Floats
+    """(T, K): ℓ″ in each round, or under softmax each class's probability."""
+    diagonal: Floats
+    outer: Floats
+    """The barrier and the penalty add diag(diagonal) + outer outerᵀ."""
 
 
-def one_hot(labels: Ints, K: int) -> Bools:
-    """Whether each class is the true one in each round."""
-    truth: Bools = labels == np.arange(K)[:, None]
-    return truth
+class Step(NamedTuple):
+    start: Point
+    direction: Floats
+    decrement: float
+    """About twice what the objective can still fall."""
 
 
-def softmax_loss(scores: Floats, truth: Bools) -> tuple[float, Floats]:
-    """The total cross-entropy, and each class's probability in each round."""
-    p = scores - scores.max(axis=0)
-    behind = -np.einsum("kt,kt", p, truth)
-    np.exp(p, out=p)
-    total = p.sum(axis=0)
-    p /= total
-    return float(np.log(total).sum() + behind), p
+@dataclass(frozen=True, eq=False)
+class Objective:
+    problem: Problem
+    mu: float
+    penalty: Floats
+
+    def at(self, v: Floats) -> Point:
+        problem, wall = self.problem, barrier(self.problem, v)
+        value = self.mu * wall.value + float(np.sum(self.penalty * v * v)) / 2
+        gradient = self.mu * wall.gradient + self.penalty * v
+        curvatures = np.empty((len(problem.y), problem.K))
+        for rows in problem.blocks() if np.isfinite(value) else ():
+            scores, y = problem.scores(v, rows), problem.y[rows]
+            losses, slopes, second = problem.loss.smoothed(scores, y, problem.tube, self.mu)
+            value += float(losses.sum())
+            gradient += problem.weighted_sum(slopes, rows)
+            if problem.K > 1:
+                curvatures[rows] = slopes + (y[:, None] == np.arange(problem.K))
+            else:
+                curvatures[rows, 0] = second
+        diagonal = self.mu * wall.diagonal + self.penalty
+        return Point(v, value, gradient, curvatures, diagonal, np.sqrt(self.mu) * wall.outer)
+
+    def steps(self, v: Floats, earlier: Point | None = None) -> Iterator[Step]:
+        """Yield each step before taking it. It ends if rounding hides any further gain.
+
+        `earlier` is the minimum for a larger μ. With its Hessian, the first step follows the path
+        of the minima, where a plain Newton step would overshoot it.
+        """
+        point = self.at(v)
+        if earlier:
+            point = self._line_search(_step(self.problem, point, earlier)) or point
+        for _ in range(_MOST_STEPS):
+            step = _step(self.problem, point, point)
+            yield step
+            if not (lower := self._line_search(step)):
+                return
+            point = lower
+
+    def _line_search(self, step: Step) -> Point | None:
+        """Shorten the step until it gains a tenth of what its slope promises (Armijo's rule)."""
+        allowed = step.start.value + 1e-14 * abs(step.start.value)  # the sum's own rounding
+        for length in 0.3 ** np.arange(25 if step.decrement > 0 else 0):
+            trial = self.at(step.start.v + length * step.direction)
+            if trial.value <= allowed - length * step.decrement / 10:
+                return trial
+        return None
 
 
-def separates(scores: Floats, labels: Ints) -> bool:
-    """Whether the true class wins every round, by more than rounding."""
-    true = scores[labels, np.arange(len(labels))]
-    return bool(np.count_nonzero(scores > true - 1e-6) == len(labels))
+def step_work(T: int, d: int, K: int) -> float:
+    """The work in one step, very roughly in nanoseconds. Sizes decide it, so results repeat."""
+    hessian = _hessian_work(T, d * K)
+    if hessian > LARGEST_HESSIAN:
+        hessian = _CONJUGATE_STEPS * T * (20 * K + d * (1 + K / 8))
+    return T * 150 * K + hessian
 
 
-def fit_softmax(Z: Floats, labels: Ints, K: int, ridge: float, progress: Progress) -> Fit:
-    """Minimise the cross-entropy. The weights are (d, K), and sum to 0 over the classes.
-
-    `ridge` multiplies `RIDGE`, and is used only if the loss has no minimum.
-    """
-    Q, W = whitened(Z)
-    centring = np.eye(K) - 1 / K
-    penalty = ridge * RIDGE * np.kron(centring[:-1, :-1], np.diag((W * W).sum(axis=0)))
-
-    def weights(v: Floats) -> Floats:
-        return W @ v.T @ centring[:-1]
-
-    start = np.zeros((K - 1, Q.shape[1]))
-    ridged, _, ridged_loss = _descend(Q, labels, start, penalty, lambda s, m: progress(s / 2, m))
-    best, end, loss = _descend(Q, labels, ridged, None, lambda s, m: progress(0.5 + 0.45 * s, m))
-    if end is _End.MINIMUM:
-        return Fit(weights(best), True)
-    if end is _End.STALLED:
-        return Fit(weights(best), False, "Newton's method stopped short of the best weights.")
-    note, limit = (SEPARABLE, 0.0) if end is _End.SEPARABLE else (_PARTLY_SEPARABLE, loss)
-    for weaker in (1e-2, 1e-4) if end is _End.PARTLY_SEPARABLE else ():
-        if ridged_loss > limit + 1:  # the ridge is holding back the rounds that do not separate
-            ridged, _, ridged_loss = _descend(
-                Q, labels, ridged, weaker * penalty, lambda s, m: progress(0.95, m)
-            )
-    note += f" Its total loss is {ridged_loss:,.2f}, against a limit of {limit:,.2f}."
-    return Fit(weights(ridged), False, note)
+def _hessian_work(T: int, n: int) -> float:
+    return T * (3 * n + n * n / 30) + n**3 / 25
 
 
-def _descend(
-    Q: Floats, labels: Ints, v: Floats, penalty: Floats | None, progress: Progress
-) -> tuple[Floats, _End, float]:
-    """Take damped Newton steps from v. Return the last v, why it is the last, and its loss."""
-    truth = one_hot(labels, len(v) + 1)
-    P = np.zeros((v.size, v.size)) if penalty is None else penalty
+def _step(problem: Problem, point: Point, curved: Point) -> Step:
+    """The Newton step from `point`, with the Hessian at `curved`."""
+    affordable = _hessian_work(len(problem.y), point.v.size) <= LARGEST_HESSIAN
+    solve = (_direct_solver if affordable else _iterative_solver)(problem, curved)
+    gradient = point.gradient
+    if isinstance(problem.domain, Simplex):  # the step must keep Σu = normal·v at 1
+        normal = np.broadcast_to(problem.scales / problem.scales.max(), gradient.shape)
+        across = solve(normal)
+        across /= np.vdot(normal, across)
+        gradient = gradient - np.vdot(gradient, across) * normal  # less Lagrange's multiplier
+        direction = -solve(gradient)
+        direction -= np.vdot(normal, direction) * across
+    else:
+        direction = -solve(gradient)
+    return Step(point, direction, -float(np.vdot(gradient, direction)))
 
-    def scores(v: Floats) -> Floats:
-        return np.vstack([v @ Q.T, np.zeros(len(Q))])
 
-    def cost(v: Floats) -> float:
-        return float(v.ravel() @ P @ v.ravel()) / 2
+def _direct_solver(problem: Problem, point: Point) -> Callable[[Floats], Floats]:
+    """b ↦ H⁻¹b, by building the Hessian H."""
+    d, K = point.v.shape
+    H = np.diag(point.diagonal.ravel()) + np.outer(point.outer, point.outer)
+    for rows in problem.blocks():
+        Z, c = problem.X[rows] / problem.units.T, point.curvatures[rows]
+        if K > 1:  # softmax has Σ zzᵀ ⊗ (diag p − ppᵀ). First the terms between two classes.
+            products = (Z[:, :, None] * c[:, None, :]).reshape(len(Z), d * K)
+            between = products.T @ products
+            for k in range(K):
+                between[k::K, k::K] = 0.0
+            H -= between
+            c = c * (1 - c)
+        for k in range(K):
+            rooted = Z * np.sqrt(c[:, [k]])
+            H[k::K, k::K] += rooted.T @ rooted
+    if K > 1 and problem.domain == Domain():  # adding one vector to every class changes nothing
+        H += np.kron(np.diag(np.diag(H).reshape(d, K).mean(axis=1)), np.ones((K, K)))
+    roots = np.sqrt(np.diag(H) + 1e-30)
+    H = H / roots / roots[:, None] + 1e-14 * np.eye(d * K)  # barely move where H is rounding
+    return lambda b: (np.linalg.solve(H, b.ravel() / roots) / roots).reshape(d, K)
 
-    now = scores(v)
-    loss, p = softmax_loss(now, truth)
-    previous = np.inf
-    for count in range(_MOST_STEPS):
-        progress(count / (count + 8), f"Newton step {count + 1}")
-        if penalty is None and separates(now, labels):
-            return v, _End.SEPARABLE, loss
-        gradient = ((p[:-1] - truth[:-1]) @ Q).ravel() + P @ v.ravel()
-        step = -solve(_hessian(Q, p[:-1]) + P, gradient).reshape(v.shape)
-        decrement, change = -float(gradient @ step.ravel()), scores(step)
-        if abs(decrement) < _TOLERANCE:
-            # Near a minimum the decrement falls quadratically and the steps vanish. Down an
-            # exponential tail it falls by a factor e, and each step adds 1 to some margin.
-            if decrement > previous / 20 and np.abs(change).max() > 0.1:
-                return v, _End.PARTLY_SEPARABLE, loss
-            return v + step if np.abs(change).max() < 0.1 else v, _End.MINIMUM, loss
-        allowed = (loss + cost(v)) * (1 + 1e-13)  # the sum's own rounding
-        for length in 0.5 ** np.arange(60):
-            pulse()
-            trial, p = softmax_loss(now + length * change, truth)
-            if trial + cost(v + length * step) <= allowed - length * abs(decrement) / 10:
+
+def _iterative_solver(problem: Problem, point: Point) -> Callable[[Floats], Floats]:
+    """b ↦ roughly H⁻¹b, by a few steps of conjugate gradients, which never build H."""
+
+    def times(v: Floats) -> Floats:
+        product: Floats = point.diagonal * v + point.outer * np.vdot(point.outer, v)
+        for rows in problem.blocks():
+            c = point.curvatures[rows]
+            change = c * problem.scores(v, rows).reshape(c.shape)
+            if problem.K > 1:
+                change -= c * change.sum(axis=1, keepdims=True)
+            product += problem.weighted_sum(change, rows)
+        return product
+
+    diagonal = point.diagonal + point.curvatures.sum() / problem.K + 1e-30  # as if each |z| were 1
+
+    def solve(b: Floats) -> Floats:
+        solution, residual, direction = np.zeros(b.shape), b, b / diagonal
+        error = first_error = np.vdot(b, direction)
+        for _ in range(_CONJUGATE_STEPS):
+            product = times(direction)
+            if not (error > 1e-12 * first_error and np.vdot(direction, product) > 0):
                 break
-        else:
-            break
-        v, now, loss, previous = v + length * step, now + length * change, trial, decrement
-    return v, _End.STALLED, loss
+            length = error / np.vdot(direction, product)
+            solution, residual = solution + length * direction, residual - length * product
+            error, previous = np.vdot(residual, residual / diagonal), error
+            direction = residual / diagonal + error / previous * direction
+        return solution
 
-
-def _hessian(Q: Floats, p: Floats) -> Floats:
-    """Σ_t (diag p_t − p_t p_tᵀ) ⊗ q_t q_tᵀ."""
-    r = Q.shape[1]
-    H = np.zeros((len(p) * r, len(p) * r))
-    if len(p) > 1:
-        outer = (p[:, None, :] * Q.T).reshape(len(H), -1)
-        H -= outer @ outer.T
-    for k, p_k in enumerate(p):
-        H[k * r : (k + 1) * r, k * r : (k + 1) * r] = weighted_gram(Q, p_k * (1 - p_k))
-    return H
+    return solve

@@ -22,7 +22,10 @@ def so_far(values: Floats) -> Floats:
 
 
 class Evidence:
-    """Every array has one row a round. Weight (i, k) of a multiclass run is column iK + k."""
+    """The numbers of one run that a proof refers to.
+
+    Every array has one row a round. Weight (i, k) of a multiclass run is column iK + k.
+    """
 
     def __init__(self, report: Report) -> None:
         self.report, self.trace = report, report.trace

@@ -19,6 +19,8 @@ _UNDERFLOW = 1e-300
 
 @dataclass(frozen=True, eq=False)
 class Term:
+    """One quantity in a chain of inequalities."""
+
     symbols: str
     """LaTeX."""
     words: str
@@ -38,6 +40,8 @@ class Place:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Step:
+    """One link of a proof: terms that should each be at most the next, in every round."""
+
     key: str
     title: str
     source: str
@@ -63,6 +67,7 @@ class Step:
 
     @cached_property
     def checked(self) -> Bools:
+        """Where the step claims something, and all its terms are finite."""
         return ~np.isnan(self.sides[0])
 
     @property
@@ -89,10 +94,12 @@ class Step:
 
     @cached_property
     def weakest(self) -> Floats:
+        """The least of the `rooms`."""
         return reduce(np.minimum, self.rooms)
 
     @cached_property
     def broken(self) -> Bools:
+        """Where the step fails by more than rounding."""
         return self.weakest < -self.tolerance
 
     @property
@@ -141,6 +148,8 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Proof:
+    """A theorem's steps, each evaluated on one run. `proof[key]` is the step with that key."""
+
     report: Report
     steps: Sequence[Step]
     plan: str
