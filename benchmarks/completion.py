@@ -61,7 +61,8 @@ def main() -> None:
         error = work().held_out_errors[-1]
         print(f"| digits, 20 passes, {solver} | {seconds(work)} | held-out error {error:.3f} |")
     for height, width in SHAPES:
-        work = partial(olviz.complete, ratings(height, width), passes=PASSES)
+        learner = olviz.NNPA(C=0.01, epsilon=0)  # the default would add a trial run
+        work = partial(olviz.complete, ratings(height, width), learner, passes=PASSES)
         task = f"{ENTRIES:,} entries of {height:,} × {width:,}, rank 30, {PASSES} passes"
         print(f"| {task} | {seconds(work)} | peak {peak_mb(work):.0f} MB |", flush=True)
     for d, solver in ((2, "pivot"), (50, "pivot"), (50, "bisection")):

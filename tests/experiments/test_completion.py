@@ -47,9 +47,10 @@ def by_hand(split, start, passes, rule):
 
 @pytest.mark.parametrize("solver", ["pivot", "sort", "bisection"])
 def test_passes_follow_the_paper(solver):
-    split, learner = hide(as_matrix(small()), 0.2, 0), olviz.NNPA(C=0.5, epsilon=0, solver=solver)
+    R = np.maximum(small() - 1.5, 0.01)  # low entries make the updates clip
+    split, learner = hide(as_matrix(R), 0.2, 0), olviz.NNPA(C=0.5, epsilon=0, solver=solver)
     P, Q = by_hand(split, Factors(split, learner, 4), 3, lambda w, x, y, _: nearest(w, x, y, 0.5))
-    result = olviz.complete(small(), learner, rank=4, passes=3, held_out=0.2)
+    result = olviz.complete(R, learner, rank=4, passes=3, held_out=0.2)
     np.testing.assert_allclose(result.P, P, atol=1e-8)
     np.testing.assert_allclose(result.Q, Q, atol=1e-8)
     assert (P == 0).any()
@@ -72,6 +73,7 @@ def test_projected_sgd_counts_rounds_for_each_vector():
 def test_pa_equals_scikit_learn_on_each_row():
     split = hide(as_matrix(small()), 0, 0)
     factors = Factors(split, olviz.PA(C=0.5, epsilon=0), 3)
+    factors.P[:] = 0  # where scikit-learn starts
     factors.update_P(split.observed)
     peer = SGDRegressor(
         learning_rate="pa1", eta0=0.5, loss="epsilon_insensitive", epsilon=0, penalty=None,
@@ -88,6 +90,58 @@ def test_the_digits_reach_the_expected_error(solver):
     result = olviz.complete(X, learner, held_out=0.2)
     assert result.held_out_errors[-1] <= 0.43
     assert min(result.P.min(), result.Q.min()) == 0
+
+
+def stars(count, seed):
+    """Ratings like real ones: mostly noise, some bias of user and item, and a few popular items."""
+    random, users, items = np.random.default_rng(seed), count // 15, count // 5
+    popularity = 1 / np.arange(5, items + 5)
+    chances = np.tile(popularity, users) / (users * popularity.sum())
+    a, b = np.divmod(random.choice(users * items, count, replace=False, p=chances), items)
+    values = random.normal(3.6, 0.45, users)[a] + random.normal(0, 0.45, items)[b]
+    return sparse.coo_array(((values + random.normal(0, 0.8, count)).round().clip(1, 5), (a, b)))
+
+
+@pytest.mark.parametrize(("count", "most"), [(300, 1.1), (3_000, 0.95)])
+def test_the_defaults_hold_their_own_against_the_mean(count, most):
+    for seed in range(5):
+        result = olviz.complete(stars(count, seed), held_out=0.2, seed=seed)
+        assert result.held_out_errors[-1] <= most * result.mean_error
+        assert result.learner.C <= 0.004
+
+
+def test_the_defaults_learn_for_longer_where_there_is_more_to_learn():
+    result = olviz.complete(olviz.load_dataset("digits").X, held_out=0.2)
+    assert result.held_out_errors[-1] <= 0.45
+    assert result.learner.C == 0.01
+
+
+def test_a_few_ratings_are_filled_near_their_mean():
+    n = np.nan
+    R = np.array([[4, n, 5, 3, n], [n, 5, 4, n, 2], [2, 3, n, n, 1], [5, n, n, 4, n]])
+    guesses = np.where(np.isnan(R), olviz.complete(R).filled(), np.nan)
+    assert np.nanmean(guesses) == pytest.approx(np.nanmean(R), abs=0.25)
+    assert np.nanmean(guesses, axis=1).argmin() == 2  # the harsh user
+    assert guesses[0, 4] < guesses[0, 1] - 0.3  # the poor item, and a good one
+
+
+def test_an_earlier_pass_is_that_of_the_same_run():
+    result = olviz.complete(small(), rank=3, passes=6, held_out=0.2)
+    earlier, (a, b, r) = result.after(2), hide(as_matrix(small()), 0.2, 0).hidden
+    error = np.abs(earlier.predict(a, b) - r).sum() / r.sum()
+    assert error == pytest.approx(result.held_out_errors[1], rel=1e-12)
+    np.testing.assert_array_equal(result.after(6).filled(), result.filled())
+    with pytest.raises(olviz.InputError, match=r"passes.* 6"):
+        result.after(7)
+
+
+def test_the_mean_baseline_uses_only_the_observed_entries():
+    R = small()
+    a, b, r = hide(as_matrix(R), 0.3, 0).hidden
+    result = olviz.complete(R, rank=2, passes=1, held_out=0.3)
+    R[a, b] = np.nan
+    assert result.mean_error == pytest.approx(np.abs(np.nanmean(R) - r).sum() / r.sum())
+    assert np.isnan(olviz.complete(R, rank=2, passes=1).mean_error)
 
 
 def test_the_median_baseline():

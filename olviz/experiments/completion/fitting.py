@@ -1,18 +1,18 @@
 """R ≈ PQ by online passes, as in the NN-PA paper, and `olviz.complete`."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from olviz import limits
-from olviz.arrays import Floats, read_only
+from olviz.arrays import Floats, Ints, read_only
 from olviz.engine.loop import Entries
 from olviz.engine.session import SEED
 from olviz.errors import InputError
-from olviz.experiments.completion.split import Split, hide, relative_error
+from olviz.experiments.completion.split import Split, hide, hide_last, relative_error
 from olviz.experiments.completion.sweeps import Method, Swept, predict, sweep
 from olviz.learners.nnpa import NNPA
 from olviz.learners.pa import PA
@@ -25,26 +25,44 @@ from olviz.streams.reading.sources import Values, spelt
 
 CORNER = (40, 64)
 """The rows of P and the columns of Q that are kept from every pass, for pictures."""
-_STRETCH = 2_000_000
+_BLOCK = 2_000_000
 """The weights that are updated between two chances to report progress, or to stop."""
 _RANK = Integer(label="the number of parts", low=1, high=10_000)
 _PASSES = Integer(label="over the observed entries", low=1, high=10_000)
 _SHARE = Number(label="the share of the known entries to hide", low=0, high=0.99)
-_DEFAULT = NNPA(variant="I", C=0.01, epsilon=0)
+_LARGEST_C = 0.01
+_CAUTIOUS_PASSES = 4
+"""At that C, real ratings are learnt in about so many passes. After that their noise is learnt."""
+
+
+def _start(
+    places: Ints, values: Floats, shape: tuple[int, int], random: np.random.Generator
+) -> Floats:
+    """A factor whose vectors are within a fifth of √(m/rank), so that PQ starts near the means.
+
+    m is the mean of that row's (or column's) entries and of four more at the overall mean, which
+    keep it moderate where little is observed. Where nothing is, the vector is 0.
+    """
+    length, rank = shape
+    counts = np.bincount(places, minlength=length)
+    means = (np.bincount(places, values, length) + 4 * values.mean()) / (counts + 4)
+    sizes = np.where(counts > 0, np.sqrt(means / rank), 0.0)
+    return random.uniform(0.8, 1.2, shape) * sizes[:, None]
 
 
 class Factors:
-    """P and Q while they are learnt. Here Q is transposed, so that q_b is its row b."""
+    """P and Q while they are learnt. Here Q is transposed, so that q_b is its row b.
+
+    Both are in units of √r, so a step C has no unit: one C suits R and 1000R.
+    """
 
     def __init__(self, split: Split, method: Method, rank: int) -> None:
-        (height, width), values = split.matrix.shape, split.observed.y
+        height, width = split.matrix.shape
         limits.CELLS.check((height + width) * rank, f"At rank {rank:,}, the pair of factors")
         self.split, self.method, self.rounds = split, method, 0
-        self.P = np.zeros((height, rank))
-        # With Q in units of √r, P is too, and a step C has no unit: one C suits R and 1000R.
-        unit = 2 * np.sqrt(values.mean() / rank)
-        self.Q = unit * np.random.default_rng([split.seed, 1]).random((width, rank))
-        self.Q[split.matrix.empty[1]] = 0
+        random, observed = np.random.default_rng([split.seed, 1]), split.observed
+        self.P = _start(observed.own, observed.y, (height, rank), random)
+        self.Q = _start(observed.other, observed.y, (width, rank), random)
         self._counts = (np.zeros(height), np.zeros(width))
 
     def update_P(self, entries: Entries) -> Swept:
@@ -55,29 +73,27 @@ class Factors:
 
     def _sweep(self, W: Floats, X: Floats, entries: Entries, counts: Floats) -> Swept:
         parts = []
-        for stretch in self._stretches(entries):
+        for block in self._blocks(entries):
             pulse()
-            parts.append(
-                sweep(self.method, W, X, stretch, self.rounds + 1, self.split.seed, counts)
-            )
-            self.rounds += len(stretch.y)
+            parts.append(sweep(self.method, W, X, block, self.rounds + 1, self.split.seed, counts))
+            self.rounds += len(block.y)
         predictions, records, operations = zip(*parts, strict=True)
         return Swept(np.concatenate(predictions), np.concatenate(records), sum(operations))
 
-    def _stretches(self, entries: Entries) -> Iterator[Entries]:
-        length = _STRETCH // max(self.P.shape[1], 10)
+    def _blocks(self, entries: Entries) -> Iterator[Entries]:
+        length = _BLOCK // max(self.P.shape[1], 10)
         for start in range(0, max(len(entries.y), 1), length):
             yield entries.part(slice(start, start + length))
 
     def one_pass(self) -> Iterator[Swept]:
         """Every entry updates its row of P, and then its column of Q. It yields now and then."""
         for update in (self.update_P, self.update_Q):
-            yield from map(update, self._stretches(self.split.observed))
+            yield from map(update, self._blocks(self.split.observed))
 
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """What the pictures need, with a row for each pass."""
+    """How the factors looked after each pass. Each array has a row for each pass."""
 
     zeros: Floats
     """The shares of P and of Q that are exactly 0."""
@@ -95,14 +111,30 @@ class Completion:
     """The factors of R ≈ PQ, and the error Σ|r − r̂| / Σ|r| after each pass."""
 
     P: Floats
+    """Of shape (rows, rank)."""
     Q: Floats
+    """Of shape (rank, columns)."""
     observed_errors: Floats
     held_out_errors: Floats
     """NaN if nothing above 0 was held out."""
+    learner: Method
+    """What learnt the factors, with the C that was given or chosen."""
     _split: Split
 
     @property
+    def mean_error(self) -> float:
+        """The baseline to beat: the held-out error of guessing the observed entries' mean."""
+        return self._split.mean_error
+
+    def after(self, passes: int) -> "Completion":
+        """The completion as it stood after this many passes. They are run again, exactly."""
+        total = len(self.observed_errors)
+        passes = replace(_PASSES, high=total).check("passes", passes)
+        return self if passes == total else fit(self._split, self.learner, len(self.Q), passes)[0]
+
+    @property
     def notes(self) -> tuple[str, ...]:
+        """Sentences on how the table was read, and on rows or columns with nothing observed."""
         return self._split.matrix.notes
 
     @property
@@ -112,6 +144,7 @@ class Completion:
 
     @property
     def column_names(self) -> list[str]:
+        """In the order of Q's columns."""
         return self._split.matrix.names(1)
 
     def predict(self, rows: ArrayLike, columns: ArrayLike) -> Floats:
@@ -139,11 +172,42 @@ class Completion:
         return f"<Completion: {len(self.P):,} × {self.Q.shape[1]:,}, rank {len(self.Q):,}>"
 
 
+def _quiet(share: float) -> None:
+    pass
+
+
+@np.errstate(all="ignore")
+def choose_C(
+    split: Split, rank: int, passes: int, progress: Callable[[float], None] = _quiet
+) -> float:
+    """A C for NN-PA-I that suits this matrix, found without the hidden entries.
+
+    How far the factors move goes with C × passes. A trial run at the largest C is measured after
+    each pass on a fifth of the observed entries, and the best pass sets that product. It must
+    beat a cautious number of passes by two standard errors, as few entries make luck look real.
+    """
+    trial = hide_last(split.matrix, split.observed, 0.2, split.seed)
+    factors = Factors(trial, NNPA(variant="I", C=_LARGEST_C, epsilon=0), rank)
+    cautious = min(_CAUTIOUS_PASSES, passes)
+    best, best_errors = 0, np.array([np.inf])
+    for done in range(1, passes + 1):
+        for _ in factors.one_pass():
+            progress(factors.rounds / (2 * passes * len(trial.observed.y)))
+        errors = np.abs(predict(factors.P, factors.Q, trial.hidden) - trial.hidden.y)
+        if done == cautious:
+            cautious_errors = errors
+        if errors.sum() < best_errors.sum():
+            best, best_errors = done, errors
+    gains = cautious_errors - best_errors
+    return _LARGEST_C * ((best if gains.sum() > 2 * np.linalg.norm(gains) else cautious) / passes)
+
+
 @np.errstate(all="ignore")
 def fit(
-    split: Split, method: Method, rank: int, passes: int, progress: Callable[[float], None]
+    split: Split, method: Method, rank: int, passes: int, progress: Callable[[float], None] = _quiet
 ) -> tuple[Completion, History]:
-    factors, noted = Factors(split, method, rank), []
+    """Learn the factors from the observed entries. `progress` is told the share that is done."""
+    factors, records = Factors(split, method, rank), []
     P, Q, updates = factors.P, factors.Q, 2 * len(split.observed.y)
     used = [~empty for empty in split.matrix.empty]
     for _ in range(passes):
@@ -155,14 +219,17 @@ def fit(
         zeros = [(W == 0).mean(axis=1)[rows].mean() for W, rows in zip((P, Q), used, strict=True)]
         negatives = ((P < 0).sum() + (Q < 0).sum()) / (rank * sum(map(np.sum, used)))
         corners = (P[: CORNER[0]].copy(), Q[: CORNER[1]].copy())
-        noted.append((*errors, zeros, negatives, operations / updates, *corners))
-    observed, held_out, *history = (read_only(np.array(rows)) for rows in zip(*noted, strict=True))
-    return Completion(read_only(P), read_only(Q).T, observed, held_out, split), History(*history)
+        records.append((*errors, zeros, negatives, operations / updates, *corners))
+    observed, held_out, *history = (
+        read_only(np.array(rows)) for rows in zip(*records, strict=True)
+    )
+    result = Completion(read_only(P), read_only(Q).T, observed, held_out, method, split)
+    return result, History(*history)
 
 
 def complete(
     R: Any,
-    learner: NNPA | PA = _DEFAULT,
+    learner: NNPA | PA | None = None,
     *,
     rank: int = 30,
     passes: int = 20,
@@ -179,21 +246,31 @@ def complete(
     missing_values: Values | None = None,
     encoding: str | None = None,
 ) -> Completion:
-    """Learn R ≈ PQ from the known entries of a non-negative matrix.
+    """Fill in a non-negative matrix, by learning R ≈ PQ from its known entries.
 
-    R is an array with NaN where it is unknown, a SciPy sparse array of the known entries, a
-    DataFrame or the path of a file. The share `held_out` of the known entries is hidden, to
-    measure the error by.
+    Args:
+        R: An array with NaN where it is unknown, a SciPy sparse array of the known entries, a
+            DataFrame, or the path of a file.
+        learner: An `NNPA` or a `PA`. By default it is NN-PA-I with no tube, and a trial run on the
+            observed entries chooses its C, which is at most 0.01.
+        rank: The number of columns of P, and of rows of Q.
+        passes: How often each observed entry updates its row of P and its column of Q.
+        held_out: The share of the known entries to hide from the learner, to measure the error on.
+        seed: Chooses the hidden entries, the order of the others, and the factors' start.
+        layout: For a table where it is in doubt: "grid", or "list" for one entry in each row.
+        user, item, rating: The names or numbers of a list's three columns.
+        header, sheet, decimal, separator, missing_values, encoding: As for `read_stream`.
 
-    A table is a "grid" or a "list" of rows with a `user`, an `item` and a `rating`. Give `layout`,
-    or those columns' names, where that is in doubt. The other options are those of `read_stream`.
-    The result's `notes` say how the table was read.
+    Returns:
+        A `Completion`. `filled()` is the whole matrix, and `P` and `Q` are its factors.
+        `held_out_errors` has the error after each pass, to compare with `mean_error`, that of
+        guessing the mean. `after(k)` goes back to pass k, and `notes` say how a table was read.
 
     >>> R = [[1, 2, 3], [2, 4, np.nan], [3, 6, 9]]
     >>> complete(R, NNPA(C=0.1, epsilon=0), rank=1, passes=100).filled().round()[1].tolist()
     [2.0, 4.0, 6.0]
     """
-    if not isinstance(learner, NNPA | PA):
+    if not isinstance(learner, NNPA | PA | None):
         raise InputError("learner must be an olviz.NNPA(…) or an olviz.PA(…).")
     rank, passes = _RANK.check("rank", rank), _PASSES.check("passes", passes)
     share, seed = _SHARE.check("held_out", held_out), SEED.check("seed", seed)
@@ -211,7 +288,9 @@ def complete(
     )
     matrix = matrix_from(R, MatrixOptions(**options))
     with beside_errors(matrix.remarks):
-        completion, _ = fit(hide(matrix, share, seed), learner, rank, passes, lambda share: None)
+        split = hide(matrix, share, seed)
+        learner = learner or NNPA(variant="I", C=choose_C(split, rank, passes), epsilon=0)
+        completion, _ = fit(split, learner, rank, passes)
         if not (np.isfinite(completion.P).all() and np.isfinite(completion.Q).all()):
             raise InputError(
                 "The factors grew past the largest float. Use variant 'I' or a smaller C."

@@ -12,6 +12,8 @@ from olviz.streams.matrix import Matrix
 
 @dataclass(frozen=True, eq=False)
 class Split:
+    """A matrix's known entries, divided into those to learn from and those to measure on."""
+
     matrix: Matrix
     observed: Entries
     """What a learner sees, in the random order that every pass follows."""
@@ -21,6 +23,11 @@ class Split:
     @property
     def digest(self) -> str:
         return f"{self.matrix.digest} {len(self.hidden.y)} {self.seed}"
+
+    @property
+    def mean_error(self) -> float:
+        """The held-out error of guessing the mean of the observed entries everywhere."""
+        return relative_error(np.full(len(self.hidden.y), self.observed.y.mean()), self.hidden.y)
 
     @cached_property
     def median_error(self) -> float:
@@ -34,9 +41,14 @@ class Split:
 
 def hide(matrix: Matrix, share: float, seed: int) -> Split:
     """Hide this share of the entries at random, but never the last of a row or of a column."""
-    count = len(matrix.values)
-    order = np.random.default_rng([seed, 0]).permutation(count)
+    order = np.random.default_rng([seed, 0]).permutation(len(matrix.values))
     entries = Entries(matrix.rows, matrix.columns, matrix.values).part(order)
+    return hide_last(matrix, entries, share, seed)
+
+
+def hide_last(matrix: Matrix, entries: Entries, share: float, seed: int) -> Split:
+    """Hide the last of these entries that a row and a column can spare, up to this share."""
+    count = len(entries.y)
     spare = np.ones(count + 1, bool)
     for places, size in zip(entries[:2], matrix.shape, strict=True):
         kept = np.full(size, count)
