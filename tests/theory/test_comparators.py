@@ -149,7 +149,12 @@ def test_nonnegative_weights_on_diabetes_have_exact_zeros():
 
 
 @pytest.mark.parametrize(
-    ("name", "loss"), [("breast_cancer", "logistic"), ("wine", "softmax"), ("digits", "softmax")]
+    ("name", "loss"),
+    [
+        ("breast_cancer", "logistic"),
+        ("wine", "softmax"),
+        pytest.param("digits", "softmax", marks=pytest.mark.sweep),
+    ],
 )
 def test_separable_data_gets_the_ridge_of_scikit_learn(name, loss):
     stream = load_dataset(name)

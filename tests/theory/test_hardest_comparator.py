@@ -48,7 +48,9 @@ def small_stream(seed, d, loss):
 
 
 @every_bounded
-@pytest.mark.parametrize("loss", ["absolute", "hinge", "logistic"])
+@pytest.mark.parametrize(
+    "loss", ["absolute", *(pytest.param(n, marks=pytest.mark.sweep) for n in ("hinge", "logistic"))]
+)
 @pytest.mark.parametrize("d", [1, 2])
 def test_brute_force_finds_nothing_harder(learner, loss, d):
     for seed in range(3):
@@ -82,7 +84,7 @@ def test_with_far_targets_ogd_is_hardest_at_its_final_weights():
 
 
 @every_bounded
-@pytest.mark.parametrize("name", ["signed", "multiclass"])
+@pytest.mark.parametrize("name", ["signed", pytest.param("multiclass", marks=pytest.mark.sweep)])
 def test_in_more_dimensions_no_nudge_is_harder(learner, name):
     stream = olviz.generate(name, rounds=150, features=4)
     trace = olviz.run(learner, stream.rescaled(0.25))

@@ -17,8 +17,10 @@ numbers = st.sampled_from([0.0, 1.0, -1.0]) | st.floats(-5, 5).map(lambda v: rou
 
 
 @pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("every_loss", [False, pytest.param(True, marks=pytest.mark.sweep)])
 @given(data=st.data())
-def test_regret_is_under_linearised_regret_is_under_the_bound(rule, data):
+def test_regret_is_under_linearised_regret_is_under_the_bound(rule, every_loss, data):
+    """Each further loss compiles the learner's loop again, which is most of this test's time."""
     draw = data.draw
     T, d = draw(st.integers(1, 40)), draw(st.integers(1, 3))
     task = draw(st.sampled_from(rule.tasks))
@@ -32,7 +34,8 @@ def test_regret_is_under_linearised_regret_is_under_the_bound(rule, data):
         options["solver"] = draw(st.sampled_from(["pivot", "sort", "bisection", "approximate"]))
         options["epsilon"] = draw(st.sampled_from([0, 0.5]))
     stream = olviz.Stream(np.clip(X, -1, 1) if rule is olviz.KT else X, y, task)
-    trace = olviz.run(rule(**options), stream, loss=draw(st.sampled_from(losses_for(task))))
+    loss = draw(st.sampled_from(losses_for(task))) if every_loss else None
+    trace = olviz.run(rule(**options), stream, loss=loss)
     drawn = (draw(arrays(float, stream.weight_shape, elements=numbers)).T / scale).T
     for u in (drawn, trace.final_weights):
         report = olviz.regret(trace, np.abs(u) if rule is olviz.NNPA else u)
