@@ -1,4 +1,4 @@
-"""A game against a learner on one feature: nature picks x, sees the prediction, and picks y.
+"""A game against a learner on one feature: the opponent picks x, sees the prediction, and picks y.
 
 Every bound here is a sum over features, so one feature shows all that many would. It also lets the
 hardest comparator be found exactly.
@@ -26,11 +26,15 @@ MOST_MOVES, MOST_ROUNDS = 500, 20_000
 
 
 class Round(NamedTuple):
+    """One example, played by hand or by an opponent."""
+
     x: float
     y: float
 
 
 class Takeover(NamedTuple):
+    """So many rounds that are left to one of `OPPONENTS`."""
+
     opponent: str
     rounds: int
 
@@ -41,6 +45,8 @@ Rounds: TypeAlias = tuple[Round, ...]
 
 @dataclass(frozen=True)
 class Rules:
+    """A game's learner and loss, which decide what x and y may be."""
+
     learner: Learner
     loss: str
 

@@ -5,20 +5,25 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 UP, DOWN = 1.0, -1.0
-AMBUSH = 10
-"""The turn on which the ambush is sprung."""
+AMBUSH_TURN = 10
+"""The turn on which the opponent "ambush" plays its one large x."""
 
 
 class Turn(NamedTuple):
-    n: int
+    """Where an opponent is in the rounds that it plays."""
+
+    number: int
     """The opponent's own turn, from 1."""
-    of: int
+    total: int
+    """How many turns it plays."""
     t: int
     """The game's round, which also counts those played before it took over."""
 
 
 @dataclass(frozen=True)
 class Opponent:
+    """A way to choose each round's x, and whether its y is far above or below the prediction."""
+
     title: str
     description: str
     push: Callable[[Turn, bool], float]
@@ -34,7 +39,7 @@ OPPONENTS = {
     "alternate": Opponent(
         "Alternate",
         "x = 1, and y is far above, then far below, by turns. There is nothing to learn.",
-        lambda turn, positive: UP if turn.n % 2 else DOWN,
+        lambda turn, positive: UP if turn.number % 2 else DOWN,
     ),
     "oppose": Opponent(
         "Oppose", "x = 1, and y is always on the other side of 0 from the prediction.", _oppose
@@ -45,20 +50,20 @@ OPPONENTS = {
     "lure": Opponent(
         "Lure, then reverse",
         "x = 1, and y is far above for half of the rounds, then far below.",
-        lambda turn, positive: UP if 2 * turn.n <= turn.of else DOWN,
+        lambda turn, positive: UP if 2 * turn.number <= turn.total else DOWN,
     ),
     "grow": Opponent(
         "Grow x",
         "x grows by 1% a round, and y opposes the prediction.",
         _oppose,
-        lambda turn: 1.01 ** (turn.n - 1),
+        lambda turn: 1.01 ** (turn.number - 1),
     ),
     # KT bets the share G/t of its wealth. Nine pushes make G about 9, so this x costs it all.
     "ambush": Opponent(
         "Ambush",
         "Nine rounds of x = 1 build up trust. Then one large x goes against the prediction, and "
         "so does every round after it.",
-        lambda turn, positive: UP if turn.n < AMBUSH else _oppose(turn, positive),
-        lambda turn: 3 * turn.t / AMBUSH if turn.n == AMBUSH else 1.0,
+        lambda turn, positive: UP if turn.number < AMBUSH_TURN else _oppose(turn, positive),
+        lambda turn: 3 * turn.t / AMBUSH_TURN if turn.number == AMBUSH_TURN else 1.0,
     ),
 }

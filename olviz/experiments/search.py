@@ -133,9 +133,26 @@ def project(
 ) -> Projection:
     """Find the non-negative weights nearest to w whose product with x is z (Eq. 6).
 
-    `pivots` fixes the first pivots, as indices from 0. The rest are those that round `t` of a run
-    with this seed would draw. Variants "I" and "II" allow slack at a cost C. If w·x < z there is
-    nothing to search for, and θ is negative: it is −κ of Eq. 5.
+    They are max(w − θx, 0), where θ is the root of f(θ) = max(w − θx, 0)·x − z.
+
+    Args:
+        w: The weights, none of them negative.
+        x: The features, as many, none of them negative.
+        z: The prediction to reach, at least 0. In NN-PA it is y + ε.
+        solver: "pivot" (Algorithm 3), "sort" (Lemma 5), "bisection" or "approximate".
+        seed: It draws the pivots.
+        pivots: The first pivots, as indices from 0. The rest are drawn.
+        variant: "plain" reaches z exactly. "I" and "II" allow slack, at a cost C.
+        C: The aggressiveness of variants "I" and "II".
+        tolerance: Bisection stops once |f(θ)| ≤ tolerance × z.
+        t: The pivots drawn are those of round t of a run with this seed.
+
+    Returns:
+        A `Projection`, with `theta`, the new `weights` and the solver's `steps`. If w·x < z there
+        is nothing to search for, and θ is negative: it is −κ of Eq. 5.
+
+    Raises:
+        InputError: If an entry is negative, x is all zeros, or a given pivot is not in U.
 
     >>> result = project([3, 1], [1, 1], 1, pivots=[0, 1])
     >>> result.theta, result.weights.tolist()
@@ -175,6 +192,8 @@ def searches(trace: Trace, rounds: ArrayLike) -> Searches:
 
 
 class Solved(NamedTuple):
+    """Many updates: their searches, new weights, one record each, and the operations in all."""
+
     search: Searches
     weights: Floats
     record: NDArray[Any]
@@ -185,13 +204,13 @@ def solve_rows(
     learner: NNPA, W: Floats, X: Floats, y: Floats, t: Ints, seed: int, fixed: tuple[int, ...] = ()
 ) -> Solved:
     """Update each row of W on its own."""
-    rows, room = np.arange(len(W)), 12 * len(W)
+    rows, capacity = np.arange(len(W)), 12 * len(W)
     while True:  # a second time, if the searches were too long to note down
-        weights, log = W.copy(), recorder(len(W), seed, room, fixed)
+        weights, log = W.copy(), recorder(len(W), seed, capacity, fixed)
         update_rows(learner, weights, X, Entries(rows, rows, y), t, log)
-        if (taken := int(log.counts[STEPS])) <= room:
+        if (taken := int(log.counts[STEPS])) <= capacity:
             break
-        room = taken
+        capacity = taken
     with np.errstate(all="ignore"):
         ratios = np.where(X > 0, W / X, np.nan)
     steps: dict[str, Any] = dict(zip(STEP, log.steps[:taken].T, strict=True))

@@ -26,8 +26,9 @@ from olviz.streams.transforms import random_factors
 ONE_ROUNDING = float(np.finfo(float).eps)
 TOLERANCE = 1e-9
 """Runs are equal to rounding if no relative difference is larger."""
-_FRESH, _CREEPING = 1e-13, 1e-5
-"""A difference that starts below the first, and passes TOLERANCE below the second, has crept."""
+_ROUNDING_GAP, _SMALL_GAP = 1e-13, 1e-5
+"""A gap that starts below the first, and is below the second as it passes TOLERANCE, is rounding
+that has grown."""
 
 
 class Verdict(IntEnum):
@@ -41,7 +42,7 @@ class Cause(IntEnum):
 
     NONE = 0
     RULE = 1
-    """The rule itself answers to the change."""
+    """The rule itself is not invariant to the change."""
     KINK = 2
     """Predictions that were equal to rounding fell on different sides of the loss's kink."""
     GROWTH = 3
@@ -94,7 +95,7 @@ def compare(original: Trace, changed: Trace) -> Comparison:
         cause, parted = Cause.KINK, int(flips.argmax()) + 1
     elif parted in (original.diverged_at, changed.diverged_at):
         cause = Cause.DIVERGENCE
-    elif gaps[(gaps > 0).argmax()] < _FRESH and gaps[agreed] < _CREEPING:
+    elif gaps[(gaps > 0).argmax()] < _ROUNDING_GAP and gaps[agreed] < _SMALL_GAP:
         cause = Cause.GROWTH
     return Comparison(Verdict.DIFFERENT, gap, cause, parted)
 
@@ -137,6 +138,21 @@ def check_invariance(
     loss: str | None = None,
 ) -> Invariance:
     """Run a learner before and after rescaling the features, by default at random.
+
+    Args:
+        learner: Any learner, such as `olviz.ScInOL2()`.
+        stream: The stream in its original units.
+        factors: One factor for all features, or one for each. None may be 0. By default each is
+            drawn from 0.001 to 1,000.
+        seed: It draws those factors, and NN-PA's pivots.
+        loss: As for `olviz.run`.
+
+    Returns:
+        An `Invariance`. Its `invariant` says whether all predictions agree to a relative 1e-9, and
+        `largest_difference` is the largest such difference. `original` and `rescaled` are the two
+        traces, and `factors` the factors used.
+
+    A wrong rule can be invariant too. `olviz.check` compares a rule with the built-in one.
 
     >>> from olviz import OGD, ScInOL2, generate
     >>> [check_invariance(rule, generate("binary")).invariant for rule in (ScInOL2(), OGD())]
