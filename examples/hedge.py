@@ -2,7 +2,8 @@
 
 Each feature is an expert's loss in the round. With y = −1, the linear loss −yŷ is then the mean of
 those losses under the weights. Run it with `python examples/hedge.py`, or see it in the app with
-`olviz --learner examples/hedge.py` and the linear loss.
+`olviz --learner examples/hedge.py` and the linear loss. `olviz check examples/hedge.py` tests its
+bound and its domain.
 """
 
 from typing import Any

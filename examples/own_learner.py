@@ -1,7 +1,7 @@
 """A learner of your own: gradient descent whose rate falls as the gradients add up.
 
 Run it with `python examples/own_learner.py`, or see it beside the built-in learners with
-`olviz --learner examples/own_learner.py`.
+`olviz --learner examples/own_learner.py`. `olviz check examples/own_learner.py` tests its bound.
 """
 
 from typing import Any

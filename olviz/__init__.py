@@ -1,5 +1,6 @@
 """olviz: online learning that you can step through."""
 
+from olviz.checking import check
 from olviz.domains import Ball, NonNegative, Simplex
 from olviz.engine.custom import CustomLearner
 from olviz.engine.session import Session
@@ -47,6 +48,7 @@ __all__ = [
     "Session",
     "Simplex",
     "Stream",
+    "check",
     "check_invariance",
     "complete",
     "generate",

@@ -1,0 +1,181 @@
+"""Test what a learner claims of itself: its domain, its scale invariance and its bound."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from olviz.arrays import Floats
+from olviz.checking import text
+from olviz.checking.bound import check_bound, games
+from olviz.checking.examples import small_streams
+from olviz.checking.playing import TOLERANCE, attempt
+from olviz.checking.reports import NOT_A_NUMBER, crash_report
+from olviz.checking.result import Result
+from olviz.checking.running import CodeError, watched
+from olviz.checking.shrinking import shrink_stream
+from olviz.domains import Domain
+from olviz.engine.learner import Learner
+from olviz.engine.session import check_suits
+from olviz.engine.trace import run
+from olviz.errors import InputError
+from olviz.experiments.verdicts import Cause, check_invariance
+from olviz.streams.stream import TASKS, Stream
+
+FACTORS = (1000.0, 0.001, -1.0, 1e-12, 1e12)
+"""Each of these multiplies the first feature. The extreme ones find a constant such as 1e-8."""
+
+
+def check_claims(mine: Learner) -> Result:
+    if not (tasks := [task for task in TASKS if task in mine.tasks]):
+        raise InputError(f"{mine.title}'s tasks must hold one of {TASKS}, not {mine.tasks!r}.")
+    try:
+        with watched(mine):  # which reads its declarations, some of which may be properties
+            streams = [one for one in small_streams(mine, tasks) if not mine.refusal(one)]
+            check_suits(mine, streams[0])
+        for stream in streams:
+            loss = mine.choose_loss(stream.task)
+            if isinstance(error := attempt(mine, stream, loss), CodeError):
+                return crash_report(mine, stream, loss, error)
+        return _check_each_claim(mine, streams)
+    except CodeError as error:
+        summary = f"{mine.title} {error.sentence}"
+        return Result(False, summary, error.quotation, code_line=error.line)
+
+
+def _check_each_claim(mine: Learner, streams: list[Stream]) -> Result:
+    if (broken := _first(mine, streams, _not_finite)) is not None:
+        return broken
+    tried = [f"It ran on {len(streams)} small streams, and every prediction was a number."]
+    claims = []
+    confined = mine.domain != Domain()
+    played = games(mine, streams[-1]) if confined or mine.theorem else {}
+    if confined:
+        if (broken := _first(mine, [*streams, *played.values()], _outside_domain)) is not None:
+            return broken
+        claims.append("domain")
+        tried.append(f"Its weights stayed in its domain there, and in {len(played)} games.")
+    if mine.scale_invariant:
+        if (broken := _first(mine, streams[1::3], _not_invariant)) is not None:
+            return broken
+        claims.append("scale invariance")
+        factors = text.listed(text.number(factor) for factor in _factors(mine))
+        tried.append(f"No prediction changed when a feature was multiplied by {factors}.")
+    if mine.theorem:
+        if not (result := check_bound(mine, played, streams)):
+            return result
+        claims.append("bound")
+        tried.append(result.summary)
+    if not claims:
+        advice = (
+            "It has no bound or domain, and scale_invariant is not set. To compare it with a "
+            "built-in rule, give `against`."
+        )
+        summary = f"{mine.title} runs, but it claims nothing that could be tested."
+        return Result(True, summary, (f"{tried[0]} That is no proof that it is right.", advice))
+    summary = f"Nothing that was tried breaks {mine.title}'s {text.listed(claims)}."
+    return Result(True, summary, (" ".join([*tried, "That is evidence, and no proof."]),))
+
+
+def _first(
+    mine: Learner, streams: list[Stream], test: Callable[[Learner, Stream], Result | None]
+) -> Result | None:
+    """The first failure of a test, on the smallest stream found that still has it."""
+    failure: Result | None = None
+
+    def fails(stream: Stream) -> bool:
+        nonlocal failure
+        if mine.refusal(stream) or (not mine.signed and min(*stream.lowest, *stream.y) < 0):
+            return False
+        with watched(mine):
+            found = test(mine, stream)
+        failure = failure if found is None else found
+        return found is not None
+
+    if (stream := next(filter(fails, streams), None)) is None:
+        return None
+    shrink_stream(stream, fails)
+    assert failure is not None
+    assert failure.stream is not None
+    loss = mine.choose_loss(stream.task)
+    call = "olviz.run({})"
+    if failure.factors is not None:
+        call = f"olviz.check_invariance({{}}, {text.number(failure.factors)})"
+    paragraphs = (*failure.paragraphs, text.replay(mine, failure.stream, loss, call))
+    return replace(failure, paragraphs=paragraphs, loss=loss)
+
+
+def _up_to(stream: Stream, t: int) -> Stream:
+    return stream.replace(X=stream.X[:t], y=stream.y[:t])
+
+
+def _table(stream: Stream, columns: dict[str, Floats]) -> str:
+    cells = {name: [text.number(value, 7) for value in values] for name, values in columns.items()}
+    return f"The smallest stream found:\n{text.table(stream, cells)}"
+
+
+def _not_finite(mine: Learner, stream: Stream) -> Result | None:
+    got = attempt(mine, stream, mine.choose_loss(stream.task))
+    if isinstance(got, CodeError) or (finite := np.isfinite(got).all(axis=1)).all():
+        return None
+    t = int(finite.argmin()) + 1
+    stream, got = _up_to(stream, t), got.reshape(-1, *stream.weight_shape[1:])
+    summary = f"In round {t}, {mine.title} predicts {text.number(got[t - 1])}."
+    paragraphs = (_table(stream, {"your ŷ": got}), NOT_A_NUMBER)
+    return Result(False, summary, paragraphs, stream=stream, round=t, variable="prediction")
+
+
+def _outside_domain(mine: Learner, stream: Stream) -> Result | None:
+    trace = run(mine, stream)
+    if not trace.finite_rounds:
+        return None
+    W = trace.inspect(np.arange(1, trace.finite_rounds + 1), ["w"])["w"]
+    flat = W.reshape(len(W), -1)
+    outside = np.abs(flat - mine.domain.project(flat)).max(axis=1)
+    if not (outside := outside > TOLERANCE * np.abs(flat).max()).any():
+        return None
+    t = int(outside.argmax()) + 1
+    stream = _up_to(stream, t)
+    rule = mine.domain.words.replace("u", "w", 1)
+    summary = (
+        f"{mine.title} leaves its domain, in which {rule}: in round {t} it predicts with "
+        f"w = {text.number(W[t - 1], 7)}."
+    )
+    paragraphs = [_table(stream, {"your w": W})]
+    if not mine.domain.signed and min(*stream.lowest, *stream.y) < 0:
+        paragraphs.append("If the rule is only for x and y ≥ 0, give it signed = False.")
+    return Result(
+        False, summary, tuple(paragraphs), stream=stream, round=t, variable="domain", got=W[t - 1]
+    )
+
+
+def _factors(mine: Learner) -> list[float]:
+    return [factor for factor in FACTORS if factor > 0 or mine.signed]
+
+
+def _not_invariant(mine: Learner, stream: Stream) -> Result | None:
+    for factor in _factors(mine):
+        factors = np.array([factor] + [1.0] * (stream.d - 1))
+        runs = check_invariance(mine, stream, factors)
+        if runs.comparison.cause not in (Cause.RULE, Cause.DIVERGENCE):
+            continue
+        t = runs.comparison.parted
+        before, after = runs.original.predictions, runs.rescaled.predictions
+        shown = text.told_apart(before[t - 1], after[t - 1])
+        summary = (
+            f"{mine.title} is not scale-invariant: with feature 1 multiplied by "
+            f"{text.number(factor)}, round {t}'s prediction changes from {shown[0]} to {shown[1]}."
+        )
+        stream = _up_to(stream, t)
+        return Result(
+            False,
+            summary,
+            (_table(stream, {"your ŷ": before, "after rescaling": after}),),
+            stream=stream,
+            round=t,
+            variable="scale_invariant",
+            expected=before[t - 1],
+            got=after[t - 1],
+            factors=factors,
+        )
+    return None

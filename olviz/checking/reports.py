@@ -1,0 +1,192 @@
+"""The reports on a learner that differs from its reference, or stops with an error."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from olviz.arrays import Floats
+from olviz.checking import text
+from olviz.checking.playing import attempt, record
+from olviz.checking.reference import Reference
+from olviz.checking.result import Result, Variable
+from olviz.checking.running import CodeError
+from olviz.checking.shrinking import shrink_stream
+from olviz.checking.variables import Difference, SideBySide
+from olviz.engine.learner import Learner
+from olviz.learners.nnpa import NNPA
+from olviz.printed.slips import Slip
+from olviz.streams.stream import Stream
+
+MOST_PRINTED_LINES = 20
+NOT_A_NUMBER = (
+    "A nan or inf usually comes from a division by 0. A feature can be 0, and so can all of x."
+)
+
+
+class Mismatch(NamedTuple):
+    """A stream on which only the last prediction is wrong, and what is known of the cause."""
+
+    mine: Learner
+    reference: Reference
+    stream: Stream
+    got: Floats
+    expected: Floats
+    slips: list[Slip]
+    parameters: dict[str, Any]
+    """Those with which the reference would agree."""
+    declared: dict[str, Any]
+    """The student's, where they are not the reference's."""
+    repeats: bool
+    """Whether a second run gave the same predictions."""
+
+
+def mismatch_report(case: Mismatch) -> Result:
+    against, stream, loss = case.reference.learner, case.stream, case.reference.loss(case.stream)
+    both = SideBySide(case.mine, case.reference, stream, next(iter(case.slips), None))
+    got, expected = (a.reshape(-1, *stream.weight_shape[1:]) for a in (case.got, case.expected))
+    last = Variable("prediction", got[-1], expected[-1], True)
+    found = both.first_difference() or Difference(stream.T, False, "prediction", last)
+    lines = () if case.parameters and not case.slips else both.lines(found)
+
+    name, right, wrong = found.variable.name, found.variable.expected, found.variable.got
+    assert right is not None
+    assert wrong is not None
+    shown = text.told_apart(right, wrong)
+    summary = [
+        f"{case.mine.title} differs from {against.label} in round {found.t}: "
+        f"{name} should be {shown[0]}, and is {shown[1]}.",
+        *_causes(case),
+    ]
+    columns = [[text.number(value) for value in values] for values in (expected, got)]
+    columns[0][-1], columns[1][-1] = text.told_apart(expected[-1], got[-1])
+    paragraphs = [
+        f"The smallest stream found, under the {loss} loss:\n"
+        + text.table(stream, {"expected ŷ": columns[0], "your ŷ": columns[1]}),
+        _round_in_detail(both, found, shown),
+    ]
+    if lines:
+        paragraphs.append(text.cited(against.pseudocode, lines))
+    paragraphs += [*_hints(case, both, lines), *_printed(both.printed)]
+    paragraphs.append(text.replay(case.mine, stream, loss))
+    return Result(
+        False,
+        " ".join(summary),
+        tuple(paragraphs),
+        stream=stream,
+        loss=loss,
+        round=found.t,
+        variable=name,
+        expected=right,
+        got=wrong,
+        lines=lines,
+        slips=tuple(case.slips),
+        parameters=case.parameters,
+        rounds=both.rounds,
+    )
+
+
+def _causes(case: Mismatch) -> Iterator[str]:
+    against = case.reference.learner
+    if case.slips:
+        yield text.either(case.slips)
+    if values := case.parameters or case.declared:
+        theirs = text.settings({name: getattr(against, name) for name in values})
+        opening = "Or only" if case.slips else "Only"
+        opening = f"{opening} a parameter differs" if case.parameters else "A parameter differs too"
+        yield f"{opening}: yours has {text.settings(values)}, and the reference {theirs}."
+
+
+def _round_in_detail(both: SideBySide, found: Difference, shown: tuple[str, str]) -> str:
+    """The round's numbers, as the reference has them, from which to work the step by hand."""
+    x, y = both.stream.X[found.t - 1], both.stream.y[found.t - 1]
+    during, after = both.theirs[found.t - 1]
+    # What the round only reads comes first, and then what it computes, in the pseudocode's order.
+    names = sorted(during | after, key=lambda name: both.order.get(name, 0))
+    late = [name for name in names if both.set_by_update(name)]
+    early = [name for name in names if name not in (*late, "prediction", "g")]
+    parts = {"predicts with": {name: during[name] for name in late + early if name in during}}
+    if found.after:
+        slope = {"g": during["g"]} if both.reference.learner.tube is None else {}
+        parts["then has"] = {"ŷ": during["prediction"]} | slope
+        parts["and updates to"] = {name: after[name] for name in late if name in after}
+    example = f"x = {text.number(x)} and y = {text.number(y)}"
+    moment = "After the update, yours has" if found.after else "Yours predicts with"
+    return "\n".join(
+        [
+            f"In round {found.t}, with {example}, the reference",
+            *(text.values(label, values) for label, values in parts.items()),
+            f"{'Yours starts with' if both.at_start(found) else moment} "
+            f"{found.variable.name} = {shown[1]}, and not {shown[0]}.",
+        ]
+    )
+
+
+def _hints(case: Mismatch, both: SideBySide, lines: tuple[int, ...]) -> Iterator[str]:
+    if not case.repeats:
+        yield (
+            "Your learner predicted differently when it was run again. Keep all that it remembers "
+            "in its state, and seed any randomness with t."
+        )
+    if case.slips or case.parameters:
+        return
+    if not np.isfinite(case.got).all():
+        yield NOT_A_NUMBER
+    elif np.allclose(case.got, case.expected, rtol=1e-3, atol=0):
+        yield (
+            "The difference is small. Look for a constant that is added to avoid dividing by 0, "
+            "or a search that stops early."
+        )
+    if isinstance(case.reference.learner, NNPA) and 7 in lines:
+        yield (
+            "If you search with pivots, return (s − z)/σ, and not the last trial θ as the paper "
+            "does. To test a search alone:\n    olviz.check(my_theta, against=olviz.project)"
+        )
+    if both.hidden:
+        yield (
+            f"The mistake may be on another line. Keep {text.listed(both.hidden)} in your state "
+            "under the paper's names, and they will be compared too."
+        )
+
+
+def _printed(output: str) -> Iterator[str]:
+    if lines := output.splitlines()[-MOST_PRINTED_LINES:]:
+        yield "\n    ".join(["Your code printed, on this stream:", *lines])
+
+
+def crash_report(
+    mine: Learner, stream: Stream, loss: str, error: CodeError, reference: Reference | None = None
+) -> Result:
+    """Shrink a stream on which the learner stops with an error, and name the student's line."""
+
+    def fails(simpler: Stream) -> bool:
+        nonlocal error
+        judge = reference.learner if reference else mine
+        if judge.refusal(simpler) or (not judge.signed and min(*simpler.lowest, *simpler.y) < 0):
+            return False
+        found = attempt(mine, simpler, loss)
+        if not isinstance(found, CodeError) or found.endless or found.line != error.line:
+            return False
+        error = found
+        return True
+
+    if not error.endless:  # each attempt would be slow
+        stream = shrink_stream(stream, fails)
+    played, printed = record(mine, stream, loss)
+    t = min(len(played) + 1, stream.T)
+    stream = stream.replace(X=stream.X[:t], y=stream.y[:t])
+    return Result(
+        False,
+        f"In round {t}, {mine.title} {error.sentence}",
+        (
+            *error.quotation,
+            f"The smallest stream found, under the {loss} loss:\n{text.table(stream, {})}",
+            *_printed(printed),
+            text.replay(mine, stream, loss),
+        ),
+        stream=stream,
+        loss=loss,
+        round=t,
+        code_line=error.line,
+        rounds=SideBySide(mine, reference, stream).rounds if reference else (),
+    )
