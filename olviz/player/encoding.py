@@ -16,7 +16,7 @@ _SMALL = 1_024
 
 
 def encode(scene: object) -> str:
-    """The JSON that `web/types.d.ts` describes."""
+    """The JSON that `web/types.d.ts` and `web/picture-types.d.ts` describe."""
     return json.dumps(_plain(scene), ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 
 

@@ -1,15 +1,10 @@
 """Python and the player write a number in the same way."""
 
-import json
-import os
-import shutil
-import subprocess
-
 import numpy as np
 import pytest
 
-from olviz.player.assets import WEB
 from olviz.player.markup import number
+from tests.player.node import numbers as in_the_player
 
 BY_HAND = {
     0.3125: "0.313",
@@ -26,17 +21,6 @@ BY_HAND = {
     5e-324: "5e−324",
     -0.0: "0",
 }
-
-
-def in_the_player(values, digits):
-    if not shutil.which("node"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("this needs Node")
-    code = (WEB / "format.js").read_text(encoding="utf-8")
-    code += f"console.log(JSON.stringify({json.dumps(values)}.map((x) => number(x, {digits}))));"
-    done = subprocess.run(
-        ["node", "--input-type=module"], input=code.encode(), capture_output=True, check=True
-    )
-    return json.loads(done.stdout)
 
 
 def test_a_tie_goes_away_from_zero():

@@ -1,6 +1,7 @@
-"""Reading a scene in Python, as the player would, so that most tests need no browser."""
+"""Reading a scene with no browser. The player's own code fills its slots and conditions."""
 
 import re
+from functools import lru_cache
 from html.parser import HTMLParser
 
 import numpy as np
@@ -10,11 +11,13 @@ from olviz.kit.context import Context
 from olviz.kit.directory import view_type
 from olviz.kit.link import frame_of, from_params, split_link
 from olviz.player.encoding import encode
-from olviz.player.markup import number
 from olviz.player.scene import Chart, Picture, Sketch, Text
+from tests.player import node
 from tests.views.mathml import linear
 
 SLOT = re.compile("«([^«»]+)»")
+_REFERRING = ("x", "y", "x2", "y2", "values", "low", "high", "when", "first", "until", "value")
+"""The fields of marks and scales that may name a column."""
 
 
 def view_of(link):
@@ -63,40 +66,20 @@ class Frame:
         return self.scene.data[name][self.row]
 
     def holds(self, condition):
-        result = np.True_
-        for term in filter(None, condition.split("&")):
-            name, _, options = term.lstrip("!").partition("=")
-            values = np.asarray(self[name], dtype=float)
-            wanted = [float(option) for option in options.split("|")] if options else None
-            found = np.isin(values, wanted) if wanted else (values != 0) & ~np.isnan(values)
-            result = result & (found != term.startswith("!"))
-        return result
-
-    def _slot(self, match):
-        name, _, style = match[1].partition(":")
-        if style == "set":
-            members = ", ".join(str(i + 1) for i in np.flatnonzero(self.holds(name)))
-            return f"{{{members}}}" if members else "∅"
-        values = np.atleast_1d(self[name]).astype(float)
-        if np.ndim(self[name]) == 0 and np.isnan(values[0]):
-            self.undefined.append(name)
-        values = values[~np.isnan(values)]
-        if style in self.scene.words:
-            return ", ".join(self.scene.words[style][int(value)] for value in values)
-        style = str(self[style[1:]]) if style.startswith("@") else style
-        digits = int(style) if style.isdecimal() else 7 if style == "int" else 3
-        scale, unit = (100, "%") if style == "%" else (1, "")
-        if style == "()" and values[0] < 0:
-            return f"({number(float(values[0]))})"
-        return ", ".join(number(scale * float(value), digits) + unit for value in values)
+        """Whether a condition holds, for each entry of its columns."""
+        if not condition:
+            return np.True_
+        reply = node.read(self.scene, self.row, self.step, conditions=[condition])
+        return np.array(reply["entries"][0], dtype=bool)[()]
 
     def read(self, markup):
-        """The words that this markup shows."""
-        reader = _Reader(self)
-        markup = linear(re.sub("(?s)<pre.*?</pre>", "", markup))
-        reader.feed(SLOT.sub(r'<slot name="\1"></slot>', markup))
-        reader.close()
-        return " ".join("".join(reader.words).split())
+        """The words that this markup shows. Every name in it must be a column, shown or not."""
+        parsed = _parsed(markup)
+        reply = node.read(self.scene, self.row, self.step, parsed.slots, parsed.conditions)
+        texts, holding = dict(zip(parsed.slots, reply["texts"], strict=True)), set(reply["holding"])
+        shown = [(words, slot) for needs, words, slot in parsed.pieces if needs <= holding]
+        self.undefined += [slot for _, slot in shown if slot in reply["undefined"]]
+        return " ".join("".join(texts[slot] if slot else words for words, slot in shown).split())
 
     @property
     def headline(self):
@@ -115,34 +98,40 @@ class Frame:
         return "\n".join(map(self._words, getattr(panel, "panels", ())))
 
 
-class _Reader(HTMLParser):
-    def __init__(self, frame):
+class _Markup(HTMLParser):
+    """Markup as `pieces`: the conditions that each needs, and then its words or its slot."""
+
+    def __init__(self, markup):
         super().__init__()
-        self.frame, self.words, self.shown = frame, [], [True]
+        self.pieces, self.slots, self.conditions, self.needs = [], [], [], [frozenset()]
+        markup = linear(re.sub("(?s)<pre.*?</pre>", "", markup))
+        self.feed(SLOT.sub(r'<slot name="\1"></slot>', markup))
+        self.close()
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
         assert tag not in ("script", "img", "iframe"), "users' text must be escaped"
-        self.frame.holds(attrs.get("data-lit", ""))
-        visible = np.any(self.frame.holds(attrs.get("data-when", ""))) and self.shown[-1]
+        self.conditions += [attrs[name] for name in ("data-when", "data-lit") if name in attrs]
+        needs = self.needs[-1] | ({attrs["data-when"]} if "data-when" in attrs else set())
         if tag == "slot":
-            self.frame.holds(attrs["name"].partition(":")[0])  # the column must exist
-            if visible:
-                self.words.append(SLOT.sub(self.frame._slot, f"«{attrs['name']}»"))
+            self.slots.append(attrs["name"])
+            self.pieces.append((needs, "", attrs["name"]))
         if tag in ("p", "div", "li", "td", "th", "br", "button"):
-            self.words.append(" ")
+            self.pieces.append((frozenset(), " ", ""))
         if tag not in ("br", "input"):
-            self.shown.append(visible)
+            self.needs.append(needs)
 
     def handle_startendtag(self, tag, attrs):
         pass
 
     def handle_endtag(self, tag):
-        self.shown.pop()
+        self.needs.pop()
 
     def handle_data(self, data):
-        if self.shown[-1]:
-            self.words.append(data)
+        self.pieces.append((self.needs[-1], data, ""))
+
+
+_parsed = lru_cache(maxsize=256)(_Markup)
 
 
 def check_scene(scene, *, explained=False):
@@ -160,16 +149,17 @@ def check_scene(scene, *, explained=False):
         assert len(column) == scene.steps.counts.sum(), name
     assert len(encode(scene).encode()) <= 3e6
 
-    first = Frame(scene, held[0])
+    names = []
     for panel in panels(scene.stage, *scene.more):
         if isinstance(panel, Chart):
             go.Figure(panel.figure)
-            first.holds(panel.cursor)
+            names.append(panel.cursor)
         scales = (panel.x, panel.y) if isinstance(panel, Sketch) else ()
         for part in (*getattr(panel, "marks", ()), *scales):
-            for name in ("x", "y", "x2", "y2", "values", "low", "high", "when", "first"):
-                if isinstance(reference := getattr(part, name, None), str):
-                    first.holds(reference)
+            values = [getattr(part, name, None) for name in _REFERRING]
+            values += getattr(part, "moves_from", ())
+            names += [value for value in values if isinstance(value, str)]
+    node.read(scene, 0, 0, conditions=names)
     for at in {*held[:12], held[len(held) // 2], held[-1]}:
         steps = Frame(scene, at).steps
         for frame in (Frame(scene, at, step) for step in {0, min(1, steps), steps}):

@@ -36,7 +36,7 @@ function slotText(slot, record, index) {
  * Fill the slots of plain text.
  * @param {string} text
  * @param {SceneRecord} record
- * @param {number} index
+ * @param {number} [index] which entry of each list; by default all of them
  */
 export function fill(text, record, index) {
   return text.replace(SLOT, (_, slot) => slotText(slot, record, index));
