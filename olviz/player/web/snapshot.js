@@ -23,7 +23,7 @@ export async function savePicture(element, { format, width, name }) {
   const shown = drawing.viewBox.baseVal;
   const across = Math.round(width ?? shown.width * (format === "png" ? 3 : 1));
   const down = Math.round((across * shown.height) / shown.width);
-  set(drawing, { width: across, height: down });
+  set(drawing, { width: across, height: down, preserveAspectRatio: "none" });
   let blob = new Blob([new XMLSerializer().serializeToString(drawing)], { type: "image/svg+xml" });
   if (format === "png") blob = await rasterised(blob, across, down);
   const title = element.querySelector(".ol-title")?.textContent.toLowerCase() ?? "";
