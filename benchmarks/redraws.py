@@ -55,4 +55,10 @@ def main() -> None:
         for link, key, selector in DRAGS:
             ms = drag_time(visitor, visitor.open(link).page.locator(selector.format(key)))
             page = link.partition("?")[0]
-            row(page, f"`{key}`", f"{ms:.0f}", f"{ms / rerun:.2f}", verdict("≤ 100", ms <= 100))
+            row(
+                page,
+                f"`{key}`",
+                f"{ms:.0f}",
+                f"{ms / rerun:.2f}",
+                verdict("≤ 1.25×", ms <= 1.25 * rerun),
+            )

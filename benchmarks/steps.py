@@ -64,7 +64,8 @@ def main() -> None:
         streamlit_serving(SAME_CHARTS) as peer,
         launched_chromium() as browser,
     ):
-        visitor = Visitor(browser, server.url, reduced_motion="reduce")
+        # Steps are timed with their motion, which must not delay the first paint.
+        visitor = Visitor(browser, server.url, reduced_motion="no-preference")
         for address, link in LINKS.items():
             visitor.open(link).page.wait_for_timeout(1000)
             step = np.median(visitor.page.evaluate(STEPS))

@@ -182,7 +182,7 @@ def test_a_saved_picture_is_light_has_the_size_asked_for_and_needs_no_browser(sh
     assert (name, drawing.get("width")) == ("mine.svg", "800")
     texts = drawing.findall(".//{*}text[@stroke='none']") + drawing.findall(".//{*}text[@dy]")
     words = {"".join(text.itertext()) for text in texts}
-    assert {"Round", "Three lines", "h = 2", "growing 1", "height", "total", "<i>2"} <= words
+    assert {"Round\u00a01", "Three lines", "h = 2", "growing 1", "height", "total", "<i>2"} <= words
     for needs_a_browser in ("var(", "paint-order", "dominant-baseline", "class=", DARK_RED):
         assert needs_a_browser not in content.decode()
     label = [t for t in drawing.iterfind(".//{*}text") if t.text == "h = 2"][-1]

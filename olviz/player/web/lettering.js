@@ -1,6 +1,6 @@
 // The size of the text in pictures, and ways to fit it that need no layout by the browser.
 
-export const FONT = '"Source Sans", "Source Sans 3", "olviz signs", system-ui, sans-serif';
+const FONT = '"Source Sans", "Source Sans 3", "olviz signs", system-ui, sans-serif';
 const SMALLEST = 13;
 const PHONE_WIDTH = 500;
 
@@ -21,11 +21,11 @@ let measurer = null;
  * @param {string} text
  * @param {number} size
  */
-export function textWidth(text, size, weight = 400) {
+export function textWidth(text, size, weight = 400, family = FONT) {
   measurer ??= /** @type {CanvasRenderingContext2D} */ (
     document.createElement("canvas").getContext("2d")
   );
-  measurer.font = `${weight} ${size}px ${FONT}`;
+  measurer.font = `${weight} ${size}px ${family}`;
   return measurer.measureText(text).width;
 }
 

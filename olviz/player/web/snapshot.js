@@ -1,16 +1,20 @@
 // Saving a picture or the whole stage as SVG or PNG, in light colours on white.
 
 import { save, set, svg } from "./dom.js";
+import { textWidth } from "./lettering.js";
 
-/** Every system has this font or one of its widths. It is wider than the page's, so it is reduced. */
+/** @import { Attributes } from "./dom.js" */
+
+/** A font that other programs have too. */
 const FONT = "Arial, Helvetica, sans-serif";
-const FONT_SCALE = 0.9;
 const MARGIN = 12;
 const PAINT = [
   ...["fill", "fill-opacity", "opacity", "stroke", "stroke-opacity", "stroke-width"],
   ...["stroke-dasharray", "stroke-linejoin"],
 ];
 const LEFT_OUT = "button, input, select, filter, .draglayer, .hoverlayer, .js-plotly-tester";
+/** @type {WeakMap<Element, { left: number, right: number, y: number, look: Attributes }>} */
+const runs = new WeakMap();
 
 /**
  * Have the browser save what an element shows.
@@ -59,7 +63,7 @@ function snapshot(element) {
   const page = { ...box, height: height + 2 * MARGIN };
   const parts = [
     svg("rect", { ...page, fill: "#fff" }),
-    ...[...element.childNodes].flatMap(copied),
+    ...joined([...element.childNodes].flatMap(copied)),
   ];
   element.classList.remove("ol-light");
   const moved = svg("g", { transform: `translate(${-page.x},${-page.y})` }, ...parts);
@@ -138,10 +142,15 @@ function copiedShape(original) {
   return [set(halo, { "aria-hidden": "true" }), set(copy, { stroke: "none" })];
 }
 
-/** @param {CSSStyleDeclaration} style */
+/**
+ * The saved font, at the size that makes it as wide as the page's.
+ * @param {CSSStyleDeclaration} style
+ */
 function font({ fontSize, fontWeight, fontStyle }) {
+  const [sample, weight] = ["The regret in round 1,250", Number(fontWeight)];
+  const scale = textWidth(sample, 16, weight) / textWidth(sample, 16, weight, FONT);
   return {
-    "font-size": (FONT_SCALE * Number.parseFloat(fontSize)).toFixed(1),
+    "font-size": (scale * Number.parseFloat(fontSize)).toFixed(1),
     "font-weight": Number(fontWeight) >= 600 ? "bold" : "normal",
     "font-style": fontStyle,
   };
@@ -154,19 +163,42 @@ function font({ fontSize, fontWeight, fontStyle }) {
 function lines(node) {
   const style = getComputedStyle(node.parentElement ?? document.body);
   const range = new Range();
-  /** @type {{ box: DOMRect, words: string[] }[]} */
+  /** @type {{ box: DOMRect, right: number, words: string[] }[]} */
   const found = [];
   for (const { 0: word, index } of node.data.matchAll(/\S+/g)) {
     range.setStart(node, index);
     range.setEnd(node, index + word.length);
     const box = range.getClientRects()[0];
     const line = found.at(-1);
-    if (box && line?.box.top === box.top) line.words.push(word);
-    else if (box) found.push({ box, words: [word] });
+    if (!box) continue;
+    if (line?.box.top !== box.top) found.push({ box, right: box.right, words: [word] });
+    else Object.assign(line, { right: box.right, words: [...line.words, word] });
   }
-  const look = { ...font(style), fill: style.color, dy: "0.35em" };
+  const look = { ...font(style), fill: style.color };
   if (style.textTransform === "math-auto" && node.length === 1) look["font-style"] = "italic";
-  return found.map(({ box, words }) =>
-    svg("text", { ...look, x: box.left, y: box.top + box.height / 2 }, words.join(" ")),
-  );
+  const stacked = node.parentElement?.closest("math:has(mfrac, msqrt, munder, msub, msup)");
+  return found.map(({ box, right, words }) => {
+    const place = { x: box.left, y: box.top + box.height / 2, dy: "0.35em" };
+    const text = svg("text", { ...look, ...place }, words.join(" "));
+    if (!stacked) runs.set(text, { left: box.left, right, y: place.y, look });
+    return text;
+  });
+}
+
+/**
+ * Join the runs of words that follow each other on a line, such as a title and a number in it.
+ * In a wider font they then push each other along, and do not overlap.
+ * @param {Element[]} parts
+ */
+function joined(parts) {
+  /** @type {Element[]} */
+  const kept = [];
+  for (const [i, part] of parts.entries()) {
+    const [before, run] = [runs.get(parts[i - 1]), runs.get(part)];
+    const gap =
+      before && run && Math.abs(run.y - before.y) < 3 ? run.left - before.right : -Infinity;
+    if (!run || Math.abs(gap) > Number(run.look["font-size"]) / 2) kept.push(part);
+    else kept.at(-1)?.append(svg("tspan", run.look, gap > 1 ? "\u00a0" : "", part.textContent));
+  }
+  return kept;
 }
