@@ -215,3 +215,16 @@ def test_a_drag_draws_lines_without_plotly_and_plotly_draws_them_after_it(visit)
     page.mouse.up()
     assert visitor.settle().page.evaluate(plotted) != before
     assert page.locator(".ol-earlier .ol-so-far").count() == marks.count() == len(before)
+
+
+def test_a_fixed_curve_is_drawn_again_when_the_window_changes(shown):
+    short = """() => { // by how much the curve, which ends at round 40, misses that tick
+        const sketch = document.querySelector("[data-panel=sketch]");
+        const tick = [...sketch.querySelectorAll(".ol-tick")].find((t) => t.textContent === "40");
+        const { x, width } = sketch.querySelector(".ol-ahead").getBBox();
+        return Math.abs(tick.getAttribute("x") - x - width);
+    }"""
+    for width in (1100, 1366):
+        shown.page.set_viewport_size({"width": width, "height": 768})
+        shown.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        assert shown.settle().page.evaluate(short) < 1

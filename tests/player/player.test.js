@@ -7,6 +7,7 @@ import { list, number, styled } from "../../olviz/player/web/format.js";
 import { Playhead } from "../../olviz/player/web/playhead.js";
 import { Queue } from "../../olviz/player/web/queue.js";
 import { lowerBound, SceneRecord } from "../../olviz/player/web/record.js";
+import "./pictures.test.js";
 
 function packed(values) {
   const shape = Array.isArray(values[0])
