@@ -341,3 +341,11 @@ def test_categories_that_add_up_to_a_constant_are_solved_exactly():
     rng = np.random.default_rng(0)
     X = np.hstack([np.eye(n)[rng.integers(0, n, 3_000)] for n in (1, 2, 7, 12, 30)])
     assert best_comparator(Stream(X, rng.normal(size=3_000)), "absolute").exact
+
+
+@pytest.mark.parametrize("loss", ["absolute", "logistic"])
+def test_a_search_that_does_not_converge_is_not_called_the_best(loss, monkeypatch):
+    monkeypatch.setattr(newton, "_MOST_STEPS", 1)
+    found = best_comparator(awkward(loss), loss)
+    assert (found.exact, found.name) == (False, "an approximate u")
+    assert "may fall short of the best" in found.note

@@ -165,3 +165,14 @@ def test_experts_of_very_different_sizes():
     stream = olviz.Stream(X, [-1, 1, -1, -1], "binary")
     u = best_comparator(stream, "hinge", domain=Simplex()).weights
     assert LOSSES["hinge"].value(stream.X @ u, stream.y).sum() == pytest.approx(4.006, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("inner", "outer"),
+    [(Ball(1), Ball(2)), (Ball(1), Domain()), (Simplex(), NonNegative())],
+    ids=str,
+)
+def test_which_domain_lies_within_which(inner, outer):
+    assert inner.within(outer)
+    assert inner.within(inner)
+    assert not outer.within(inner)
