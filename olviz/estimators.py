@@ -1,23 +1,18 @@
-"""Any learner as a scikit-learn estimator.
-
->>> import olviz
->>> model = OnlineClassifier(olviz.ScInOL2()).fit([[1.0], [-2.0], [3.0]], ["up", "down", "up"])
->>> model.predict([[5.0], [-5.0]]).tolist()
-['up', 'down']
-"""
+"""Any learner as a scikit-learn estimator: `OnlineRegressor` and `OnlineClassifier`."""
 
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, softmax
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_regressor
+from sklearn.utils import get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from olviz.arrays import Floats
+from olviz.arrays import Floats, finite_array
 from olviz.engine.learner import Learner
 from olviz.engine.machine import Machine
 from olviz.engine.session import SEED, check_suits
@@ -31,11 +26,22 @@ __all__ = ["OnlineClassifier", "OnlineRegressor"]
 _PASSES, _INTERCEPT = Integer(label="passes", low=1, high=10**6), Flag(label="fit an intercept")
 
 
+class _Fitted(NamedTuple):
+    """What `partial_fit` goes on from. It holds nothing of the rows."""
+
+    learner: Learner
+    initial: Floats
+    """The learner's memory before round 1."""
+    memory: Floats
+    weights: Floats
+    """Those that `coef_` and `intercept_` were given."""
+
+
 class _Online(BaseEstimator):  # type: ignore[misc]
-    """It keeps the learner's state and a count of rounds, and nothing of the rows."""
+    """What the regressor and the classifier have in common."""
 
     rounds_: int
-    _memory: Floats
+    _fitted: _Fitted
 
     def __init__(
         self,
@@ -74,31 +80,91 @@ class _Online(BaseEstimator):  # type: ignore[misc]
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "rounds_")
 
-    def _learn(
-        self, X: Floats, y: Floats, task: str, passes: int, *, afresh: bool, K: int = 0
-    ) -> Self:
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        if isinstance(self._learner, Learner) and not self._learner.signed:
+            tags.input_tags.positive_only = tags.target_tags.positive_only = True
+        return tags
+
+    def _checked(self, X: ArrayLike, y: ArrayLike, extra: dict[str, Any], reset: bool) -> Any:
+        """X and y as arrays. `extra` holds any other keywords that the caller gave."""
+        if extra.pop("sample_weight", None) is not None:
+            raise InputError(
+                "sample_weight is not supported: an online learner counts each round once. "
+                "To give a row more weight, repeat it."
+            )
+        if extra:
+            raise TypeError(f"Unexpected keyword argument {min(extra)!r}.")
+        numeric = is_regressor(self)
+        X, y = validate_data(self, X, y, accept_sparse="csr", y_numeric=numeric, reset=reset)
+        if get_tags(self).input_tags.positive_only and X.min() < 0:
+            raise InputError(
+                f"Negative values in data passed to {self._learner.title}, which takes none. "
+                "Shift X to start at 0, or use olviz.PA(), which takes any sign."
+            )
+        return X, y
+
+    def _learn(self, stream: Stream, *, partial: bool) -> Self:
         if _INTERCEPT.check("fit_intercept", self.fit_intercept):
-            X = np.column_stack([X, np.ones(len(X))])
-        stream = Stream(X, y, task, class_names=[str(k) for k in range(K)])
+            X = np.column_stack([stream.X, np.ones(stream.T)])
+            stream = stream.replace(X=X, feature_names=None)
         learner = self._learner
         check_suits(learner, stream)
         machine = Machine(learner, stream, self._loss(stream), SEED.check("seed", self.seed))
-        rounds = 0 if afresh else self.rounds_
-        if not afresh:
-            if machine.memory.shape != self._memory.shape:
-                raise InputError("The learner has been changed since it was fitted. Call fit.")
-            machine.memory[:] = self._memory
-        for _ in range(_PASSES.check("passes", passes)):
+        initial = machine.memory.copy()
+        rounds = self._resume(machine, stream) if partial else 0
+        for _ in range(1 if partial else _PASSES.check("passes", self.passes)):
             played = machine.advance(stream.X, stream.y, rounds + 1, np.array([rounds + stream.T]))
             rounds += stream.T
         weights = machine.describe(played.during, played.after)["w_after"][0]
         if not np.isfinite(weights).all():
             raise InputError(f"{learner.label} diverged. Use a smaller rate, or rescale X.")
-        self._memory, self.rounds_ = machine.memory, rounds
-        rows = weights.T if task == "regression" else np.atleast_2d(weights.T)
+        self._fitted = _Fitted(learner, initial, machine.memory, weights.copy())
+        self.rounds_ = rounds
+        rows = weights.T if stream.task == "regression" else np.atleast_2d(weights.T)
         self.coef_ = rows[..., : self.n_features_in_].copy()
         self.intercept_ = rows[..., self.n_features_in_ :].sum(axis=-1)
         return self
+
+    def _resume(self, machine: Machine, stream: Stream) -> int:
+        """Give the machine what has been learnt or assigned so far. Return the rounds played."""
+        learner, fitted = self._learner, getattr(self, "_fitted", None)
+        if fitted:
+            same_start = np.array_equal(machine.memory, fitted.initial, equal_nan=True)
+            if type(learner) is not type(fitted.learner) or not same_start:
+                raise InputError(
+                    "The learner or fit_intercept has changed since fitting, so partial_fit "
+                    "cannot go on. Call fit, or start again with sklearn.base.clone(model)."
+                )
+            machine.memory[:] = fitted.memory
+        elif not (hasattr(self, "coef_") or hasattr(self, "intercept_")):
+            return 0
+        weights = self._assigned_weights(stream)
+        assigned = not (fitted and np.array_equal(weights, fitted.weights))
+        if assigned and not learner.stores_weights:
+            raise InputError(
+                f"{learner.title} derives its weights from what it has seen, so it cannot go on "
+                "from a coef_ or intercept_ that was assigned. olviz.OGD() can."
+            )
+        new_domain = fitted and learner.domain != fitted.learner.domain
+        if (assigned or new_domain) and not learner.domain.contains(weights.ravel()):
+            raise InputError(f"{learner.label} cannot go on from a coef_ outside its domain.")
+        if assigned:
+            machine.set_weights(weights)
+        return self.rounds_ if fitted else 0
+
+    def _assigned_weights(self, stream: Stream) -> Floats:
+        """`coef_` and `intercept_` as they stand, shaped as the stream's weights are."""
+        K, d = stream.K, self.n_features_in_
+        coef = np.atleast_2d(finite_array(getattr(self, "coef_", np.zeros((K, d))), "coef_"))
+        intercept = finite_array(getattr(self, "intercept_", np.zeros(K)), "intercept_").ravel()
+        if coef.shape != (K, d) or intercept.shape != (K,):
+            raise InputError(f"coef_ must have {K} × {d} numbers, and intercept_ {K}.")
+        if intercept.any() and not self.fit_intercept:
+            raise InputError("intercept_ is not 0. To go on from it, set fit_intercept=True.")
+        rows = np.column_stack([coef, intercept]) if self.fit_intercept else coef
+        return rows.T.reshape(stream.weight_shape)
 
     def _loss(self, stream: Stream) -> str:
         """Softmax is the logistic loss for more than two classes."""
@@ -107,21 +173,36 @@ class _Online(BaseEstimator):  # type: ignore[misc]
 
     def _scores(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        scores: Floats = validate_data(self, X, reset=False) @ self.coef_.T + self.intercept_
+        X = validate_data(self, X, accept_sparse="csr", reset=False)
+        scores: Floats = X @ np.transpose(self.coef_) + self.intercept_
         return scores
 
 
 class OnlineRegressor(RegressorMixin, _Online):  # type: ignore[misc]
-    """`fit` starts afresh, and `partial_fit` goes on. Both take the rows in order."""
+    """An online learner as a scikit-learn regressor. It takes the rows in order.
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X, y = validate_data(self, X, y, y_numeric=True)
-        return self._learn(np.asarray(X), np.asarray(y), "regression", self.passes, afresh=True)
+    Args:
+        learner: Any olviz learner. The default is `ScInOL2()`.
+        loss: "absolute" (the default), "squared" or "linear".
+        fit_intercept: Whether to add a feature that is always 1.
+        passes: How many times `fit` goes through the rows.
+        seed: Chooses NN-PA's pivots.
 
-    def partial_fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        afresh = not self.__sklearn_is_fitted__()
-        X, y = validate_data(self, X, y, y_numeric=True, reset=afresh)
-        return self._learn(np.asarray(X), np.asarray(y), "regression", 1, afresh=afresh)
+    A sparse X is made dense, and `sample_weight` is refused.
+
+    >>> import olviz
+    >>> OnlineRegressor(olviz.OGD(eta=0.5)).fit([[1], [1]], [9, 9]).coef_.tolist()
+    [1.0]
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike, **extra: Any) -> Self:
+        """Learn from the start."""
+        return self._learn(Stream(*self._checked(X, y, extra, reset=True)), partial=False)
+
+    def partial_fit(self, X: ArrayLike, y: ArrayLike, **extra: Any) -> Self:
+        """Go on with one pass over these rows, from `coef_` and `intercept_` if they are set."""
+        first = not self.__sklearn_is_fitted__()
+        return self._learn(Stream(*self._checked(X, y, extra, reset=first)), partial=True)
 
     def predict(self, X: ArrayLike) -> Floats:
         return self._scores(X)
@@ -133,39 +214,49 @@ def _gives_probabilities(model: "OnlineClassifier") -> bool:
 
 
 class OnlineClassifier(ClassifierMixin, _Online):  # type: ignore[misc]
-    """The same for classes, which may have any labels."""
+    """An online learner as a scikit-learn classifier. The classes may have any labels.
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X, y = validate_data(self, X, y)
-        check_classification_targets(y)
-        return self._classify(X, y, unique_labels(y), self.passes, afresh=True)
+    Its parameters are those of `OnlineRegressor`. `loss` is "logistic" (softmax for more than two
+    classes), "hinge", "absolute", "squared" or "linear", by default the learner's usual one.
 
-    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
-        afresh = not self.__sklearn_is_fitted__()
-        X, y = validate_data(self, X, y, reset=afresh)
+    >>> OnlineClassifier().fit([[1], [-2]], ["up", "down"]).predict([[5]]).tolist()
+    ['up']
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike, **extra: Any) -> Self:
+        """Learn from the start."""
+        X, y = self._checked(X, y, extra, reset=True)
         check_classification_targets(y)
-        if afresh and classes is None:
+        return self._classify(X, y, unique_labels(y), partial=False)
+
+    def partial_fit(
+        self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None, **extra: Any
+    ) -> Self:
+        """Go on with one pass over these rows. The first call needs every label, as `classes`."""
+        first = not self.__sklearn_is_fitted__()
+        X, y = self._checked(X, y, extra, reset=first)
+        check_classification_targets(y)
+        if first and classes is None:
             raise InputError("The first call of partial_fit needs all the labels, as classes=[…].")
-        known = unique_labels(classes) if afresh else self.classes_
+        known = unique_labels(classes) if first else self.classes_
         if classes is not None and not np.array_equal(unique_labels(classes), known):
             raise InputError(f"classes must stay {known.tolist()}, as in the first call.")
-        return self._classify(X, y, known, 1, afresh=afresh)
+        return self._classify(X, y, known, partial=True)
 
-    def _classify(
-        self, X: Any, y: Any, classes: NDArray[Any], passes: int, *, afresh: bool
-    ) -> Self:
+    def _classify(self, X: Any, y: Any, classes: NDArray[Any], *, partial: bool) -> Self:
         if len(classes) < 2:
             raise InputError("A classifier needs at least 2 classes, but there is only 1 class.")
         if strangers := np.setdiff1d(y, classes).tolist():
             raise InputError(f"The label {strangers[0]!r} is not among {classes.tolist()}.")
-        if len(classes) > 2 and "multiclass" not in getattr(self._learner, "tasks", "multiclass"):
+        if len(classes) > 2 and not get_tags(self).classifier_tags.multi_class:
             raise InputError(
-                f"Only binary classification is supported by {self._learner.title}, and there are "
+                f"Only binary classification is supported by {self._learner.label}, and there are "
                 f"{len(classes)} classes. olviz.ScInOL2() takes any number."
             )
         codes, K = np.searchsorted(classes, y).astype(np.float64), len(classes)
         task, targets = ("binary", 2 * codes - 1) if K == 2 else ("multiclass", codes)
-        self._learn(X, targets, task, passes, afresh=afresh, K=K)
+        stream = Stream(X, targets, task, class_names=[str(k) for k in range(K)])
+        self._learn(stream, partial=partial)
         self.classes_ = classes
         return self
 
@@ -186,5 +277,6 @@ class OnlineClassifier(ClassifierMixin, _Online):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = "multiclass" in getattr(self._learner, "tasks", ())
+        if isinstance(self._learner, Learner):
+            tags.classifier_tags.multi_class = self._learner.learns("multiclass")
         return tags

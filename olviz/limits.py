@@ -75,4 +75,6 @@ def _group_caps(root: Path) -> Iterator[int]:
                         yield int((root / "sys/fs/cgroup" / name).read_text())
 
 
+CACHE_MB = Limit("OLVIZ_CACHE_MB", 2_000, "MB")
+"""Room for the largest stream that the default limits allow, and for its runs."""
 MEMORY_MB = Limit("OLVIZ_MEMORY_MB", int(0.9 * usable_bytes() / 10**6), "MB")

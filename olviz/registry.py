@@ -25,9 +25,19 @@ from olviz.learners.perceptron import Perceptron
 from olviz.learners.scinol1 import ScInOL1
 from olviz.learners.scinol2 import ScInOL2
 
-_FIRST: tuple[type[Learner], ...] = (NNPA, ScInOL1, ScInOL2, OGD, AdaGrad, Adam, NAG, KT, PA)
-BUILT_IN: tuple[type[Learner], ...] = (*_FIRST, FTL, Perceptron)
-"""A student's file may be older than those after the first, so its learner can take their keys."""
+BUILT_IN: tuple[type[Learner], ...] = (
+    NNPA,
+    ScInOL1,
+    ScInOL2,
+    OGD,
+    AdaGrad,
+    Adam,
+    NAG,
+    KT,
+    PA,
+    FTL,
+    Perceptron,
+)
 LEARNERS: dict[str, type[Learner]] = {learner.key: learner for learner in BUILT_IN}
 _FOLDERS: list[str] = []
 """The folders of learners' files that were added to the import path, the latest first."""
@@ -72,8 +82,7 @@ def load_learners(path: str | PathLike[str]) -> list[type[Learner]]:
 
 def check_keys(learners: Iterable[type[Learner]], replacing: Collection[type[Learner]]) -> None:
     """Raise unless each can stand in a link, beside the learners that they are not `replacing`."""
-    others = (kind for kind in LEARNERS.values() if kind not in (*BUILT_IN, *replacing))
-    taken = {kind.key for kind in (*_FIRST, *others)}
+    taken = {key for key, kind in LEARNERS.items() if kind in BUILT_IN or kind not in replacing}
     for learner in learners:
         _check(learner, taken)
         taken.add(learner.key)

@@ -1,103 +1,95 @@
-"""How rules are compiled with Numba. Without it, the same code runs as plain Python.
+"""Which functions Numba compiles, and when. Without it, the same code runs as plain Python.
+
+`@helper`, `@summing` and `@allocating` only mark a function. Numba is imported, and the marked
+functions are compiled, when an `@entry` is first called.
 
 Compiled code follows IEEE arithmetic, so that infinity and NaN keep their meaning. Only a function
 marked `@summing` may reorder its additions, which lets it vectorise.
-
-Every use of Numba's private parts is here, and `tests/engine/test_compiling.py` fails if one moves:
-
-- `_nrt=False` stops it counting references to arrays in every round, and so from allocating.
-- Its cache is replaced, to keep files apart and to survive one that was cut short.
 """
 
 import hashlib
+import inspect
 import logging
 import os
-import pickle
 import sys
 import tempfile
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from types import ModuleType
+from typing import Any, TypeAlias, TypeVar, cast
 
-try:
-    import numba
-    from numba.core import caching, event
-except ImportError:
-    ACCELERATED = False
-else:
-    ACCELERATED = not vars(numba.config)["DISABLE_JIT"]
+Function: TypeAlias = Callable[..., Any]
+F = TypeVar("F", bound=Function)
 
-F = TypeVar("F", bound=Callable[..., Any])
-_SOURCES = ("engine/*.py", "learners/*.py", "losses.py", "theory/proofs/faults.py")
-"""The files whose code can be compiled into another's."""
-_compiling: list[object] = []
-_SETTINGS = threading.Lock()
+_MARKED: dict[Function, dict[str, Any]] = {}
+"""The functions that compiled code may call, with Numba's options for each."""
+_LOCK = threading.Lock()
 """Numba's settings are global, and two visitors may compile at once."""
 
 
-def _compile(function: F, **options: Any) -> F:
-    if not ACCELERATED or hasattr(function, "py_func"):
-        return function
-    usual = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(F, cast(Any, numba).njit(**(usual | options))(function))
-
-
 def helper(function: F) -> F:
-    """Compile a function as part of its callers."""
-    return _compile(function, forceinline=True, fastmath=False)
+    """Mark a function to be compiled into its callers."""
+    _MARKED.setdefault(function, {"forceinline": True, "fastmath": False})
+    return function
 
 
 def summing(function: F) -> F:
     """Like `helper`, for a sum whose order does not matter."""
-    return _compile(function, forceinline=True, fastmath={"reassoc", "nsz"})
+    _MARKED[function] = {"forceinline": True, "fastmath": {"reassoc", "nsz"}}
+    return function
 
 
 def allocating(function: F) -> F:
     """Like `helper`, for a function that makes arrays of its own."""
-    return _compile(function, _nrt=True)
+    _MARKED[function] = {"_nrt": True}
+    return function
 
 
 def entry(function: F) -> F:
-    """Compile a function that Python calls, and keep the result on disk under its name."""
-    compiled = _compile(function)
-    if ACCELERATED and (folder := cache_folder()):
-        with _SETTINGS:
-            settings, usual = vars(numba.config), vars(numba.config)["CACHE_DIR"]
-            settings["CACHE_DIR"] = str(folder)
-            try:
-                vars(compiled)["_cache"] = cast(Any, _Cache)(function)
-            finally:
-                settings["CACHE_DIR"] = usual
-    return compiled
+    """Compile a function when Python first calls it, and keep the result on disk under its name."""
+
+    @cache
+    def compiled() -> Function:
+        backend = _backend()
+        if backend is None:
+            return function
+        helpers = _helpers_of(function)
+        options = {each: _MARKED[each] for each in helpers}
+        return cast(Function, backend.jit(function, options, cache_folder({function, *helpers})))
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        with _LOCK:
+            ready = compiled()
+        return ready(*arguments)
+
+    return cast(F, call)
+
+
+def accelerated() -> bool:
+    """Whether Numba is installed and switched on. Asking imports it."""
+    return _backend() is not None
 
 
 def is_compiling() -> bool:
-    return bool(_compiling)
+    """Whether Numba is compiling just now, in any thread."""
+    return bool(getattr(sys.modules.get("olviz.engine.numba_backend"), "compiling", False))
 
 
-@cache
-def warn_if_slow() -> None:
-    if "numba" not in globals() and sys.platform != "emscripten":
-        logging.getLogger("olviz").warning(
-            "olviz: Numba is not installed, so the learners run as plain Python. The results are "
-            "the same, but a long stream takes about a hundred times as long."
-        )
+def cache_folder(functions: set[Function]) -> Path | None:
+    """Where the compiled code of these functions is kept, or None if that cannot be written to.
 
-
-@cache
-def cache_folder() -> Path | None:
-    """Where compiled code is kept, or None if that place cannot be written to.
-
-    Numba notices a change to an entry's own file, but not to the files that it calls into. So
-    the folder is named after a digest of them all.
+    Numba notices a change to an entry's own file, but not to the files that it calls into. So the
+    folder is named after a digest of the functions' files and the engine's, and of no others.
     """
-    sources = [path for name in _SOURCES for path in sorted(Path(__file__).parents[1].glob(name))]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+    files = {Path(inspect.getfile(function)) for function in functions}
+    files |= set(Path(__file__).parent.glob("*.py"))
+    sources = b"".join(file.read_bytes() for file in sorted(files) if file.is_file())
     root = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or "~/.cache"
     try:
-        folder = Path(root).expanduser() / "olviz" / digest
+        folder = Path(root).expanduser() / "olviz" / hashlib.sha256(sources).hexdigest()[:16]
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except (OSError, RuntimeError):
@@ -105,25 +97,23 @@ def cache_folder() -> Path | None:
     return folder
 
 
-if ACCELERATED:
+def _helpers_of(function: Function) -> set[Function]:
+    """The marked functions that it calls, directly or through others."""
+    outside = inspect.getclosurevars(function)
+    named = (*outside.nonlocals.values(), *outside.globals.values())
+    called = {each for each in named if inspect.isfunction(each) and each in _MARKED}
+    return called.union(*map(_helpers_of, called))
 
-    class _Cache(caching.FunctionCache):
-        def _index_key(self, sig: Any, codegen: Any) -> Any:
-            """Numba would add the closure's functions, which differ from process to process."""
-            return sig, codegen.magic_tuple()
 
-        def load_overload(self, sig: Any, target_context: Any) -> Any:
-            try:
-                return cast(Any, super()).load_overload(sig, target_context)
-            except (EOFError, pickle.UnpicklingError):
-                cast(Any, self).flush()
-                return None
-
-    class _Watch(event.Listener):
-        def on_start(self, event: object) -> None:
-            _compiling.append(None)
-
-        def on_end(self, event: object) -> None:
-            _compiling.pop()
-
-    cast(Any, event).register("numba:compile", _Watch())
+@cache
+def _backend() -> ModuleType | None:
+    try:
+        from olviz.engine import numba_backend
+    except ImportError:
+        if sys.platform != "emscripten":
+            logging.getLogger("olviz").warning(
+                "olviz: Numba is not installed, so the learners run as plain Python. The results "
+                "are the same, but a long stream takes about a hundred times as long."
+            )
+        return None
+    return numba_backend if numba_backend.ENABLED else None

@@ -49,6 +49,7 @@ class CustomLearner(Learner):
         defaults = {"key": cls.__name__.lower(), "title": cls.__name__}
         for name in defaults.keys() - vars(cls).keys():
             setattr(cls, name, defaults[name])
+        cls.stores_weights = cls.weights is CustomLearner.weights
 
     def start(self, shape: tuple[int, ...]) -> dict[str, ArrayLike]:
         """All that the rule remembers, as named numbers and arrays. `shape` is (d,) or (d, K)."""

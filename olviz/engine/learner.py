@@ -62,6 +62,8 @@ class Learner(Declared, ABC):
     """False for a rule in plain Python, which is far slower."""
     signed: ClassVar[bool] = True
     """Whether it takes negative features and targets."""
+    stores_weights: ClassVar[bool] = True
+    """Whether its state's `w` is the weights. False if it derives them from other statistics."""
     family: ClassVar[str] = "Your own"
     """Its group in a list of learners."""
 
@@ -84,6 +86,10 @@ class Learner(Declared, ABC):
     def tube(self) -> float | None:
         """The ε of a rule made for the ε-insensitive loss. None for one that follows gradients."""
         return None
+
+    def learns(self, task: Task) -> bool:
+        """Whether it can learn this task, with these parameters."""
+        return task in self.tasks
 
     def refusal(self, stream: Stream) -> str | None:
         """Why the stream does not suit this learner, and the remedy. None if it suits."""

@@ -3,17 +3,14 @@
 A loop is put together from a rule and a loss, and compiled once for each such pair.
 """
 
-from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from olviz.arrays import Floats, Ints
-from olviz.engine.compiled import entry, helper, warn_if_slow
+from olviz.engine.compiled import Function, entry, helper
 from olviz.engine.recorder import begin
 from olviz.engine.sums import absolute_dot
 from olviz.losses import Loss
-
-Function: TypeAlias = Callable[..., Any]
 
 
 class Tape(NamedTuple):
@@ -139,7 +136,6 @@ def _slopes(loss: Loss) -> Function:
 
 
 def _compiled(play: Function, rule: type, what: str) -> Function:
-    warn_if_slow()
     play.__qualname__ = f"{rule.__module__}.{rule.__name__}.{what}"
     return entry(play)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from olviz.arrays import Floats, Ints, read_only
-from olviz.engine.compiled import ACCELERATED
+from olviz.engine.compiled import accelerated
 from olviz.engine.learner import Arrays, Learner
 from olviz.engine.loop import Copies, Tape
 from olviz.engine.recorder import recorder
@@ -16,7 +16,7 @@ from olviz.progress import Progress, pulse, silent
 from olviz.streams.stream import Stream
 
 NO_ROUNDS = np.zeros(0, dtype=int)
-PULSE_CELLS = 2**21 if ACCELERATED else 2**14
+_COMPILED_CELLS, _PLAIN_CELLS = 2**21, 2**14
 """So many weights are updated between two chances to stop the work."""
 
 
@@ -35,13 +35,26 @@ class Machine:
 
     def __init__(self, learner: Learner, like: Stream, loss: str, seed: int = 0) -> None:
         """`like` is any stream of the right shape and task."""
-        learner, d, K = learner.on(like.task), like.d, like.K
-        self.learner, self.K, self._seed, self._tube = learner, K, seed, learner.tube_under(loss)
-        self._blank, self._spare = read_only(np.zeros(d)), np.zeros(K)
-        initial = learner.initial_state(d, K)
+        self.learner, self.d, self.K = learner.on(like.task), like.d, like.K
+        self._loss, self._seed, self._tube = loss, seed, self.learner.tube_under(loss)
+        initial = self.learner.initial_state(self.d, self.K)
         self._shapes = {name: array.shape for name, array in initial.items()}
         self.memory: Floats = np.concatenate([array.ravel() for array in initial.values()])
-        self._play = learner.player(self._unpack(self.memory), d, LOSSES[loss])
+        self._connect()
+
+    def _connect(self) -> None:
+        """Make the loop, which works on views of `memory`."""
+        self._blank, self._spare = read_only(np.zeros(self.d)), np.zeros(self.K)
+        self._play = self.learner.player(self._unpack(self.memory), self.d, LOSSES[self._loss])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle or a copy leaves the loop out, and gets one for its own memory."""
+        made_again = ("_play", "_blank", "_spare")
+        return {name: value for name, value in vars(self).items() if name not in made_again}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, memory=state["memory"].copy())
+        self._connect()
 
     def advance(
         self,
@@ -58,7 +71,8 @@ class Machine:
         during = np.empty((len(wanted), len(self.memory)))
         later = np.empty((len(wanted) if after else 0, len(self.memory)))
         log = recorder(len(y) if self.learner.takes_notes else 0, self._seed)
-        stretch = max(PULSE_CELLS // (X.shape[1] * self.K + 10), 1)
+        cells = _COMPILED_CELLS if self.learner.compiled and accelerated() else _PLAIN_CELLS
+        stretch = max(cells // (X.shape[1] * self.K + 10), 1)
         for start in range(0, len(y), stretch):
             pulse()
             if start:
@@ -85,6 +99,10 @@ class Machine:
         """What `describe` gives as "w"."""
         with np.errstate(all="ignore"):
             return self._by_feature(self.learner.weights_in(self._unpack(during)))
+
+    def set_weights(self, weights: Floats) -> None:
+        """Replace the weights of a learner that `stores_weights`. They are (d,) or (d, K)."""
+        self._unpack(self.memory)["w"][...] = weights.T if self.learner.classes_first else weights
 
     def _by_feature(self, array: Floats) -> Floats:
         if array.ndim != 3 or not self.learner.classes_first:

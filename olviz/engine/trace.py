@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from olviz import memory
 from olviz.arrays import Floats, Ints, finite_array, read_only
+from olviz.engine import footprint
 from olviz.engine.learner import Arrays, Learner
 from olviz.engine.machine import Machine
 from olviz.engine.recorder import ROUND
@@ -66,8 +68,12 @@ class Trace:
     @property
     def nbytes(self) -> int:
         """The memory that the trace holds, apart from its stream."""
-        arrays = (self.predictions, self.losses, self.gradients, self._checkpoints)
-        return sum(array.nbytes for array in (*arrays, *self.record.values()))
+        return sum(array.nbytes for array in self._arrays)
+
+    @property
+    def _arrays(self) -> tuple[NDArray[Any], ...]:
+        curves = self.predictions, self.losses, self.gradients
+        return (*curves, self._checkpoints, *self.record.values())
 
     def losses_of(self, scores: Floats, y: Floats | None = None) -> Floats:
         """What other predictions would pay: in the same rounds, or for these targets."""
@@ -178,8 +184,23 @@ def run(
 ) -> Trace:
     """Play a learner over a stream, once and in order.
 
-    `loss` is "logistic", "hinge", "absolute", "squared", "linear" or "softmax", by default the
-    usual one for the task. `seed` chooses NN-PA's pivots.
+    Args:
+        learner: The rule with its parameters, such as `ScInOL2()` or `OGD(eta=0.5)`.
+        stream: The examples: from `Stream(X, y, task)`, `generate`, `load_dataset` or
+            `read_stream`.
+        seed: Chooses NN-PA's pivots. No other built-in learner uses it.
+        loss: "logistic", "hinge", "absolute", "squared", "linear" or "softmax". The default is
+            absolute for regression, logistic for two classes (hinge for PA and the Perceptron)
+            and softmax for more.
+        progress: Called now and then with the share that is done and a few words.
+
+    Returns:
+        A `Trace`. It has each round's `predictions`, `losses` and `gradients`, the
+        `final_weights`, and `weights_at(t)`. Give it to `regret` or `plot`.
+
+    Raises:
+        InputError: If the learner or the loss does not suit the stream. A run that diverges does
+            not raise: see the trace's `diverged_at`.
 
     >>> from olviz import OGD
     >>> trace = run(OGD(eta=0.5), Stream([[1], [1], [1]], [2, 2, 2]))
@@ -188,6 +209,13 @@ def run(
     """
     check_suits(learner, stream)
     seed, loss = SEED.check("seed", seed), learner.choose_loss(stream.task, loss)
+    with footprint.running(stream):
+        trace = _record(learner, stream, seed, loss, progress)
+        memory.hold(trace._arrays)
+    return trace
+
+
+def _record(learner: Learner, stream: Stream, seed: int, loss: str, progress: Progress) -> Trace:
     machine = Machine(learner, stream, loss, seed)
     stride = max(STRIDE, stream.T * machine.memory.nbytes // COPY_BYTES + 1)
     checkpoints = np.append(np.arange(stride, stream.T, stride), stream.T)

@@ -5,10 +5,10 @@ from typing import TypeVar
 
 from olviz import memory
 from olviz.domains import Ball, Domain, Simplex
+from olviz.engine import footprint
 from olviz.engine.learner import Learner
 from olviz.engine.trace import Trace, run
 from olviz.errors import InputError
-from olviz.experiments import footprint
 from olviz.kit.cache import CACHE
 from olviz.kit.context import Changes, Context, Unsuitable
 from olviz.kit.source import StreamSettings
@@ -71,10 +71,11 @@ def traced(
     loss: str | None = None,
     progress: Progress = silent,
 ) -> Trace:
+    """`olviz.run`, cached. Raises `Unsuitable` if the learner cannot run on the stream."""
+
     def compute() -> Trace:
         require(learner, stream)
-        with footprint.running(stream):
-            return run(learner, stream, seed, loss, progress=progress)
+        return run(learner, stream, seed, loss, progress=progress)
 
     return CACHE.get((run, learner, stream.digest, seed, loss), compute)
 
@@ -102,7 +103,7 @@ def remembered(trace: Trace, what: tuple[object, ...], compute: Callable[[], R])
     """Cache something that follows from a run."""
 
     def guessed() -> R:
-        with memory.guessed_step(footprint.run_bytes(trace.stream), "This view"):
+        with memory.step(footprint.run_bytes(trace.stream), "This view", guess=True):
             return compute()
 
     return CACHE.get((trace.learner, trace.stream.digest, trace.seed, trace.loss, what), guessed)

@@ -40,6 +40,7 @@ class FTL(Learner):
     title = "Follow the leader"
     family = "First ideas"
     tasks = ("regression", "binary")
+    stores_weights = False
     tuned = "radius"
     pseudocode = (
         r"$w = RG/\|G\|$, or 0 while $G = 0$",

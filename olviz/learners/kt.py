@@ -74,6 +74,7 @@ class KT(Learner):
     key = "kt"
     title = "KT"
     family = "Betting"
+    stores_weights = False
     tuned = "epsilon"
     pseudocode = (
         r"for each feature, bet $w = (G/t) \times \text{wealth}$",

@@ -55,6 +55,7 @@ class NAG(Learner):
     title = "NAG"
     family = "Gradient descent"
     scale_invariant = True
+    stores_weights = False
     tuned = "eta"
     pseudocode = (
         r"receive $x$; for each feature with $|x| > M$:",

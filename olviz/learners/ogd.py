@@ -19,7 +19,7 @@ from olviz.engine.sums import dot, norm
 from olviz.engine.theorem import Assumption, SumOverFeatures, Theorem
 from olviz.errors import InputError
 from olviz.parameters import Flag, Numbers, Perhaps, parameter
-from olviz.streams.stream import Stream
+from olviz.streams.stream import Stream, Task
 
 
 class Rule(NamedTuple):
@@ -201,13 +201,16 @@ class OGD(Learner):
     def feature_rates(self, d: int) -> Floats:
         return np.array([self.eta * rate for rate in self.rates or (1.0,) * d])
 
+    def learns(self, task: Task) -> bool:
+        return not (self.radius and task == "multiclass")
+
     def refusal(self, stream: Stream) -> str | None:
         if len(self.rates) not in (0, stream.d):
             return (
                 f"OGD has {len(self.rates)} learning rates, and the stream has {stream.d} "
                 "features. Give one rate, or one for each feature."
             )
-        if self.radius and stream.K > 1:
+        if not self.learns(stream.task):
             return "OGD in a ball learns numbers or two classes. Leave the radius out."
         return super().refusal(stream)
 

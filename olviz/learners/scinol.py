@@ -59,6 +59,7 @@ class ScInOL(Learner):
 
     family = "Betting"
     scale_invariant = True
+    stores_weights = False
     tuned = "epsilon"
 
     epsilon: float = parameter(1.0, BUDGET)

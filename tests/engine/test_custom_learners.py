@@ -89,6 +89,7 @@ def test_mistakes_name_the_round_and_line(load, body, message):
         ("\nimport no_such_module", "mine.py, line 2: ModuleNotFoundError"),
         (HEAD + "    pass", "defines no learner"),
         (HEAD + "    key = 'ogd'\n" + UPDATE + "        pass", "cannot be called 'ogd'"),
+        (HEAD.replace("Mine", "Perceptron") + UPDATE + "        pass", "called 'perceptron'"),
         (HEAD + "    tuned = 'eta'\n" + UPDATE + "        pass", "no such parameter"),
     ],
 )

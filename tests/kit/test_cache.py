@@ -5,36 +5,47 @@ import threading
 import numpy as np
 import pytest
 
-from olviz import Stream
-from olviz.kit.cache import ByteCache, cached
+import olviz
+from olviz import Stream, memory
+from olviz.kit.cache import CACHE, cached
+from olviz.kit.context import Context
+from olviz.kit.runs import best, reported, traced
+
+
+@pytest.fixture(autouse=True)
+def _empty(monkeypatch):
+    monkeypatch.setattr(memory, "_results", {})
+    monkeypatch.setattr(memory, "_arrays", {})
+
+
+def computed(keys, make):
+    """Ask for each key in an answer of its own. Return those that had to be computed."""
+    made = []
+    for key in keys:
+        with memory.work():
+            CACHE.get(key, lambda key=key: made.append(key) or make())
+    return made
 
 
 def test_it_stays_within_its_bytes_and_drops_what_was_used_longest_ago(monkeypatch):
     monkeypatch.setenv("OLVIZ_CACHE_MB", "10")
-    cache, made = ByteCache(), []
-
-    def get(key):
-        cache.get(key, lambda: made.append(key) or {"values": [np.zeros(3_000_000, np.uint8)]})
-        assert 3e6 <= cache.bytes <= 10e6
-
-    for key in "abcadab":
-        get(key)
-    assert made == list("abcdb")
+    assert computed("abcadab", lambda: {"in": [np.zeros(3_000_000, np.uint8)]}) == list("abcdb")
 
 
-def test_small_results_do_not_pile_up():
-    cache, sizes = ByteCache(), []
-    for key in range(3_000):
-        cache.get(key, lambda: np.zeros(100))
-        sizes.append(cache.bytes)
-    assert sizes[500] < sizes[1_500] == sizes[-1]
+def test_an_answer_keeps_its_own_results_though_they_are_too_large(monkeypatch):
+    monkeypatch.setenv("OLVIZ_CACHE_MB", "1")
+    with memory.work():
+        assert computed("abab", lambda: np.zeros(10**6)) == list("ab")
 
 
-def test_an_array_that_entries_share_counts_once():
-    cache, array = ByteCache(), np.zeros(10**6, np.uint8)
-    for key in range(5):
-        cache.get(key, lambda: (array[:10], array))
-    assert 1e6 <= cache.bytes < 1.1e6
+def test_only_the_latest_thousand_results_stay():
+    assert computed([*range(1_001), 1, 0], lambda: None) == [*range(1_001), 0]
+
+
+def test_an_array_that_results_share_counts_once(monkeypatch):
+    monkeypatch.setenv("OLVIZ_CACHE_MB", "2")
+    array = np.zeros(1_500_000, np.uint8)
+    assert computed("abcabc", lambda: (array[:], array[1:])) == list("abc")
 
 
 def test_a_change_to_one_cell_of_a_large_stream_is_seen():
@@ -44,9 +55,37 @@ def test_a_change_to_one_cell_of_a_large_stream_is_seen():
     assert total(Stream(X, X[:, 0])) == 1
 
 
+def test_keywords_are_part_of_the_key():
+    rounded = cached(round)
+    assert [rounded(1.26, ndigits=n) for n in (1, 2)] == [1.3, 1.26]
+
+
+def test_runs_that_differ_in_one_thing_share_no_wrong_result():
+    """Each neighbour differs in the tube, the domain, the loss, the seed or the stream."""
+    rng = np.random.default_rng(0)
+    X = rng.random((40, 4))
+    stream = Stream(X, np.abs(X @ [3, -1, 2, 0] + rng.exponential(size=40)))
+    for learner, data, seed, loss in [
+        (olviz.PA(epsilon=0), stream, 0, None),
+        (olviz.PA(epsilon=1), stream, 0, None),
+        (olviz.NNPA(epsilon=0, C=9), stream, 0, None),
+        (olviz.NNPA(epsilon=0, C=9), stream, 1, None),
+        (olviz.OGD(), stream, 0, None),
+        (olviz.OGD(), stream, 0, "squared"),
+        (olviz.OGD(), stream.rescaled(2), 0, "squared"),
+    ]:
+        trace, fresh = traced(learner, data, seed, loss), olviz.run(learner, data, seed, loss)
+        assert trace.to_frame().equals(fresh.to_frame())
+        expected = olviz.regret(fresh)
+        assert best(trace, Context()).weights == pytest.approx(expected.comparator)
+        report = reported(trace, Context())
+        assert report.trace is trace
+        assert report.regret == pytest.approx(expected.regret)
+
+
 def test_a_visitor_who_waits_for_another_s_work_can_leave_or_share_it():
-    cache, begun, done = ByteCache(), threading.Event(), threading.Event()
-    first = threading.Thread(target=cache.get, args=("key", lambda: begun.set() or done.wait(30)))
+    begun, done = threading.Event(), threading.Event()
+    first = threading.Thread(target=CACHE.get, args=("key", lambda: begun.set() or done.wait(30)))
     first.start()
     begun.wait(30)
 
@@ -54,6 +93,6 @@ def test_a_visitor_who_waits_for_another_s_work_can_leave_or_share_it():
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        cache.get("key", lambda: "again", leave)
-    assert cache.get("key", lambda: "again", lambda share, words: done.set()) is True
+        CACHE.get("key", lambda: "again", leave)
+    assert CACHE.get("key", lambda: "again", lambda share, words: done.set()) is True
     first.join()

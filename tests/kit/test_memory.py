@@ -2,6 +2,8 @@
 
 import threading
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -9,9 +11,11 @@ import pytest
 import olviz
 from olviz import memory
 from olviz.cli import main
-from olviz.experiments import footprint
-from olviz.kit.cache import ByteCache
+from olviz.engine import footprint
+from olviz.experiments.parallel import parallel_map
+from olviz.kit.cache import CACHE
 from olviz.limits import usable_bytes
+from olviz.progress import stoppable
 from olviz.visit.visit import Visit
 
 MB = 10**6
@@ -19,12 +23,42 @@ HUGE = "/scinol?stream=multiclass&classes=100&rounds=100000&features=2"
 
 
 @pytest.fixture(autouse=True)
-def cache(monkeypatch):
+def _budget(monkeypatch):
     """A budget of 100 MB, with a cache and files that no other test has filled."""
     monkeypatch.setenv("OLVIZ_MEMORY_MB", "100")
-    monkeypatch.setattr(memory, "caches", [ByteCache()])
-    monkeypatch.setattr(memory, "_files", [])
-    return memory.caches[0]
+    for name, empty in {"_results": {}, "_arrays": {}, "_files": []}.items():
+        monkeypatch.setattr(memory, name, empty)
+
+
+def megabytes(count):
+    return np.empty(count * MB, np.uint8)
+
+
+def is_cached(key):
+    return CACHE.get(key, lambda: None) is not None
+
+
+class WaitedError(Exception):
+    pass
+
+
+def another_visitor(size, **options):
+    """What becomes of another visitor's step of so many MB just now."""
+
+    def leave(share, words):
+        raise WaitedError
+
+    def visit():
+        try:
+            with memory.work(leave), memory.step(size * MB, "A run", **options):
+                return "starts"
+        except WaitedError:
+            return "waits"
+        except memory.NoRoom as refusal:
+            return str(refusal)
+
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(visit).result()
 
 
 def test_a_link_that_cannot_fit_is_refused_with_the_reason(tmp_path):
@@ -35,23 +69,108 @@ def test_a_link_that_cannot_fit_is_refused_with_the_reason(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_heavy_work_waits_its_turn_and_light_work_does_not():
+@pytest.mark.parametrize(
+    ("running", "size", "outcome"),
+    [
+        (70, 2, "starts"),  # a small step never waits behind a large one
+        (70, 3, "waits"),
+        (30, 20, "starts"),  # large ones share half of the budget
+        (30, 21, "waits"),
+        (2, 100, "starts"),  # and with no other large one, it has the whole
+    ],
+)
+def test_who_runs_side_by_side(running, size, outcome):
+    with memory.work(), memory.step(running * MB, "The first"):
+        assert another_visitor(size) == outcome
+
+
+def test_what_could_never_fit_is_refused_at_once_unless_it_is_a_guess():
+    with memory.work(), memory.step(30 * MB, "The first"):
+        assert another_visitor(101).startswith("A run needs about 101 MB of memory")
+        assert another_visitor(101, guess=True) == "waits"
+    assert another_visitor(101, guess=True) == "starts"
+
+
+def test_a_waiting_work_goes_on_when_the_other_ends_and_is_not_overtaken():
     order, waiting = [], threading.Event()
 
-    def visitor(name, size):
-        with memory.work(lambda *_: waiting.set()), memory.step(size, name):
-            order.append(name)
+    def visit():
+        with memory.work(lambda *_: waiting.set()), memory.step(70 * MB, "The second"):
+            order.append("second")
 
-    heavy = threading.Thread(target=visitor, args=("heavy", 70 * MB))
-    light = threading.Thread(target=visitor, args=("light", MB))
-    with memory.work(), memory.step(70 * MB, "first"):
-        heavy.start()
+    second = threading.Thread(target=visit)
+    with memory.work(), memory.step(10 * MB, "The first"):
+        second.start()
         assert waiting.wait(30)
-        light.start()
-        light.join()
+        assert (another_visitor(10), another_visitor(1)) == ("waits", "starts")
         order.append("first")
-    heavy.join()
-    assert order == ["light", "first", "heavy"]
+    second.join()
+    assert order == ["first", "second"]
+
+
+def test_of_two_works_that_block_each_other_one_gives_up_and_the_other_ends():
+    both = threading.Barrier(2, timeout=30)
+
+    def visit(_):
+        try:
+            with memory.work():
+                with memory.step(20 * MB, "A stream"):
+                    memory.hold(held := [megabytes(20)])
+                both.wait()
+                with memory.step(70 * MB, "A run"):
+                    return f"ended with {len(held)} array"
+        except memory.NoRoom as refusal:
+            return str(refusal)
+
+    with ThreadPoolExecutor(2) as pool:
+        refused, ended = sorted(pool.map(visit, range(2)))
+    assert refused.startswith("A run needs memory that other visitors are using")
+    assert ended == "ended with 1 array"
+
+
+def test_a_work_that_waits_for_a_result_lets_its_maker_go_on():
+    waiting = threading.Event()
+
+    def make():
+        with memory.step(70 * MB, "A run"):
+            return "made"
+
+    def visit():
+        with memory.work(lambda *_: waiting.set()):
+            CACHE.get("run", make)
+
+    with memory.work():
+        with memory.step(40 * MB, "A stream"):
+            threading.Thread(target=visit, daemon=True).start()
+            assert waiting.wait(30)
+        with stoppable(iter(range(300)).__next__):  # fails after 30 s of waiting
+            assert CACHE.get("run", lambda: "made again") == "made"
+
+
+def test_a_cached_result_makes_its_user_a_large_work():
+    CACHE.get("stream", lambda: megabytes(60))
+    with memory.work():
+        assert is_cached("stream")
+        assert another_visitor(60) == "waits"
+
+
+def test_threads_are_as_many_as_fit():
+    def threads(size):
+        with memory.work(), memory.step(size * MB, "A sweep"):
+            return memory.threads_that_fit(4)
+
+    assert [threads(size) for size in (10, 40, 60)] == [4, 2, 1]
+    with memory.work(), memory.step(60 * MB, "A sweep"):
+        assert len(set(parallel_map(lambda _: threading.get_ident(), range(9), workers=4))) == 1
+
+
+def test_a_run_is_charged_where_it_is_made(monkeypatch):
+    monkeypatch.setenv("OLVIZ_MEMORY_MB", "10")
+    stream, traces = olviz.Stream(np.ones((100_000, 1)), np.ones(100_000)), []
+    with memory.work():
+        traces += [olviz.run(olviz.OGD(), stream) for _ in range(2)]  # each keeps 2.4 MB
+        with pytest.raises(memory.NoRoom, match=r"A run over 100,000 rounds .* about 11 MB"):
+            olviz.run(olviz.OGD(), stream)
 
 
 def test_an_array_is_charged_for_as_long_as_it_lives():
@@ -65,15 +184,41 @@ def test_an_array_is_charged_for_as_long_as_it_lives():
             pass
 
 
-def test_the_cache_goes_first_and_then_the_file_used_longest_ago(cache):
+def test_the_cache_goes_first_and_then_the_file_used_longest_ago():
     gone = []
     files = [memory.keep(20 * MB, name, lambda name=name: gone.append(name)) for name in "ab"]
     files[0].touch()
-    cache.get("result", lambda: np.empty(30 * MB, np.uint8))
+    CACHE.get("result", lambda: megabytes(30))
     with memory.work(), memory.step(50 * MB, "A run"):
-        assert (cache.bytes, gone) == (0, [])
+        assert (is_cached("result"), gone) == (False, [])
     with memory.work(), memory.step(70 * MB, "A longer run"):
         assert gone == ["b"]
+
+
+def test_a_work_s_own_results_go_last_but_before_any_file():
+    gone = []
+    memory.keep(10 * MB, "a", lambda: gone.append("a"))
+    with memory.work():
+        CACHE.get("mine", lambda: megabytes(40))
+        with memory.step(50 * MB, "A run"):
+            assert is_cached("mine")
+        with memory.step(51 * MB, "A longer run"):
+            assert (is_cached("mine"), gone) == (False, [])
+
+
+def test_a_new_file_pushes_out_the_cache_and_then_older_files_but_no_work():
+    gone = []
+    CACHE.get("result", lambda: megabytes(30))
+    for name in "ab":
+        memory.keep(40 * MB, name, lambda name=name: gone.append(name))
+    assert (is_cached("result"), gone) == (False, [])
+    memory.keep(40 * MB, "c", lambda: gone.append("c")).release()
+    with memory.work(), memory.step(60 * MB, "A run"):
+        with pytest.raises(memory.NoRoom, match="d needs memory that other visitors"):
+            memory.keep(41 * MB, "d", print)
+        with pytest.raises(memory.NoRoom, match=r"e needs about 101 MB.*smaller file"):
+            memory.keep(101 * MB, "e", print)
+    assert gone == ["a"]
 
 
 def test_a_container_s_limit_sets_the_default(tmp_path):
@@ -91,7 +236,8 @@ def test_a_container_s_limit_sets_the_default(tmp_path):
 def test_the_stated_footprints_are_near_what_is_allocated(classes, monkeypatch):
     random, T = np.random.default_rng(0), 50_000
     stream = olviz.Stream.from_labels(random.normal(size=(T, 5)), random.integers(classes, size=T))
-    monkeypatch.setattr(memory, "step", lambda nbytes, what: nbytes)
+    claims = []
+    monkeypatch.setattr(memory, "step", lambda nbytes, what: nullcontext(claims.append(nbytes)))
 
     def peak(work):
         work()  # compiling is not counted
@@ -102,7 +248,8 @@ def test_the_stated_footprints_are_near_what_is_allocated(classes, monkeypatch):
             tracemalloc.stop()
 
     trace, used = peak(lambda: olviz.run(olviz.ScInOL2(), stream))
-    assert 1 / 3 < used / footprint.running(stream) < 1.5
+    assert 1 / 3 < used / claims[-1] < 1.5
     u = np.zeros((5, classes) if classes > 2 else 5)
     _, used = peak(lambda: olviz.regret(trace, u))
-    assert 1 / 3 < used / footprint.comparing(stream) < 1.5
+    footprint.comparing(stream)
+    assert 1 / 3 < used / claims[-1] < 1.5

@@ -162,27 +162,3 @@ pickle.dump([run.predictions for run in runs], sys.stdout.buffer)
     output = python(code, pickle.dumps(plain), NUMBA_DISABLE_JIT="1")
     for job, predictions in zip(jobs, pickle.loads(output), strict=True):
         assert_allclose(predictions, olviz.run(*job).predictions, rtol=1e-9, atol=1e-11)
-
-
-def test_importing_is_light_and_needs_no_writable_folder(tmp_path):
-    (tmp_path / "file").touch()
-    heavy = {"streamlit", "plotly", "pandas", "sklearn", "scipy.optimize"}
-    code = f"""
-import olviz, sys
-print(sorted({heavy} & set(sys.modules)), olviz.engine.compiled.cache_folder())
-"""
-    assert python(code, NUMBA_CACHE_DIR=str(tmp_path / "file" / "x")).strip() == b"[] None"
-
-
-def test_compiled_code_is_found_again_after_a_restart():
-    for rule in (olviz.NNPA, olviz.ScInOL2):
-        olviz.run(rule(), make_stream("regression"))
-    code = """
-import olviz
-from olviz.engine.compiled import event
-with event.install_recorder("numba:compile") as compilations:
-    for rule in (olviz.NNPA, olviz.ScInOL2):
-        olviz.run(rule(), olviz.Stream([[1]], [1]))
-print(len(compilations.buffer))
-"""
-    assert python(code, NUMBA_DISABLE_JIT="0").strip() == b"0"

@@ -9,7 +9,6 @@ from sklearn.linear_model import Perceptron, SGDClassifier
 import olviz
 from examples.hedge import Hedge
 from olviz import FTL, OGD, PA, Stream, regret, run
-from olviz.registry import LEARNERS, load_learners
 from olviz.theory.hardest import hardest_comparator
 
 BARE = {"penalty": None, "fit_intercept": False, "shuffle": False}
@@ -133,11 +132,3 @@ def test_a_failed_assumption_is_named_and_no_bound_is_drawn(learner, loss, words
     report = regret(run(learner, Stream([[1], [1]], [9, 9]), loss=loss), [2])
     assert report.bound is None
     assert words in report.no_bound_reason
-
-
-def test_a_student_s_perceptron_keeps_its_key(tmp_path, monkeypatch):
-    monkeypatch.setitem(LEARNERS, "perceptron", olviz.Perceptron)
-    (file := tmp_path / "mine.py").write_text(
-        "import olviz\nclass Perceptron(olviz.CustomLearner):\n    def update(self, *a): pass\n"
-    )
-    assert load_learners(file) == [LEARNERS["perceptron"]] != [olviz.Perceptron]
