@@ -87,7 +87,7 @@ class _Online(BaseEstimator):  # type: ignore[misc]
             tags.input_tags.positive_only = tags.target_tags.positive_only = True
         return tags
 
-    def _checked(self, X: ArrayLike, y: ArrayLike, extra: dict[str, Any], reset: bool) -> Any:
+    def _checked(self, X: Any, y: Any, extra: dict[str, Any], reset: bool) -> Any:
         """X and y as arrays. `extra` holds any other keywords that the caller gave."""
         if extra.pop("sample_weight", None) is not None:
             raise InputError(

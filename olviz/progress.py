@@ -10,7 +10,7 @@ Progress: TypeAlias = Callable[[float, str], None]
 
 
 def silent(share: float, words: str) -> None:
-    pass
+    """A `Progress` that shows nothing."""
 
 
 _check: ContextVar[Callable[[], None]] = ContextVar("raises to stop the work", default=lambda: None)
@@ -27,7 +27,7 @@ def stoppable(check: Callable[[], None]) -> Iterator[None]:
 
 
 def pulse() -> None:
-    """Every long loop calls this several times a second, so that it can be stopped.
+    """Stop the work if nobody waits for it. Every long loop calls this several times a second.
 
     >>> def stop():
     ...     raise TimeoutError("nobody is waiting")

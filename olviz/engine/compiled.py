@@ -1,7 +1,8 @@
 """Which functions Numba compiles, and when. Without it, the same code runs as plain Python.
 
 `@helper`, `@summing` and `@allocating` only mark a function. Numba is imported, and the marked
-functions are compiled, when an `@entry` is first called.
+functions are compiled, when an `@entry` is first called. Call a marked function by its own name,
+not as an attribute of its module.
 
 Compiled code follows IEEE arithmetic, so that infinity and NaN keep their meaning. Only a function
 marked `@summing` may reorder its additions, which lets it vectorise.

@@ -28,21 +28,39 @@ USED = "the weights in use"
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 @dataclass(frozen=True, kw_only=True)
 class CustomLearner(Learner):
-    """Subclass this and write `update`. A subclass is made a frozen dataclass for you.
+    """The base class for a learner of your own, in plain NumPy. Subclass it and write `update`.
 
-    >>> from olviz import Stream, run
-    >>> class Nudge(CustomLearner):
+    In each round olviz calls `weights`, predicts with them, and calls `update`. By default the
+    state is just the weights, `state.w`, which start at 0. Write `start` to remember more,
+    `weights` to derive them from the state, and `bound` to have a regret bound drawn and checked.
+    Keep all that the rule remembers in the state, and seed any randomness with t.
+
+    Declare each parameter with a type and `olviz.parameter`. Do not add `@dataclass`.
+
+    Attributes:
+        title: Its name on screen. By default the class's name.
+        key: Its name in links. By default the class's name in small letters.
+        tasks: Those that it learns. With "multiclass", the weights can be (d, K).
+        tuned: The parameter that a sweep varies.
+        domain: Where its weights stay: `Ball(radius)`, `Simplex()` or `NonNegative()`.
+        scale_invariant: The claim that a fixed factor on a feature changes no prediction.
+        pseudocode: Its lines, as text to show.
+        formula: Its bound, as text to show.
+
+    >>> import olviz
+    >>> class Nudge(olviz.CustomLearner):
+    ...     eta: float = olviz.parameter(1.0, olviz.Number(label="rate", low=0, high=10))
+    ...
     ...     def update(self, state, x, y, g, t):
-    ...         state.w -= g * x / t
-    >>> run(Nudge(), Stream([[1], [1], [1]], [5, 5, 5])).predictions.tolist()
-    [0.0, 1.0, 1.5]
+    ...         state.w -= self.eta * g * x / t
+    >>> olviz.run(Nudge(eta=2), olviz.Stream([[1], [1], [1]], [5, 5, 5])).predictions.tolist()
+    [0.0, 2.0, 3.0]
     """
 
     tasks = ("regression", "binary")
     classes_first = False
     compiled = False
     formula: ClassVar[str] = ""
-    """Your bound, as text to show."""
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, kw_only=True)(cls)
@@ -62,7 +80,15 @@ class CustomLearner(Learner):
 
     @abstractmethod
     def update(self, state: Any, x: Floats, y: float, g: Any, t: int) -> None:
-        """Change the state, given the target y and g = ∂ℓ/∂ŷ (K numbers if multiclass)."""
+        """Change the state in place, and return nothing.
+
+        Args:
+            state: Has an attribute for each entry that `start` returned.
+            x: This round's d features.
+            y: Its target.
+            g: The loss's slope ∂ℓ/∂ŷ, so the gradient is g·x. K numbers if multiclass.
+            t: The round, from 1.
+        """
 
     def bound(self, u: Floats, X: Floats, g: Floats) -> ArrayLike | None:
         """Your bound on the regret against u, with one value for each row of X, if you have one."""
@@ -77,7 +103,7 @@ class CustomLearner(Learner):
 
     def initial_state(self, d: int, K: int) -> Arrays:
         shape = (d,) if K == 1 else (d, K)
-        with _blame(self, "start", "before round 1"):
+        with _naming_the_line(self, "start", "before round 1"):
             state = {name: np.array(value, float) for name, value in self.start(shape).items()}
         return state | {USED: np.zeros(shape)}
 
@@ -93,7 +119,10 @@ class CustomLearner(Learner):
     def _predict(self, held: tuple[Arrays, Floats], x: Floats, t: int, scores: Floats) -> float:
         state, blank = held
         pulse()
-        with _blame(self, "weights", f"in round {t}"), _lend(state, keep=x is not blank) as own:
+        with (
+            _naming_the_line(self, "weights", f"in round {t}"),
+            _copy_of(state, keep=x is not blank) as own,
+        ):
             _store(state[USED], self.weights(own, x, t), "the weights")
         scores[:] = x @ state[USED]
         return float(np.max(np.abs(x) @ np.abs(state[USED])))
@@ -101,7 +130,7 @@ class CustomLearner(Learner):
     def _update(
         self, held: tuple[Arrays, Floats], x: Floats, y: float, g: Floats, t: int, row: int
     ) -> None:
-        with _blame(self, "update", f"in round {t}"), _lend(held[0], keep=True) as own:
+        with _naming_the_line(self, "update", f"in round {t}"), _copy_of(held[0], keep=True) as own:
             slope = g[0] if len(g) == 1 else g.copy()
             if self.update(own, x, y, slope, t) is not None:
                 raise TypeError("update must change the state, and return nothing")
@@ -117,7 +146,7 @@ class OwnBound(Theorem):
         assert isinstance(trace.learner, CustomLearner)
         pulse()
         bound, T = np.full(trace.stream.T, np.nan), trace.finite_rounds
-        with _blame(trace.learner, "bound", "after the run"), np.errstate(all="ignore"):
+        with _naming_the_line(trace.learner, "bound", "after the run"), np.errstate(all="ignore"):
             claimed = trace.learner.bound(weights, trace.stream.X[:T], trace.gradients[:T])
             _store(bound[:T], claimed, "the bound (one value a round)")
         return bound
@@ -129,7 +158,7 @@ class OwnBound(Theorem):
 
 
 @contextmanager
-def _lend(state: Arrays, *, keep: bool) -> Iterator[SimpleNamespace]:
+def _copy_of(state: Arrays, *, keep: bool) -> Iterator[SimpleNamespace]:
     """Hand out a copy of the state, and check and store what comes back."""
     own = SimpleNamespace(**{name: a.copy()[()] for name, a in state.items() if name != USED})
     yield own
@@ -147,7 +176,7 @@ def _store(target: Floats, value: Any, name: str) -> None:
 
 
 @contextmanager
-def _blame(learner: CustomLearner, method: str, when: str) -> Iterator[None]:
+def _naming_the_line(learner: CustomLearner, method: str, when: str) -> Iterator[None]:
     """Turn an error in the user's method into an InputError that points at their line."""
     try:
         yield

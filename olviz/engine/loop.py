@@ -4,17 +4,18 @@ A loop is put together from a rule and a loss, and compiled once for each such p
 """
 
 from functools import cache
+from operator import getitem
 from typing import Any, NamedTuple
 
 from olviz.arrays import Floats, Ints
-from olviz.engine.compiled import Function, entry, helper
+from olviz.engine.compiled import Function, accelerated, entry, helper
 from olviz.engine.recorder import begin
 from olviz.engine.sums import absolute_dot
 from olviz.losses import Loss
 
 
 class Tape(NamedTuple):
-    """A stretch of rounds to play, and the arrays that receive what happens."""
+    """Some consecutive rounds to play, and the arrays that receive what happens."""
 
     X: Floats
     y: Floats
@@ -45,21 +46,22 @@ def loop(predict: Function, loss: Loss, update: Function) -> Function:
     slopes = _slopes(loss)
 
     def play(state: Any, tape: Tape, copies: Copies) -> None:
-        made = 0
-        for n in range(len(tape.y)):
-            t, x, y = tape.first + n, tape.X[n], tape.y[n]
-            scores, g = tape.predictions[n], tape.gradients[n]
-            wanted = t == copies.wanted[made]
+        X, targets, first, tube, predictions, gradients = tape
+        made, next_copy = 0, int(copies.wanted[0])
+        for n in range(len(targets)):
+            t, x, y, scores, g = first + n, X[n], targets[n], predictions[n], gradients[n]
 
             size = predict(state, x, t, scores)
-            if wanted:
+            if t == next_copy:
                 _copy(copies.memory, copies.during[made])
-            slopes(scores, y, tape.tube, size, g)
+            slopes(scores, y, tube, size, g)
             update(state, x, y, g, t, n)
-            if wanted and len(copies.after):
-                predict(state, copies.blank, t + 1, copies.spare)
-                _copy(copies.memory, copies.after[made])
-            made += wanted
+            if t == next_copy:
+                if len(copies.after):
+                    predict(state, copies.blank, t + 1, copies.spare)
+                    _copy(copies.memory, copies.after[made])
+                made += 1
+                next_copy = int(copies.wanted[made])
 
     return play
 
@@ -70,21 +72,33 @@ def compiled_loop(rule: Any, remembered: tuple[str, ...], loss: Loss) -> Functio
     fields = (f"s.{name}[k]" if name in remembered else f"s.{name}" for name in rule._fields)
     # Numba can make a named tuple only from arguments that are written out.
     of_class = helper(eval(f"lambda s, k: Rule({', '.join(fields)})", {"Rule": rule}))
+    if accelerated():
+        return _compiled(_loop_over_classes(rule, loss, of_class), rule, loss.name)
+
+    # Plain Python would spend a third of its time in `of_class`, so it calls it once a class.
+    play = _loop_over_classes(rule, loss, getitem)
+    return lambda state, tape, copies: play(
+        [of_class(state, k) for k in range(len(copies.spare))], tape, copies
+    )
+
+
+def _loop_over_classes(rule: Any, loss: Loss, of_class: Function) -> Function:
     predict, rounding, start, update = _methods(rule)
+    kinked = loss.kinked
 
     @helper
     def predict_all(state: Any, x: Floats, t: int, scores: Floats) -> Any:
         for k in range(len(scores)):
             scores[k] = predict(of_class(state, k), x, t)
-        return rounding(of_class(state, 0), x)
+        return rounding(of_class(state, 0), x) if kinked else 0.0
 
     @helper
     def update_all(state: Any, x: Floats, y: float, g: Floats, t: int, n: int) -> None:
-        start(state, n, t)
+        start(of_class(state, 0), n, t)
         for k in range(len(g)):
             update(of_class(state, k), x, y, g[k], t)
 
-    return _compiled(loop(predict_all, loss, update_all), rule, loss.name)
+    return loop(predict_all, loss, update_all)
 
 
 class Entries(NamedTuple):

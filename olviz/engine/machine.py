@@ -21,7 +21,7 @@ _COMPILED_CELLS, _PLAIN_CELLS = 2**21, 2**14
 
 
 class Played(NamedTuple):
-    """What happened in a stretch of rounds. See `Tape`."""
+    """What happened in some rounds. See `Tape`."""
 
     predictions: Floats
     gradients: Floats
@@ -31,7 +31,7 @@ class Played(NamedTuple):
 
 
 class Machine:
-    """One learner at work. Runs, replays and live play all go through `advance`."""
+    """A learner with its state. Runs, replays and live play all go through `advance`."""
 
     def __init__(self, learner: Learner, like: Stream, loss: str, seed: int = 0) -> None:
         """`like` is any stream of the right shape and task."""

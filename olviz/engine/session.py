@@ -37,6 +37,17 @@ def check_suits(learner: Learner, stream: Stream) -> None:
 class Session:
     """A learner that is asked for predictions and told the targets, round by round.
 
+    Use it to choose each example after seeing the learner's answer. It can be copied or pickled,
+    and then goes on exactly as the original would.
+
+    Args:
+        learner: The rule with its parameters, such as `ScInOL2()`.
+        d: The number of features.
+        task: "regression", "binary" (y = ±1) or "multiclass" (y = 0, …, classes − 1).
+        classes: The number of classes, if the task is multiclass.
+        loss: As for `olviz.run`.
+        seed: Chooses NN-PA's pivots.
+
     >>> from olviz import OGD
     >>> session = Session(OGD(eta=0.5), d=1)
     >>> for _ in range(3):
@@ -66,11 +77,14 @@ class Session:
         self._played: list[tuple[Floats, float]] = []
 
     def predict(self, x: ArrayLike) -> float | Floats:
-        """What the learner would predict for x in the next round. Asking changes nothing."""
+        """The prediction for the d features x in the next round. Asking changes nothing.
+
+        It is one number, or a score for each class if the task is multiclass.
+        """
         return ask(self._machine, self._round(x, 1.0), len(self._played) + 1)
 
     def learn(self, x: ArrayLike, y: float) -> None:
-        """Play the next round."""
+        """Play the next round, with the d features x and the target y."""
         example = self._round(x, y)
         self._machine.advance(example.X, example.y, len(self._played) + 1)
         self._played.append((example.X[0], example.y[0]))

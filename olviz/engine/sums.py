@@ -1,6 +1,6 @@
 """The arithmetic that rules share."""
 
-from numpy import sqrt
+from math import sqrt
 
 from olviz.arrays import Floats
 from olviz.engine.compiled import helper, summing
@@ -44,8 +44,7 @@ def hypot(a: float, b: float) -> float:
     """√(a² + b²) without overflow."""
     small, large = min(abs(a), abs(b)), max(abs(a), abs(b))
     ratio = divide(small, large)
-    length: float = large * sqrt(1.0 + ratio * ratio)
-    return length
+    return large * sqrt(1.0 + ratio * ratio)
 
 
 @helper

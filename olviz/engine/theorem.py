@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from olviz.arrays import Floats, finite_array
 from olviz.domains import Domain
-from olviz.engine.compiled import entry
+from olviz.engine.compiled import accelerated, entry
 from olviz.engine.sums import hypot
 from olviz.errors import InputError
 from olviz.progress import pulse
@@ -115,10 +115,11 @@ class SumOverFeatures(Theorem, Generic[L]):
         """Chunk by chunk: the round t, S = √Σ(gx)², and Ŝ = √(S² + M²) with M = max |x|."""
         stream = self.trace.stream
         M, S = np.zeros(stream.d), np.zeros((stream.K, stream.d))
+        accumulate = _accumulate if accelerated() else _accumulate_in_numpy
         for rows, t in self.chunks():
             S_t, S_hat_t = np.empty((2, len(t), *S.shape))
             g = self.trace.gradients[rows].reshape(len(t), -1)
-            _accumulate(stream.X[rows], g, M, S, S_t, S_hat_t)
+            accumulate(stream.X[rows], g, M, S, S_t, S_hat_t)
             yield {"t": t, "S": S_t, "Ŝ": S_hat_t}
 
     def with_weight_ranges(self, statistics: Iterator[Statistics]) -> Iterator[Statistics]:
@@ -175,6 +176,7 @@ def _total(terms: dict[str, Floats], u: Floats) -> Floats:
 
 @entry
 def _accumulate(X: Floats, g: Floats, M: Floats, S: Floats, S_t: Floats, S_hat_t: Floats) -> None:
+    """Bring M and S up to date over these rounds, and write each round's S and Ŝ."""
     for n in range(len(X)):
         for i in range(len(M)):
             M[i] = max(M[i], abs(X[n, i]))
@@ -183,3 +185,13 @@ def _accumulate(X: Floats, g: Floats, M: Floats, S: Floats, S_t: Floats, S_hat_t
                 S[k, i] = S_t[n, k, i] = hypot(S[k, i], g[n, k] * X[n, i])
             for i in range(len(M)):
                 S_hat_t[n, k, i] = hypot(S[k, i], M[i])
+
+
+def _accumulate_in_numpy(
+    X: Floats, g: Floats, M: Floats, S: Floats, S_t: Floats, S_hat_t: Floats
+) -> None:
+    """The same where nothing is compiled, and loops would be slow."""
+    M_t = np.maximum(M, np.maximum.accumulate(np.abs(X)))
+    S_t[:] = np.hypot(S, np.hypot.accumulate(g[:, :, None] * X[:, None]))
+    S_hat_t[:] = np.hypot(S_t, M_t[:, None])
+    M[:], S[:] = M_t[-1], S_t[-1]

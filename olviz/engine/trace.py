@@ -32,6 +32,15 @@ class Trace:
     """A recorded run. Rounds count from 1, so round t is at index t − 1 of each array.
 
     It keeps a few numbers a round, and checkpoints from which any round is replayed exactly.
+
+    Attributes:
+        predictions: Each round's ŷ, of shape (T,), or (T, K) for K classes.
+        losses: Each round's loss. `loss` is its name.
+        gradients: Each round's g = ∂ℓ/∂ŷ, shaped as the predictions are.
+        record: NN-PA's notes on every round, by name. Empty for other learners.
+        final_weights: The weights after the last update.
+        diverged_at: The first round whose numbers left the floating-point range, or None. From
+            there on they are NaN.
     """
 
     learner: Learner
@@ -39,15 +48,11 @@ class Trace:
     seed: int
     loss: str
     predictions: Floats
-    """ŷ_t, of shape (T,) or (T, K)."""
     losses: Floats
     gradients: Floats
-    """g_t = ∂ℓ/∂ŷ, shaped as the predictions are."""
     record: dict[str, NDArray[Any]]
-    """Whatever else the rule notes down in every round."""
     final_weights: Floats
     diverged_at: int | None
-    """The first round whose numbers left the floating-point range. From there on they are NaN."""
     _stride: int = field(kw_only=True)
     _checkpoints: Floats = field(kw_only=True)
     """The memory after rounds stride, 2·stride, … and T."""

@@ -19,7 +19,7 @@ R = TypeVar("R")
 
 WORKERS = min(os.cpu_count() or 1, 4)
 """The threads of one call, unless it asks for another number."""
-_PULSE = 0.05
+_REPORT_SECONDS = 0.05
 """The most seconds between two reports of progress."""
 
 
@@ -80,10 +80,10 @@ def parallel_map(
         for thread in threads:
             report()
             # Waking for each item would take the GIL from the workers.
-            thread.join(_PULSE)
+            thread.join(_REPORT_SECONDS)
             while thread.is_alive():
                 report()
-                thread.join(_PULSE)
+                thread.join(_REPORT_SECONDS)
     finally:
         left.set()
         for thread in threads:

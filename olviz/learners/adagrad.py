@@ -50,6 +50,10 @@ class AdaGrad(Learner):
     """Gradient descent that divides each step by the size of the gradients so far.
 
     The first step is η whatever the feature's unit, so predictions still depend on that unit.
+    It learns any task, and has a regret bound.
+
+    Args:
+        eta: The learning rate η > 0, which is the size of each weight's first step.
 
     >>> from olviz import Stream, run
     >>> run(AdaGrad(eta=0.5), Stream([[1, 100]], [3])).final_weights.tolist()

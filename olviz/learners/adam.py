@@ -4,10 +4,10 @@ D. P. Kingma, J. Ba. Adam: A Method for Stochastic Optimization. ICLR 2015.
 """
 
 from dataclasses import dataclass
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
-from numpy import sqrt
 
 from olviz.arrays import Floats
 from olviz.engine.learner import LEARNING_RATE, Learner
@@ -38,7 +38,12 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Adam(Learner):
-    """Step along a running mean of the gradients, divided by their running size.
+    """Gradient descent along a running mean of the gradients, divided by their running size.
+
+    It learns any task. It has no regret bound.
+
+    Args:
+        eta: The learning rate η > 0, which is about the size of each weight's step.
 
     >>> from olviz import Stream, run
     >>> run(Adam(eta=0.5), Stream([[1, 100]], [3])).final_weights.round(6).tolist()

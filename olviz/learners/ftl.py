@@ -1,4 +1,4 @@
-"""Follow the leader: play whatever has been best so far. It has no bound, and with good reason."""
+"""Follow the leader, which the first lecture uses to show why learners need to be stable."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -29,7 +29,13 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class FTL(Learner):
-    """The best weights in a ball so far: exactly for the linear loss, and on tangents for others.
+    """Follow the leader: predict with the weights in a ball that have been best so far.
+
+    They are exactly the best under the linear loss, and the best for the tangents of any other.
+    It learns regression and two classes. It has no bound: its regret can grow in every round.
+
+    Args:
+        radius: The ball's radius R > 0.
 
     >>> from olviz import Stream, run
     >>> run(FTL(), Stream([[1], [1], [1]], [0.5, -1, 1]), loss="linear").predictions.tolist()

@@ -64,7 +64,12 @@ class KTBound(SumOverFeatures["KT"]):
 
 @dataclass(frozen=True, kw_only=True)
 class KT(Learner):
-    """Bet the share G/t of the wealth. It has no rate, but it needs features from −1 to 1.
+    """Coin betting: each weight is a bet of the share G/t of its wealth, where G = −Σgx.
+
+    It learns any task and has no learning rate. Its bound needs every gx to lie from −1 to 1.
+
+    Args:
+        epsilon: Each weight's starting wealth ε > 0.
 
     >>> from olviz import Stream, run
     >>> run(KT(), Stream([[1], [1], [1]], [9, 9, 9])).predictions.tolist()

@@ -6,10 +6,10 @@ The state holds x/M and wM. The rule's w ← wM/|x|, when M grows to |x|, leaves
 """
 
 from dataclasses import dataclass
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
-from numpy import sqrt
 
 from olviz.arrays import Floats
 from olviz.engine.learner import LEARNING_RATE, Arrays, Learner
@@ -45,6 +45,11 @@ class Rule(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class NAG(Learner):
     """AdaGrad in units of each feature's largest value: scale-invariant, but with a rate to tune.
+
+    It learns any task. olviz has no regret bound for it.
+
+    Args:
+        eta: The learning rate η > 0.
 
     >>> from olviz import Stream, run
     >>> run(NAG(eta=0.5), Stream([[100]], [3])).final_weights.tolist()

@@ -93,7 +93,19 @@ class NonNegativeTheorem1(Theorem1):
 
 @dataclass(frozen=True, kw_only=True)
 class NNPA(PassiveAggressive):
-    """Move to the nearest non-negative weights that predict within ε of the target (Eq. 3).
+    """Non-negative passive-aggressive regression, for features and targets that are not negative.
+
+    It moves to the nearest non-negative weights that predict within ε of the target (Eq. 3).
+    A run's `record` has each round's case of Lemma 1, its step and its number of pivots.
+
+    Args:
+        variant: "plain" always reaches the tube. "I" caps each step at C, and has a regret
+            bound. "II" shortens each step, the more so the smaller C is.
+        C: The aggressiveness, above 0. A small C resists noise.
+        epsilon: The half-width ε ≥ 0 of the tube around the target, in which nothing changes.
+        solver: How θ is found when the prediction is too high: "pivot" (Algorithm 3), "sort",
+            "bisection" or "approximate".
+        tolerance: Bisection stops once |f(θ)| ≤ tolerance × (y + ε).
 
     >>> from olviz import run
     >>> stream = Stream([[3, 1], [1, 1]], [10, 1])

@@ -6,10 +6,10 @@ M. Zinkevich. Online Convex Programming and Generalized Infinitesimal Gradient A
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from math import sqrt
 from typing import NamedTuple, cast
 
 import numpy as np
-from numpy import sqrt
 from numpy.typing import ArrayLike
 
 from olviz.arrays import Floats, Ints, read_only
@@ -140,7 +140,14 @@ class DecayingPerFeature(PerFeature):
 
 @dataclass(frozen=True, kw_only=True)
 class OGD(Learner):
-    """Step against the gradient. `eta` is one rate, or a sequence with one for each feature.
+    """Online gradient descent: w ← w − ηgx. It learns any task, and has a regret bound.
+
+    Args:
+        eta: The learning rate η > 0, or a sequence with one rate for each feature.
+        decay: Whether round t uses the rate η/√t.
+        rates: A factor on η for each feature. Empty gives them all the same rate.
+        radius: If given, the weights are projected into the ball of this radius after each
+            step. That needs one rate for all features, and at most two classes.
 
     >>> from olviz import run
     >>> run(OGD(eta=[0.5, 0.01]), Stream([[1, 100]], [3])).final_weights.tolist()

@@ -167,9 +167,15 @@ class PassiveAggressive(Learner):
 
 @dataclass(frozen=True, kw_only=True)
 class PA(PassiveAggressive):
-    """Move the weights as little as will bring the prediction within ε of the target.
+    """Passive-aggressive learning: the least change that predicts within ε of the target.
 
-    On two classes, as little as will give it a margin of 1. ε then plays no part.
+    On two classes it is the least change that gives a margin of 1, and ε plays no part.
+
+    Args:
+        variant: "plain" always reaches the tube. "I" caps each step at C, and has a regret
+            bound. "II" shortens each step, the more so the smaller C is.
+        C: The aggressiveness, above 0. A small C resists noise.
+        epsilon: The half-width ε ≥ 0 of the tube around the target, in which nothing changes.
 
     >>> from olviz import Stream, run
     >>> run(PA(variant="plain", epsilon=1), Stream([[1, -1]], [5])).final_weights.tolist()

@@ -28,7 +28,9 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Perceptron(Learner):
-    """It has no parameter. Its guarantee is on its mistakes, and not on its regret.
+    """The Perceptron, for two classes: w ← w + yx after each mistake.
+
+    It has no parameter. Its guarantee is on its mistakes, and not on its regret.
 
     >>> from olviz import Stream, run
     >>> run(Perceptron(), Stream([[1, 2], [1, 1]], [1, 1], "binary")).final_weights.tolist()

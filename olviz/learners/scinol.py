@@ -8,10 +8,10 @@ M = max |x|: the state holds x/M, G/M, S²/M² and wM, and M itself is 1 in ever
 """
 
 from dataclasses import dataclass
+from math import sqrt
 from typing import Any
 
 import numpy as np
-from numpy import sqrt
 
 from olviz.arrays import Floats
 from olviz.engine.compiled import helper, summing
@@ -42,7 +42,7 @@ def any_beyond(x: Floats, M: Floats) -> bool:
 
 
 @summing
-def stakes(budget: Floats, S2: Floats, x: Floats) -> float:
+def rounding_scale(budget: Floats, S2: Floats, x: Floats) -> float:
     """Σ |x| budget/2r: what a rounding error in θ is multiplied by on its way to the prediction.
 
     Σ|wx| would not do. Where G has cancelled, w is 0 in one unit and a speck in another.

@@ -1,15 +1,15 @@
 """ScInOL₁: Algorithms 1 and 3 of Kempka, Kotłowski and Warmuth (2019), in units of M."""
 
 from dataclasses import dataclass
+from math import copysign, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from numpy import copysign, exp, sqrt
 
 from olviz.arrays import Floats
 from olviz.engine.learner import Arrays
 from olviz.engine.sums import absolute_dot, dot
-from olviz.learners.scinol import ScInOL, ScInOLTheorem, observe, stakes
+from olviz.learners.scinol import ScInOL, ScInOLTheorem, observe, rounding_scale
 
 
 class Rule(NamedTuple):
@@ -27,7 +27,7 @@ class Rule(NamedTuple):
             r = sqrt(s.S2[i] + 1)  # 3
             theta = s.G[i] / r
             s.beta[i] = min(s.beta[i], s.epsilon * (s.S2[i] + 1) / (s.x[i] ** 2 * t))  # 4
-            s.w[i] = s.beta[i] * copysign(exp(abs(theta) / 2) - 1, theta) / (2 * r)  # 5, Eq. 10
+            s.w[i] = s.beta[i] * copysign(np.exp(abs(theta) / 2) - 1, theta) / (2 * r)  # 5, Eq. 10
         return dot(s.w, s.x)  # 6
 
     def update(s, x: Floats, y: float, g: float, t: int) -> None:
@@ -36,7 +36,7 @@ class Rule(NamedTuple):
             s.S2[i] += (g * s.x[i]) ** 2
 
     def rounding(s, x: Floats) -> float:
-        return stakes(s.beta, s.S2, s.x) + absolute_dot(s.w, s.x)
+        return rounding_scale(s.beta, s.S2, s.x) + absolute_dot(s.w, s.x)
 
 
 class Theorem31(ScInOLTheorem):
@@ -59,6 +59,12 @@ class Theorem31(ScInOLTheorem):
 @dataclass(frozen=True, kw_only=True)
 class ScInOL1(ScInOL):
     """Scale-invariant online learning, with weights that grow exponentially in θ.
+
+    It learns any task and has no learning rate. Multiplying a feature by a constant changes no
+    prediction. Its regret bound is Theorem 3.1 of Kempka, Kotłowski and Warmuth.
+
+    Args:
+        epsilon: Each feature's starting budget ε > 0, in the units of the prediction.
 
     >>> from olviz import Stream, run
     >>> metres = Stream([[1.0], [2.0], [1.5]], [1, 1, 1], task="binary")

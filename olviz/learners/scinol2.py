@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
-from numpy import sqrt
 
 from olviz.arrays import Floats
 from olviz.engine.learner import Arrays
 from olviz.engine.sums import clip, dot
-from olviz.learners.scinol import ScInOL, ScInOLTheorem, observe, stakes
+from olviz.learners.scinol import ScInOL, ScInOLTheorem, observe, rounding_scale
 
 
 class Rule(NamedTuple):
@@ -36,7 +36,7 @@ class Rule(NamedTuple):
             s.eta[i] -= g * s.x[i] * s.w[i]  # 8
 
     def rounding(s, x: Floats) -> float:
-        return stakes(s.eta, s.S2, s.x)
+        return rounding_scale(s.eta, s.S2, s.x)
 
 
 class Theorem32(ScInOLTheorem):
@@ -72,6 +72,12 @@ class Theorem32(ScInOLTheorem):
 @dataclass(frozen=True, kw_only=True)
 class ScInOL2(ScInOL):
     """Scale-invariant online learning, in which each feature bets a share of its wealth η.
+
+    It learns any task and has no learning rate. Multiplying a feature by a constant changes no
+    prediction. Its regret bound is Theorem 3.2 of Kempka, Kotłowski and Warmuth.
+
+    Args:
+        epsilon: Each feature's starting budget ε > 0, in the units of the prediction.
 
     >>> from olviz import Stream, run
     >>> metres = Stream([[1.0], [2.0], [1.5]], [1, 1, 1], task="binary")

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 
 import olviz
 from olviz import registry
+from tests.learners.test_every_learner import python
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "own_learner.py"
 STREAM = olviz.Stream(np.arange(10).reshape(5, 2), [1, 2, 3, 4, 5])
@@ -37,6 +38,21 @@ def test_the_example_loads_twice_and_runs_as_a_script(load, capsys):
     runpy.run_path(str(EXAMPLE), run_name="__main__")
     regret, bound = (float(part.split()[1]) for part in capsys.readouterr().out.split(","))
     assert 0 < regret < bound
+
+
+def test_a_session_with_a_loaded_learner_goes_on_in_another_process(load, tmp_path):
+    session = olviz.Session(load(EXAMPLE.read_text())(), d=2)
+    session.learn([1, 2], 3)
+    code = f"""
+import olviz.registry, pickle, sys
+olviz.registry.load_learners({str(tmp_path / "mine.py")!r})
+session = pickle.load(sys.stdin.buffer)
+session.learn([2, 1], -3)
+print(repr(session.predict([1, 3])))
+"""
+    elsewhere = float(python(code, pickle.dumps(session)))
+    session.learn([2, 1], -3)
+    assert elsewhere == session.predict([1, 3]) != 0
 
 
 def test_a_rewritten_kt_matches_the_built_in_one():

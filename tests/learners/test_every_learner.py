@@ -1,10 +1,12 @@
 """Every learner × every generic check. A learner joins by being in the registry."""
 
+import copy
 import dataclasses
 import os
 import pickle
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +15,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import olviz
 from examples.own_learner import BallDescent
+from olviz.arrays import read_only
 from olviz.engine import trace as trace_module
+from olviz.engine.machine import Machine
 from olviz.losses import losses_for
 from olviz.parameters import Number
 from olviz.registry import BUILT_IN
@@ -50,7 +54,15 @@ def make_stream(task, T=120):
     return olviz.Stream(X, y[task], task)
 
 
-@pytest.fixture(params=CASES, ids=lambda case: f"{case[0].label}-{case[2]}")
+def is_usual(learner, task, loss):
+    """Each pair of a rule and a loss takes seconds to compile, so the other pairs are a sweep."""
+    return loss == learner.usual_loss(task) or learner.key == "scinol2"
+
+
+@pytest.fixture(
+    params=[pytest.param(c, marks=() if is_usual(*c) else pytest.mark.sweep) for c in CASES],
+    ids=lambda case: f"{case[0].label}-{case[2]}",
+)
 def trace(request, monkeypatch):
     monkeypatch.setattr(trace_module, "STRIDE", 16)
     learner, task, loss = request.param
@@ -93,14 +105,26 @@ def test_it_never_looks_ahead(trace):
     assert_array_equal(start.final_weights, trace.inspect([50])["w_after"][0])
 
 
-def test_a_session_plays_the_same_game(trace):
+def test_a_session_plays_the_same_game_though_pickled_in_every_round(trace):
     stream = trace.stream
     session = olviz.Session(trace.learner, 4, stream.task, classes=3, loss=trace.loss, seed=3)
     for x, y, expected in zip(stream.X[:20], stream.y, trace.predictions, strict=False):
         session.predict(100 * x)  # asking must leave no mark
+        copy.deepcopy(session).learn(100 * x, y)  # nor must a copy's round
+        session = pickle.loads(pickle.dumps(session))
         assert_array_equal(session.predict(x), expected)
         session.learn(x, y)
     assert_array_equal(session.stream().X, stream.X[:20])
+
+
+def test_its_claim_to_store_the_weights_is_true(trace):
+    machine = Machine(trace.learner, trace.stream, trace.loss)
+    shape = trace.stream.weight_shape
+    weights, x = np.arange(np.prod(shape)).reshape(shape) / 100, np.full((1, 4), 2.0)
+    with suppress(KeyError):  # it has no w
+        machine.set_weights(weights)
+    scores = machine.advance(read_only(x), trace.stream.y[:1], 1).predictions
+    assert np.allclose(scores, x @ weights) == trace.learner.stores_weights
 
 
 def test_its_claim_about_scale_is_true(trace):
@@ -120,6 +144,9 @@ def test_extreme_scales_give_numbers_or_a_named_round(trace, factor):
     extreme = again(trace, X=trace.stream.X * factor)
     assert np.isfinite(extreme.losses[: extreme.finite_rounds]).all()
     assert np.isnan(extreme.losses[extreme.finite_rounds :]).all()
+    if extreme.learner.scale_invariant:
+        assert extreme.diverged_at is None
+        assert_allclose(extreme.predictions, trace.predictions, rtol=1e-6, atol=1e-9)
     report = olviz.regret(extreme, np.ones(trace.stream.weight_shape) / factor)
     assert (report.bound is None) != (report.no_bound_reason is None)
     assert extreme.inspect([120])["w"].shape == (1, *trace.stream.weight_shape)
@@ -149,16 +176,24 @@ def python(code, given=b"", **environment):
     return done.stdout
 
 
-def test_the_rules_also_run_as_plain_python():
-    jobs = [(learner, make_stream(task, T=40), 3, loss) for learner, task, loss in CASES]
+@pytest.mark.parametrize("usual", [True, pytest.param(False, marks=pytest.mark.sweep)])
+def test_the_rules_also_run_as_plain_python(usual):
+    cases = [case for case in CASES if is_usual(*case) == usual]
+    jobs = [(learner, make_stream(task, T=40), 3, loss) for learner, task, loss in cases]
     jobs += [(learner, make_stream(learner.tasks[0], T=9).rescaled(1e250)) for learner in LEARNERS]
     plain = [(learner, (s.X, s.y, s.task), *rest) for learner, s, *rest in jobs]
-    code = """
+    code = f"""
 import olviz, pickle, sys
 runs = [olviz.run(a, olviz.Stream(*s), *rest) for a, s, *rest in pickle.load(sys.stdin.buffer)]
-assert olviz.project([3, 1], [1, 1], 1).theta == 2 and olviz.regret(runs[1], [1] * 4).bound[-1] > 0
-pickle.dump([run.predictions for run in runs], sys.stdout.buffer)
+assert olviz.project([3, 1], [1, 1], 1).theta == 2
+olviz.engine.theorem.CHUNK_CELLS = 50
+bounds = [olviz.regret(run, run.final_weights).bound for run in runs[: {len(cases)}]]
+pickle.dump(([run.predictions for run in runs], bounds), sys.stdout.buffer)
 """
-    output = python(code, pickle.dumps(plain), NUMBA_DISABLE_JIT="1")
-    for job, predictions in zip(jobs, pickle.loads(output), strict=True):
-        assert_allclose(predictions, olviz.run(*job).predictions, rtol=1e-9, atol=1e-11)
+    predictions, bounds = pickle.loads(python(code, pickle.dumps(plain), NUMBA_DISABLE_JIT="1"))
+    traces = [olviz.run(*job) for job in jobs]
+    for trace, found in zip(traces, predictions, strict=True):
+        assert_allclose(found, trace.predictions, rtol=1e-9, atol=1e-11)
+    for trace, found in zip(traces, bounds, strict=False):
+        expected = olviz.regret(trace, trace.final_weights).bound
+        assert found is expected is None or np.allclose(found, expected, rtol=1e-7)
