@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { roundValues } from "../../olviz/player/web/axes.js";
+import { roundValues, transform } from "../../olviz/player/web/axes.js";
 import { keepApart } from "../../olviz/player/web/labels.js";
 import { legible } from "../../olviz/player/web/lettering.js";
 import { isStep } from "../../olviz/player/web/motion.js";
@@ -136,4 +136,11 @@ test("a chart's line becomes a curve of its true values, under its plain name", 
   const data = [{ type: "scatter", name: "a &lt;b&gt;", x: [1], y: [2], customdata: [30] }];
   const [curve] = traceMarks({ figure: { data }, signed_log: 5, reveal: true, cursor: "at" });
   assert.deepEqual([curve.kind, curve.name, curve.y, curve.until], ["Curve", "a <b>", [30], "at"]);
+});
+
+test("a signed logarithmic axis gives each power of ten one length, on both sides of 0", () => {
+  const [squeeze, stretch] = transform({ signed_log: 0.005 });
+  assert.ok(Math.abs(squeeze(10) - squeeze(1) - Math.LN10) < 1e-4);
+  assert.equal(squeeze(-3), -squeeze(3));
+  assert.ok(Math.abs(stretch(squeeze(7)) - 7) < 1e-12);
 });
