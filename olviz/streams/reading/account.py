@@ -1,20 +1,11 @@
-"""Saying how a source was read, both with a result and beside an error."""
+"""Saying beside an error how far reading had come."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from olviz.errors import InputError
-from olviz.streams.reading.table import Table
-from olviz.streams.reading.wording import counted, listed
 
 _MOST_NOTES = 8
-
-
-def account(table: Table) -> str:
-    """The format, the size and the names, in one sentence."""
-    size = f"{counted(len(table), 'row')} of {counted(len(table.columns), 'column')}"
-    names = f" ({listed(table.names, 4)})" if table.has_header else ""
-    return f"Read as {table.form}: {size}{names}."
 
 
 @contextmanager

@@ -5,14 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from olviz import limits
-from olviz.arrays import Bools, Floats
+from olviz.arrays import Bools
 from olviz.errors import InputError
-from olviz.streams.reading.account import account, beside_errors
+from olviz.streams.reading.account import beside_errors
 from olviz.streams.reading.features import encode
-from olviz.streams.reading.gaps import labels_taken_as_missing, with_gaps
 from olviz.streams.reading.kinds import checked_numbers, infer_kind
-from olviz.streams.reading.labels import count_labels, read_labels
 from olviz.streams.reading.options import (
     CATEGORY,
     LEFT_OUT,
@@ -43,86 +40,78 @@ class ColumnReport:
 
 @dataclass(frozen=True)
 class Reading:
+    """A stream, and how each column of its source was read."""
+
     stream: Stream
     columns: tuple[ColumnReport, ...]
     """One for each column of the table, so that `kinds` counts positions in this."""
     sheets: tuple[str, ...]
     sheet: str
 
-    @property
-    def target(self) -> str:
-        return self.stream.target_name
-
-    @property
-    def task(self) -> str:
-        return self.stream.task
-
 
 def build_stream(table: Table, options: ReadOptions) -> Reading:
+    """Decide what each column is, and make the stream."""
     if table.shape:
         raise InputError(
             "This Matrix Market file holds a matrix, with no target. Open it on the page of matrix "
             "completion or with olviz.complete, or save it as CSV with a target column."
         )
-    told = [account(table)] if table.columns else []
-    with beside_errors([*told, *table.notes]):
-        table = with_gaps(table, options.missing_values, range(len(table.columns)))
-    with beside_errors([*told, *table.notes]):
+    with beside_errors([table.account, *table.notes] if table.columns else table.notes):
+        _check_not_empty(table)
+        table = table.with_missing(options.missing_values, range(len(table.columns)))
         return _build(table, options)
 
 
 def _build(table: Table, options: ReadOptions) -> Reading:
-    _check_not_empty(table)
-    aim, passed = target_position(table, options)
-    chosen = parse_kinds(options.kinds)
-    numeric_target = target_is_numeric(table, aim, options)
-    verdicts = {
-        k: (chosen[k], "you chose so") if k in chosen else infer_kind(table, k)
-        for k in range(len(table.columns))
-        if k != aim
+    goal, passed_over = target_position(table, options)
+    numeric_target = target_is_numeric(table, goal, options)
+    kinds = {k: (LEFT_OUT, reason) for k, reason in passed_over.items()}
+    kinds |= {k: (kind, "you chose so") for k, kind in parse_kinds(options.kinds).items()}
+    kinds = {
+        k: kinds.get(k) or infer_kind(table, k) for k in range(len(table.columns)) if k != goal
     }
-    verdicts |= {k: (LEFT_OUT, why) for k, why in passed.items() if k not in chosen}
-    features = [k for k, (kind, _) in verdicts.items() if kind != LEFT_OUT]
-    _check_features(table, options, verdicts)
-    notes = [*table.notes, *_left_out(table, verdicts)]
+    notes = [*table.notes, *_left_out(table, options, kinds)]
 
-    numbers: dict[int, Floats] = {}
-    numeric = [k for k in features if verdicts[k][0] == NUMBER]
-    for k in [*numeric, aim] if numeric_target else numeric:
-        insisted = chosen.get(k) == NUMBER
-        numbers[k], said = checked_numbers(table, k, options, insisted=insisted, target=k == aim)
-        notes += said
-    gaps = {
-        k: np.isnan(numbers[k]) if k in numbers else table.columns[k].missing
-        for k in [*features, aim]
+    # Each column in use has its numbers here, or None if it is read as labels.
+    numeric = {k: kind == NUMBER for k, (kind, _) in kinds.items() if kind != LEFT_OUT}
+    numbers = {
+        k: checked_numbers(table, k, options, notes, k == goal) if has_numbers else None
+        for k, has_numbers in (numeric | {goal: numeric_target}).items()
     }
-    rows = _usable_rows(table, {aim: gaps[aim]} if options.missing == "fill" else gaps, notes)
-    typed = not (table.task or table.columns[aim].stored_as_numbers)
+    gaps = {k: table.columns[k].missing if v is None else np.isnan(v) for k, v in numbers.items()}
+    rows = _usable_rows(table, {goal: gaps[goal]} if options.missing == "fill" else gaps, notes)
+    typed = not (table.task or table.columns[goal].stored_as_numbers)
     if typed and rows[-1] and rows[:-1].any() and ends_in_sums(numbers.values()):
         rows[-1] = False
         notes.append(f"Skipped row {table.rows[-1]:,}, which holds the sums of the rows above.")
 
-    target = read_target(table, aim, options, numbers.get(aim), rows)
-    labels = {k: read_labels(table, k, rows) for k in features if k not in numbers}
-    X, names = encode(table, options, features, numbers, labels, rows, notes)
-    name = table.columns[aim].name
-    notes += labels_taken_as_missing([table.columns[k] for k in gaps if k not in numbers])
-    notes += [*target.notes, account(table), f"The target is {quoted(name)}: {target.reason}."]
-    verdicts[aim] = TARGET, target.reason
+    y, task, classes, reason = read_target(table, goal, options.task, numbers[goal], rows, notes)
+    X, names = encode(table, options, {k: numbers[k] for k in numeric}, rows, notes)
+    for k in numbers:
+        notes += _label_as_missing(table.columns[k]) if numbers[k] is None else []
+    name = table.names[goal]
+    notes += [table.account, f"The target is {quoted(name)}: {reason}."]
     stream = Stream(
-        X,
-        target.y,
-        target.task,
-        feature_names=names,
-        target_name=name,
-        class_names=target.classes,
-        notes=notes,
+        X, y, task, feature_names=names, target_name=name, class_names=classes, notes=notes
     )
+    kinds[goal] = TARGET, reason
     reports = [
-        ColumnReport(c.name, *verdicts[k], int(gaps.get(k, c.missing).sum()), _samples(c))
+        ColumnReport(c.name, *kinds[k], int(gaps.get(k, c.missing).sum()), _samples(c))
         for k, c in enumerate(table.columns)
     ]
     return Reading(stream, tuple(reports), table.sheets, table.sheet)
+
+
+def _label_as_missing(column: Column) -> list[str]:
+    """A note if a word such as NA, which may be a region, was missing among other labels."""
+    texts, codes = column.distinct
+    found = texts.take(np.unique(codes[column.missing])).to_pylist()
+    if column.stored_as_numbers or not (words := [text for text in found if text.isalpha()]):
+        return []
+    return [
+        f"Took {listed(words)} in {quoted(column.name)} as missing. If that is a label, say which "
+        "values mean missing (missing_values='blank')."
+    ]
 
 
 def _samples(column: Column) -> tuple[str, ...]:
@@ -151,51 +140,32 @@ def _check_not_empty(table: Table) -> None:
     )
 
 
-def _check_features(
-    table: Table, options: ReadOptions, verdicts: dict[int, tuple[str, str]]
-) -> None:
-    """Refuse a table with no feature, or with a column of too many categories to encode."""
-    if all(kind == LEFT_OUT for kind, _ in verdicts.values()):
-        first = [(k, table.columns[k], why) for k, (_, why) in verdicts.items()][:5]
-        reasons = "; ".join(f"{quoted(c.name)}, because {why}" for _, c, why in first)
-        raise ChoiceError(
-            f"No column is left to be a feature. Left out: {reasons}. Set a column's kind to "
-            "'number' or 'category', or add a column.",
-            [
-                (
-                    f"Use {quoted(c.name)}",
-                    {"kinds": options.kinds_with(k, NUMBER if c.numeric.any() else CATEGORY)},
-                )
-                for k, c, _ in first
-                if not c.missing.all()
-            ],
-        )
-    for k, (kind, _) in verdicts.items():
-        if kind == CATEGORY:
-            name = quoted(table.columns[k].name)
-            try:
-                limits.FEATURES.check(count_labels(table, k) - 1, f"As categories, {name}")
-            except InputError as error:
-                remedy = f"Leave {name} out", {"kinds": options.kinds_with(k, LEFT_OUT)}
-                raise ChoiceError(str(error), [remedy]) from error
-
-
-def _left_out(table: Table, verdicts: dict[int, tuple[str, str]]) -> list[str]:
+def _left_out(table: Table, options: ReadOptions, kinds: dict[int, tuple[str, str]]) -> list[str]:
+    """Notes on the columns that are left out. It is an error if all are."""
     names = defaultdict(list)
-    for k, (kind, reason) in verdicts.items():
+    for k, (kind, reason) in kinds.items():
         if kind == LEFT_OUT:
             names[reason].append(table.columns[k].name)
-    return [
+    notes = [
         f"Left out {listed(group, 50)}{', each' if len(group) > 1 else ''} because {reason}."
         for reason, group in names.items()
     ]
+    if any(kind != LEFT_OUT for kind, _ in kinds.values()):
+        return notes
+    remedies = []
+    for k in [k for k in kinds if not table.columns[k].missing.all()][:5]:
+        kind = NUMBER if table.columns[k].numeric.any() else CATEGORY
+        remedies.append((f"Use {quoted(table.names[k])}", {"kinds": options.kinds_with(k, kind)}))
+    raise ChoiceError(
+        f"No column is left to be a feature. {' '.join(notes[:5])} Set a column's kind to "
+        "'number' or 'category', or add a column.",
+        remedies,
+    )
 
 
 def _usable_rows(table: Table, gaps: dict[int, Bools], notes: list[str]) -> Bools:
     """The rows with none of these gaps."""
-    dropped = np.zeros(len(table), dtype=bool)
-    for gap in gaps.values():
-        dropped |= gap
+    dropped: Bools = np.any(list(gaps.values()), axis=0)
     if not dropped.any():
         return ~dropped
     where = listed([table.columns[k].name for k, gap in gaps.items() if gap.any()])

@@ -1,9 +1,7 @@
 """Excel workbooks, old and new, read a row at a time."""
 
 import io
-import re
 import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -11,8 +9,7 @@ from itertools import islice
 from typing import Any
 
 from olviz import limits
-from olviz.progress import pulse
-from olviz.streams.reading.grid import SPARE_ROWS, check_shape, gather
+from olviz.streams.reading.grid import gather
 from olviz.streams.reading.layout import lay_out
 from olviz.streams.reading.numbers import looks_numeric, spell_cell
 from olviz.streams.reading.options import ReadOptions
@@ -22,26 +19,6 @@ from olviz.streams.reading.wording import quoted
 
 Rows = Iterable[Iterable[object]]
 _SAMPLE_ROWS = 30
-_EXCEL_ROWS = 2**20
-"""The most that Excel itself puts in a sheet."""
-
-
-def check_rows(archive: zipfile.ZipFile) -> None:
-    """Count the rows' tags, which takes a hundredth of the time that parsing them would.
-
-    A sheet that Excel could have made passes here, since it may not be the one that is read.
-    """
-    most = max(limits.ROWS.value + SPARE_ROWS, _EXCEL_ROWS + SPARE_ROWS)
-    for name in archive.namelist():
-        with archive.open(name) as member:
-            piece, rows = member.read(MB), 0
-            root = re.search(rb"<(\w+:|)worksheet\b", piece[:10_000])
-            while root and piece:
-                pulse()
-                rows += piece.count(b"<" + root[1] + b"row")
-                if rows > most:
-                    limits.ROWS.check(rows, "A sheet was read only in part, and already")
-                piece = member.read(MB)
 
 
 def read_xlsx(data: bytes, options: ReadOptions) -> Table:
@@ -92,15 +69,15 @@ def _read_sheet(
     if options.sheet:
         sheet = sheets[find(options.sheet, sheets, "sheet", "sheet")]
     else:
-        sheet = max(sheets, key=lambda name: (shown(name), _promise(rows(name))))
-    table = lay_out(gather(_as_text(rows(sheet))), options.header)
+        sheet = max(sheets, key=lambda name: (shown(name), _likeness_to_data(rows(name))))
+    table = lay_out(*gather(_as_text(rows(sheet))), options.header)
     notes = [f"Read the sheet {quoted(sheet)}, one of {len(sheets)}."] if len(sheets) > 1 else []
     return replace(
         table, sheets=sheets, sheet=sheet, notes=(*notes, *table.notes), form="an Excel sheet"
     )
 
 
-def _promise(rows: Rows) -> tuple[bool, bool, bool]:
+def _likeness_to_data(rows: Rows) -> tuple[bool, bool, bool]:
     """How much a sheet looks like data, and not like a page of notes or an empty one."""
     texts = (filter(None, map(spell_cell, row)) for row in islice(rows, _SAMPLE_ROWS))
     filled = [list(islice(row, 100)) for row in texts]
@@ -110,18 +87,11 @@ def _promise(rows: Rows) -> tuple[bool, bool, bool]:
 
 
 def _as_text(rows: Rows) -> Iterator[list[str]]:
-    """A sheet can repeat one long text, or skip to a far row, at no cost in its own size."""
-    size = checked = 0
-    widest = limits.FEATURES.value + 1
-    last = limits.ROWS.value + SPARE_ROWS
-    for number, row in enumerate(rows, 1):
-        pulse()
+    """A sheet can repeat one long text at no cost in its own size, so its text has a limit too."""
+    size, most = 0, limits.FILE_MB.value * MB
+    for row in rows:
         cells = list(map(spell_cell, row))
         size += sum(map(len, cells))
-        if size > checked + MB or number > last:
-            checked = size
+        if size > most:
             check_bytes(size, "The sheet was read only in part, and its text already")
-            check_shape(number, 1)
-        if len(cells) > widest:
-            check_shape(1, sum(map(bool, cells)))
         yield cells

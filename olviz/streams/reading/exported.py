@@ -53,6 +53,7 @@ def restore(table: Table, line: str) -> Table:
     task, classes, names = facts.get("task", [""])[0], facts.get("class", []), facts.get("name", [])
     if task not in TASKS or not table.columns:
         return table
+    table = replace(table, decimal="point" if table.separator == "," else "")
     name_of = dict(zip(as_cells(names), names, strict=True))
     columns = [replace(c, name=name_of.get(c.name, c.name)) for c in table.columns]
     for position, column in enumerate(columns[:-1]):

@@ -8,7 +8,7 @@ import numpy as np
 from olviz import limits
 from olviz.progress import pulse
 from olviz.streams.arrow import pa, pc
-from olviz.streams.reading.numbers import Cells, spell_cell
+from olviz.streams.reading.numbers import EXACT, Cells, spell_cell
 from olviz.streams.reading.options import CATEGORY, LEFT_OUT
 from olviz.streams.reading.table import Column, Table, unique_names
 from olviz.streams.reading.unpacking import MB, check_bytes
@@ -16,37 +16,25 @@ from olviz.streams.reading.unpacking import MB, check_bytes
 if TYPE_CHECKING:
     import pandas as pd
 
-EXACT = 2**53
-"""Larger whole numbers stay text: as floats, neighbouring ids would become one."""
-_OTHER = "it holds neither numbers nor text"
-
 
 def frame_table(frame: "pd.DataFrame") -> Table:
     """A DataFrame as a table. A categorical column stays one, and the index is not read."""
     names, notes = unique_names([str(name).strip() for name in frame.columns])
-    if index := [str(name) for name in frame.index.names if name is not None]:
-        notes.append(f"Left out the index ({', '.join(index)}).")
+    notes += [f"Left out the index ({name})." for name in frame.index.names if name is not None]
     columns = [_from_series(name, frame.iloc[:, i]) for i, name in enumerate(names)]
     return Table(tuple(columns), np.arange(len(frame)) + 1, tuple(notes), form="a DataFrame")
 
 
 def _from_series(name: str, series: "pd.Series[Any]") -> Column:
     pulse()
-    if series.dtype.kind == "f" or (series.dtype.kind in "iu" and _fit_floats(series)):
-        return Column(name, pa.array(series.to_numpy(dtype=np.float64, na_value=np.nan)))
-    if series.dtype.kind == "c":
-        return Column(name, _text(pa.array(series.astype(str))), kind=LEFT_OUT, reason=_OTHER)
-    if series.dtype.name == "category" and series.cat.categories.dtype.name == "interval":
+    categorical = series.dtype.name == "category"
+    if categorical and series.cat.categories.dtype.name == "interval":
         series = series.cat.rename_categories(str)  # the bins of pandas.cut
     try:
         cells = pa.array(series, from_pandas=True)
     except (pa.ArrowException, TypeError, OverflowError):  # a mixture of types
         cells = pa.array(map(spell_cell, series.astype(object).where(series.notna(), None)))
-    return _column(name, cells, categorical=series.dtype.name == "category")
-
-
-def _fit_floats(numbers: "pd.Series[Any]") -> bool:
-    return not ((numbers > EXACT) | (numbers < -EXACT)).any()
+    return _column(name, cells, categorical)
 
 
 def read_parquet(data: bytes) -> Table:
@@ -86,8 +74,8 @@ def read_parquet(data: bytes) -> Table:
             parts.append(batch.column(copy))
             size += parts[-1].nbytes if field.name in steps else 0
             check_bytes(size, "The file was read only in part, and its text already")
-        parts = parts or [pa.array([], field.type)]
-        columns.append(_column(name, pa.chunked_array(parts), pa.types.is_dictionary(field.type)))
+        cells = pa.chunked_array(parts or [pa.array([], field.type)])
+        columns.append(_column(name, cells, pa.types.is_dictionary(field.type)))
     return Table(tuple(columns), np.arange(rows) + 1, tuple(notes), form="Parquet")
 
 
@@ -96,27 +84,26 @@ def _text(cells: Cells) -> Cells:
 
 
 def _column(name: str, cells: Cells, categorical: bool) -> Column:
-    if isinstance(cells, pa.ChunkedArray):
-        cells = cells.combine_chunks()
+    cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
     types, coded = pa.types, pa.types.is_dictionary(cells.type)
     held = cells.type.value_type if coded else cells.type
+    words = "string" in str(held) and not types.is_nested(held)
     if types.is_temporal(held):
         return Column(name, _text(cells), kind=LEFT_OUT, reason="it holds dates or times")
-    if not coded and (types.is_integer(held) or types.is_floating(held) or types.is_decimal(held)):
-        digits = cells.cast(pa.string()) if types.is_decimal(held) else cells
-        numbers = digits.cast(pa.float64(), safe=False).fill_null(np.nan)
-        rounded = not types.is_floating(held) and (np.abs(np.asarray(numbers)) >= EXACT).any()
-        return Column(name, _text(cells) if rounded else numbers)
-    words = types.is_string(held) or types.is_large_string(held) or types.is_string_view(held)
     if coded and (words or categorical):
         levels = pa.array([*(spell_cell(v).strip() for v in cells.dictionary.to_pylist()), ""])
         codes = cells.indices.cast(pa.int32()).fill_null(len(levels) - 1)
         cells = pa.DictionaryArray.from_arrays(codes, levels)
-        if categorical:
-            return Column(name, cells, kind=CATEGORY, reason="the source declares it categorical")
-        return Column(name, cells)
+        reason = "the source declares it categorical" if categorical else ""
+        return Column(name, cells, kind=CATEGORY if categorical else "", reason=reason)
+    if types.is_integer(held) or types.is_floating(held) or types.is_decimal(held):
+        digits = cells.cast(pa.string()) if types.is_decimal(held) else cells
+        numbers = digits.cast(pa.float64(), safe=False).fill_null(np.nan)
+        rounded = not types.is_floating(held) and (np.abs(np.asarray(numbers)) >= EXACT).any()
+        return Column(name, _text(cells) if rounded else numbers)
     if types.is_boolean(held):
         return Column(name, _text(pc.if_else(cells, "True", "False")))
     if words or types.is_null(held):
         return Column(name, _text(cells))
-    return Column(name, _text(pa.repeat("…", len(cells))), kind=LEFT_OUT, reason=_OTHER)
+    reason = "it holds neither numbers nor text"
+    return Column(name, _text(pa.repeat("…", len(cells))), kind=LEFT_OUT, reason=reason)

@@ -6,14 +6,20 @@ import numpy as np
 
 from olviz.arrays import Floats
 from olviz.progress import pulse
-from olviz.streams.arrow import pc
-from olviz.streams.reading.labels import count_labels
-from olviz.streams.reading.numbers import mask
-from olviz.streams.reading.options import CATEGORY, LEFT_OUT, NUMBER, ChoiceError, ReadOptions
+from olviz.streams.reading.numbers import matches
+from olviz.streams.reading.options import (
+    CATEGORY,
+    LEFT_OUT,
+    NUMBER,
+    ChoiceError,
+    ReadOptions,
+    parse_kinds,
+)
 from olviz.streams.reading.table import Column, Table
 from olviz.streams.reading.wording import counted, quoted
 
 MOST_LEVELS = 100
+DATES = "it holds dates or times"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = (
     r"(?i)^((\w+,? )?(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?)([ T,].*)?"
@@ -42,9 +48,10 @@ def is_numeric(column: Column) -> bool:
 
 
 def holds_dates(column: Column) -> bool:
+    """Date parsers will not do here: they also take labels such as T1, 1st and 10-20."""
     texts, codes = column.distinct
     sample = texts.take(np.unique(codes[~column.missing][:1000]))
-    return bool(2 * mask(pc.match_substring_regex(sample, _DATE)).sum() > len(sample))
+    return bool(2 * matches(sample, _DATE).sum() > len(sample))
 
 
 def infer_kind(table: Table, position: int) -> tuple[str, str]:
@@ -62,12 +69,12 @@ def infer_kind(table: Table, position: int) -> tuple[str, str]:
         reason = "" if column.plain is None else _not_a_measure(table, column, column.plain)
         return (LEFT_OUT, reason) if reason else (NUMBER, "it holds numbers")
     if not column.kind and holds_dates(column):
-        return LEFT_OUT, "it holds dates or times"
-    levels = count_labels(table, position)
+        return LEFT_OUT, DATES
+    levels = column.count()
     if levels == 1:
         return LEFT_OUT, "it has the same text in every row"
     mostly_distinct = levels == present >= 5 or (levels > 20 and 2 * levels > present)
-    if levels == present and _under_blank_corner(table, column):
+    if levels == present and _holds_row_names(table, column):
         return LEFT_OUT, "it names the rows"
     if levels > MOST_LEVELS or (mostly_distinct and not column.kind):
         if not column.kind and 2 * column.numeric.sum() > present:
@@ -78,7 +85,7 @@ def infer_kind(table: Table, position: int) -> tuple[str, str]:
     return CATEGORY, column.reason or "it holds text with few different values"
 
 
-def _under_blank_corner(table: Table, column: Column) -> bool:
+def _holds_row_names(table: Table, column: Column) -> bool:
     """Whether a column stands where R writes its row names, and pandas its index."""
     if _ROW_NAMES.fullmatch(column.name):
         return True
@@ -92,46 +99,40 @@ def _not_a_measure(table: Table, column: Column, values: Floats) -> str:
         return ""
     low, high = values.min(), values.max()
     if _DATE_NAME.fullmatch(column.name) and any(a <= low <= high <= b for a, b in _DATE_NUMBERS):
-        return "it holds dates or times"
+        return DATES
     if (values != np.floor(values)).any():
         return ""
     counts_up = low in (0, 1) and bool((np.diff(values) == 1).all())
-    blank_corner = _under_blank_corner(table, column)
-    if ID_NAME.fullmatch(column.name) or blank_corner:
-        if counts_up:
-            return "it numbers the rows"
-        if (
-            blank_corner
-            or column.name.lower().endswith("id")
-            or len(np.unique(values)) == len(values)
-        ):
-            return "it is an identifier"
-    return "it numbers the rows" if counts_up and len(values) >= 20 else ""
+    row_names, id_name = _holds_row_names(table, column), ID_NAME.fullmatch(column.name)
+    if counts_up and (row_names or id_name or len(values) >= 20):
+        return "it numbers the rows"
+    is_id = id_name and (column.name.lower().endswith("id") or column.count() == len(values))
+    return "it is an identifier" if row_names or is_id else ""
 
 
 def checked_numbers(
-    table: Table, position: int, options: ReadOptions, *, insisted: bool, target: bool = False
-) -> tuple[Floats, list[str]]:
-    """A column's numbers, and notes. A stray word stops the reading, unless the user insisted."""
+    table: Table, position: int, options: ReadOptions, notes: list[str], is_target: bool
+) -> Floats:
+    """A column's numbers. A stray word stops the reading, unless its kind was set to "number"."""
     column, values = table.columns[position], table.numbers(position)
     name = quoted(column.name)
-    said = table.conversions(position)
-    notes = [f"Read the numbers in {name} {' and '.join(said)}."] if said else []
+    if said := table.conversions(position):
+        notes.append(f"Read the numbers in {name} {' and '.join(said)}.")
     stray = column.words | np.isinf(values)
     if not stray.any():
-        return values, notes
+        return values
     index, count = int(stray.argmax()), int(stray.sum())
     row, text = f"{table.rows[index]:,}", quoted(column.text(index))
-    if insisted:
+    if parse_kinds(options.kinds).get(position) == NUMBER:
         notes.append(
             f"In {name}, took {counted(count, 'cell')} without a finite number as missing "
             f"(the first is {text} in row {row})."
         )
-        return np.where(stray, np.nan, values), notes
+        return np.where(stray, np.nan, values)
     labels = {
         NUMBER: f"Treat {text if count == 1 else 'such cells'} as missing",
         CATEGORY: f"Read {name} as categories",
-    } | ({} if target else {LEFT_OUT: f"Leave {name} out"})
+    } | ({} if is_target else {LEFT_OUT: f"Leave {name} out"})
     choices = [(label, {"kinds": options.kinds_with(position, k)}) for k, label in labels.items()]
     hint = ""
     if index == 0 and not table.has_header:

@@ -3,23 +3,24 @@
 import re
 import unicodedata
 from collections import Counter
+from dataclasses import replace
 from statistics import median_low
 
 import numpy as np
 
 from olviz import limits
+from olviz.arrays import Bools, Ints
 from olviz.errors import InputError
 from olviz.streams.arrow import pc
-from olviz.streams.reading.grid import SPARE_ROWS, Grid
+from olviz.streams.reading.grid import SPARE_ROWS
 from olviz.streams.reading.numbers import NO_NUMBER, looks_numeric, mask
 from olviz.streams.reading.options import LEFT_OUT
-from olviz.streams.reading.summaries import is_summary, may_be_summary, subtotals
+from olviz.streams.reading.summaries import summary_rows
 from olviz.streams.reading.table import Column, Table, unique_names
 from olviz.streams.reading.wording import counted, listed, quoted
 
 _UNITS = re.compile(r"[(\[].*[)\]]|[%$€£-]|°.|units?|[kmc][gm]|\w{1,3}/\w{1,3}|usd|eur|mpa", re.I)
 _YEAR = re.compile(r"(19|20)\d\d")
-_MOST_FOOTER_ROWS = 20
 
 
 def _filled(row: list[str]) -> int:
@@ -123,91 +124,71 @@ class _Sample:
         return row
 
 
-def lay_out(grid: Grid, header: str, separator: str = "") -> Table:
-    """Make a table of a grid. `separator` is empty for a sheet, whose cells cannot slip."""
+def lay_out(grid: Table, lengths: Ints, header: str, separator: str = "") -> Table:
+    """Find the table in a grid. `separator` is empty for a sheet, whose cells cannot slip."""
     if not grid.columns:
-        return Table((), grid.rows)
-    sample = _Sample(grid.head(2 * SPARE_ROWS))
-    rows, notes = sample.rows, []
-    top = next((k for k, row in enumerate(rows) if not sample.is_title(row)), 0)
-    place = top if header == "yes" else None if header == "no" else sample.header()
-    top = top if place is None else place
-    if place is not None and place + 2 < len(rows) and sample.continues_header(place + 1):
-        place += 1
-    start = top if place is None else place + 1
-    if top:
-        text = quoted(" ".join(filter(None, rows[0])))
-        notes.append(f"Skipped {counted(top, 'row')} above the table, starting with {text}.")
-    if place is None:
-        notes.append("There is no header, so the first row is kept as data.")
-    elif start < len(rows) - 1 and sample.is_units(rows[start]):
-        notes.append(f"Skipped row {grid.rows[start]:,}, which holds units.")
-        start += 1
-    body = _without_summaries(grid.take(slice(start, None)), sample, notes)
-    limits.ROWS.check(len(body.rows), "The file")
+        return grid
+    head = [column.cells[: 2 * SPARE_ROWS].to_pylist() for column in grid.columns]
+    sample = _Sample([list(row) for row in zip(*head, strict=True)])
+    place, start, notes = _first_rows(grid, sample, header)
     given = [""] * len(grid.columns) if place is None else sample.names(place)
-    row_names = False
-    if separator and len(body.rows):
-        width = int(np.bincount(body.lengths).argmax() if place is None else grid.lengths[place])
-        row_names = place is not None and _has_row_names(body, width, separator)
-        if row_names:
-            given, width = ["", *given[:-1]], width + 1
-        notes += _check_lengths(body, width, separator)
-    kept = [
-        (unicodedata.normalize("NFC", " ".join(name.split())), cells, number)
-        for number, (name, cells) in enumerate(zip(given, body.columns, strict=True), 1)
-        if name or pc.any(pc.not_equal(cells, "")).as_py()
-    ]
-    names, renamed = unique_names([name for name, *_ in kept])
+    width = int(np.bincount(lengths).argmax() if place is None else lengths[place])
+
+    body, lengths = grid.take(slice(start, None)), lengths[start:]
+    if skipped := summary_rows(body, sample.is_title):
+        notes.append(
+            f"Skipped {counted(len(skipped), 'row')} of summaries or remarks: "
+            f"{listed([body.label(k) for k in skipped[:100]], 20)} "
+            f"(the first is row {body.rows[skipped[0]]:,})."
+        )
+        kept = ~np.isin(np.arange(len(body)), skipped)
+        body, lengths = body.take(kept), lengths[kept]
+    limits.ROWS.check(len(body), "The file")
+
+    one_more = bool(separator) and place is not None and (lengths == width + 1).all()
+    row_names = one_more and _has_row_names(body, separator)
+    if row_names:
+        given, width = ["", *given[:-1]], width + 1
+    if separator and len(body):
+        notes += _check_lengths(body, lengths, width, separator)
+    given = [unicodedata.normalize("NFC", " ".join(name.split())) for name in given]
+    used = [k for k, column in enumerate(body.columns) if given[k] or _is_filled(column).any()]
+    names, renamed = unique_names([given[k] for k in used])
     columns = [
-        Column(name, cells, bool(text), place=number)
-        for name, (text, cells, number) in zip(names, kept, strict=True)
+        Column(name, body.columns[k].cells, named=bool(given[k]), place=k + 1)
+        for name, k in zip(names, used, strict=True)
     ]
     if row_names:
-        columns[0] = Column(names[0], kept[0][1], False, LEFT_OUT, "it names the rows")
+        columns[0] = replace(columns[0], kind=LEFT_OUT, reason="it names the rows")
     return Table(tuple(columns), body.rows, (*notes, *renamed), separator=separator)
 
 
-def _without_summaries(body: Grid, sample: _Sample, notes: list[str]) -> Grid:
-    """Drop the summaries and footnotes below the data, a total above it, and subtotals."""
-    count = len(body.rows)
-    stop = count
-    for k in range(count - 1, max(count - _MOST_FOOTER_ROWS, 1), -1):
-        row = body.row(k)
-        if may_be_summary(row):
-            if is_summary(row, body.take(slice(_end_of_data(body, k))).columns):
-                stop = k
-        elif sample.is_title(row) and stop == k + 1:
-            stop = k
-        elif not sample.is_title(row):
-            break
-    skipped = [*subtotals(body.columns[0][:stop]), *range(stop, count)]
-    if stop > 2 and is_summary(body.row(0), body.take(slice(1, stop)).columns):
-        skipped.insert(0, 0)
-    if not skipped:
-        return body
-    labels = [next(filter(None, body.row(k))) for k in skipped[:100]]
-    notes.append(
-        f"Skipped {counted(len(skipped), 'row')} of summaries or remarks: {listed(labels)} "
-        f"(the first is row {body.rows[skipped[0]]:,})."
-    )
-    return body.take(np.delete(np.arange(count), skipped))
+def _first_rows(grid: Table, sample: _Sample, header: str) -> tuple[int | None, int, list[str]]:
+    """The positions of the header and of the first row of data, and notes on what is skipped."""
+    rows, notes = sample.rows, []
+    top = next((k for k, row in enumerate(rows) if not sample.is_title(row)), 0)
+    place = top if header == "yes" else None if header == "no" else sample.header()
+    if top := top if place is None else place:
+        text = quoted(" ".join(filter(None, rows[0])))
+        notes.append(f"Skipped {counted(top, 'row')} above the table, starting with {text}.")
+    if place is None:
+        return None, top, [*notes, "There is no header, so the first row is kept as data."]
+    if place + 2 < len(rows) and sample.continues_header(place + 1):
+        place += 1
+    if place + 2 < len(rows) and sample.is_units(rows[place + 1]):
+        return place, place + 2, [*notes, f"Skipped row {grid.rows[place + 1]}, which holds units."]
+    return place, place + 1, notes
 
 
-def _end_of_data(body: Grid, index: int) -> int:
-    """Where the rows that may be summaries start, going up from this one."""
-    while index > 2 and may_be_summary(body.row(index - 1)):
-        index -= 1
-    return index
+def _is_filled(column: Column) -> Bools:
+    return mask(pc.not_equal(column.cells, ""))
 
 
-def _has_row_names(body: Grid, width: int, separator: str) -> bool:
-    """R and pandas can put a name or number before each row, and no heading over them."""
-    if len(body.columns) != width + 1 or (body.lengths != width + 1).any():
+def _has_row_names(body: Table, separator: str) -> bool:
+    """R can put a name or number before each row, and no heading over them."""
+    if not _is_filled(body.columns[-1]).any():
         return False
-    if not mask(pc.not_equal(body.columns[-1], "")).any():
-        return False
-    first: list[str] = body.columns[0][:SPARE_ROWS].to_pylist()
+    first: list[str] = body.columns[0].cells[:SPARE_ROWS].to_pylist()
     if len(set(first)) < len(first):
         return False
     if separator == "," and not all(map(_is_word, first)):  # or else 1,5 has been split in two
@@ -215,23 +196,21 @@ def _has_row_names(body: Grid, width: int, separator: str) -> bool:
     return all(_is_word(cell) or cell.isdigit() for cell in first)
 
 
-def _check_lengths(body: Grid, width: int, separator: str) -> list[str]:
+def _check_lengths(body: Table, lengths: Ints, width: int, separator: str) -> list[str]:
     """Refuse a row whose cells have slipped to the right, and note those that stop short."""
-    for cells in body.columns[width:]:
-        if (extra := mask(pc.not_equal(cells, ""))).any():
-            index = extra.argmax()
+    for column in body.columns[width:]:
+        if (extra := _is_filled(column)).any():
             raise InputError(
-                f"Row {body.rows[index]:,} has {body.lengths[index]} cells, but the table has "
+                f"Row {body.rows[extra][0]:,} has {lengths[extra][0]} cells, but the table has "
                 f"{counted(width, 'column')}. If a value holds the separator, as 1,234 may, put "
                 "it in quotes. Otherwise remove the extra cells, or choose another separator."
             )
-    if separator == " " and body.lengths.max() < width:
+    if separator == " " and lengths.max() < width:
         raise InputError(
-            f"The header has {width:,} words, but no row has more than {body.lengths.max():,} "
+            f"The header has {width:,} words, but no row has more than {lengths.max():,} "
             "cells. Put a name that has a space in quotes, or separate the cells with commas."
         )
-    short = body.rows[body.lengths < min(width, len(body.columns))]
-    if not len(short):
+    if not len(short := body.rows[lengths < width]):
         return []
     return [
         f"Took the absent cells of {counted(len(short), 'short row')} as missing values "

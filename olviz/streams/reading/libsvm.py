@@ -30,8 +30,8 @@ def is_libsvm(data: bytes) -> bool:
 def read_libsvm(data: bytes) -> Table:
     data = data.replace(b"\r", b"\n").replace(b"\t", b" ")
     lines = count_lines(data) - data.count(b"\n#") - data.startswith(b"#")
-    limits.ROWS.check(lines, "The file")
-    _check_indices(data, lines)
+    first_indices = re.findall(rb"#.*| (\d{1,30}):", data[:MB])
+    limits.check_size(lines, max(map(int, filter(None, first_indices)), default=0), "The file")
     from sklearn.datasets import load_svmlight_file  # slow to import, so after the checks
 
     try:
@@ -50,16 +50,3 @@ def read_libsvm(data: bytes) -> Table:
     note = "The label is y, and a feature that a line does not list is 0."
     columns.append(Column("y", pa.array(y)))
     return Table(tuple(columns), np.arange(len(y)) + 1, (note,), form="LIBSVM")
-
-
-def _check_indices(data: bytes, lines: int) -> None:
-    """Indices rise along a line, so its last one tells how wide the table is, without parsing."""
-    seen = set()
-    for line in Stoppable(data):
-        if b"#" in line:
-            line = line.partition(b"#")[0]
-        end = line.rfind(b":")
-        index = line[line.rfind(b" ", 0, end) + 1 : end]
-        if end > 0 and index not in seen and index.isdigit():
-            seen.add(index)
-            limits.check_size(lines, int(index[:30]), "The file")

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,32 +9,31 @@ import numpy as np
 
 from olviz.arrays import Bools, Floats, Ints
 from olviz.errors import InputError
-from olviz.progress import pulse
 from olviz.streams.matrix import Matrix, as_matrix
-from olviz.streams.reading.account import account, beside_errors
-from olviz.streams.reading.frames import EXACT, frame_table
-from olviz.streams.reading.gaps import with_gaps
-from olviz.streams.reading.numbers import NO_NUMBER, among
+from olviz.streams.reading.account import beside_errors
+from olviz.streams.reading.frames import frame_table
+from olviz.streams.reading.numbers import EXACT
 from olviz.streams.reading.options import LEFT_OUT, ChoiceError, MatrixOptions, Remedy
-from olviz.streams.reading.roles import AS_GRID, NAMES, Roles, find_roles, labels_of
+from olviz.streams.reading.roles import AS_GRID, HEADINGS, Roles, find_roles, ids_of
 from olviz.streams.reading.sources import source_table
-from olviz.streams.reading.table import Column, Table, unique_names
+from olviz.streams.reading.table import Column, Table
 from olviz.streams.reading.wording import counted, listed, quoted
 
 _CORNER = re.compile(
-    rf"{NAMES['user'].pattern}|{NAMES['item'].pattern}|id|name|index|user\W.*|.+[\W_]id|unnamed: 0",
-    re.I,
+    rf"(?i){HEADINGS['user'].pattern}|{HEADINGS['item'].pattern}"
+    r"|id|name|index|user\W.*|.+[\W_]id|unnamed: 0"
 )
-_WORK_IT_OUT = MatrixOptions()
+"""The headings that stand above a grid's row names."""
+_DEFAULTS = MatrixOptions()
 
 
-def matrix_from(source: Any, options: MatrixOptions = _WORK_IT_OUT) -> Matrix:
+def matrix_from(source: Any, options: MatrixOptions = _DEFAULTS) -> Matrix:
     """From a path, an open file, a DataFrame or an array. An array is a grid by default."""
     if isinstance(source, str | os.PathLike) or hasattr(source, "read"):
         return build_matrix(source_table(source, options.for_table), options)
     if hasattr(source, "iloc") and source.ndim == 2:
         return _from_frame(source, options)
-    if options in (_WORK_IT_OUT, MatrixOptions(layout="grid")):
+    if options in (_DEFAULTS, MatrixOptions(layout="grid")):
         return as_matrix(source)
     if hasattr(source, "tocoo"):
         raise InputError("A sparse array says itself which entries are known. Give it no options.")
@@ -56,24 +54,17 @@ def _from_frame(frame: Any, options: MatrixOptions) -> Matrix:
     frame = frame.astype({name: "Float64" for name, t in frame.dtypes.items() if t.kind == "b"})
     table = frame_table(frame.reset_index(drop=True))
     if not counts:
-        levels = frame_table(index.to_frame(index=False, name=_levels(index))).columns
-        labels = [
-            Column("index" if name is None else level.name, level.cells, name is not None, LEFT_OUT)
-            for level, name in zip(levels, index.names, strict=True)
-        ]
-        table = replace(table, columns=(*labels, *table.columns))
+        for level, name in reversed(list(enumerate(index.names))):
+            (ids,) = frame_table(index.get_level_values(level).to_frame(index=False)).columns
+            labels = Column("index" if name is None else ids.name, ids.cells, bool(name), LEFT_OUT)
+            table = replace(table, columns=(labels, *table.columns))
     matrix = build_matrix(replace(table, decimal=options.decimal), options)
     return matrix if matrix.row_names else replace(matrix, row_names=list(map(str, index)))
 
 
-def _levels(index: Any) -> Any:
-    names = unique_names([str(name) for name in index.names])[0]
-    return names if index.nlevels > 1 else names[0]
-
-
-def build_matrix(table: Table, options: MatrixOptions = _WORK_IT_OUT) -> Matrix:
+def build_matrix(table: Table, options: MatrixOptions = _DEFAULTS) -> Matrix:
     """`table` was read with these options. An error says how far reading had come."""
-    notes = [account(table)] if table.columns else []
+    notes = [table.account] if table.columns else []
     with beside_errors(notes):
         if not len(table) or not table.columns:
             raise InputError("There are no rows of data. Give a grid, or user, item, rating rows.")
@@ -85,48 +76,36 @@ def build_matrix(table: Table, options: MatrixOptions = _WORK_IT_OUT) -> Matrix:
             return _from_list(table, roles, options.missing_values, notes)
         if not options.header:
             table = _with_numbered_header(table)
-            notes[0] = account(table)
+            notes[0] = table.account
         return _from_grid(table, options.missing_values, notes)
 
 
 def _without_rows(table: Table, unwanted: Bools) -> Table:
     if not unwanted.any():
         return table
-    columns = tuple(replace(c, cells=c.cells.filter(~unwanted)) for c in table.columns)
     note = f"Skipped {counted(int(unwanted.sum()), 'row')} with no name and no number."
-    return replace(table, columns=columns, rows=table.rows[~unwanted], notes=(*table.notes, note))
+    return replace(table.take(~unwanted), notes=(*table.notes, note))
 
 
-def _values(table: Table, position: int, remedy: Remedy) -> Floats:
-    pulse()
-    column = table.columns[position]
-    if (words := column.words & ~_dashes(column)).any():
-        index = int(words.argmax())
-        on_top = index == 0 and not table.has_header
-        raise ChoiceError(
-            f"Row {table.rows[index]:,} of column {quoted(column.name)} has "
-            f"{quoted(column.text(index))}, which is not a number. Correct it, or leave it blank.",
-            [("Take the first row as the header", {"header": "yes"}), remedy]
-            if on_top
-            else [remedy],
-        )
-    return table.numbers(position)
-
-
-def _dashes(column: Column) -> Bools:
-    """A mark such as a dash means unknown, even in a column that holds little else."""
-    if column.plain is not None:
-        return np.zeros(len(column), bool)
-    return among(column.distinct[0], NO_NUMBER)[column.distinct[1]]
-
-
-def _conversions(table: Table, positions: Iterable[int]) -> list[str]:
-    said = dict.fromkeys(words for position in positions for words in table.conversions(position))
-    return [f"Read the numbers {' and '.join(list(said)[:3])}."] if said else []
+def _values(table: Table, positions: list[int], remedy: Remedy, notes: list[str]) -> Floats:
+    """These columns as an array, with NaN where a value is unknown."""
+    for column in (table.columns[k] for k in positions):
+        if column.words.any():
+            index = int(column.words.argmax())
+            header = [("Take the first row as the header", {"header": "yes"})]
+            raise ChoiceError(
+                f"Row {table.rows[index]:,} of column {quoted(column.name)} has "
+                f"{quoted(column.text(index))}, which is not a number. Correct it, or leave it "
+                "blank.",
+                [*header, remedy] if index == 0 and not table.has_header else [remedy],
+            )
+    if said := list(dict.fromkeys(words for k in positions for words in table.conversions(k))):
+        notes.append(f"Read the numbers {' and '.join(said[:3])}.")
+    return np.column_stack([table.numbers(k) for k in positions])
 
 
 def _from_list(table: Table, roles: Roles, missing_values: str, notes: list[str]) -> Matrix:
-    table = with_gaps(table, missing_values, [roles.rating])
+    table = table.with_missing(missing_values, [roles.rating])
     user, item, rating = (table.columns[position] for position in roles)
     table = _without_rows(table, user.missing & item.missing & ~rating.numeric)
     user, item, rating = (table.columns[position] for position in roles)
@@ -137,9 +116,8 @@ def _from_list(table: Table, roles: Roles, missing_values: str, notes: list[str]
     ]
     if others := [name for position, name in enumerate(table.names) if position not in roles]:
         notes.append(f"Left out {listed(others)}.")
-    values = _values(table, roles.rating, AS_GRID)
-    notes += _conversions(table, [roles.rating])
-    (users, rows), (items, columns) = labels_of(user), labels_of(item)
+    values = _values(table, [roles.rating], AS_GRID, notes)[:, 0]
+    (users, rows), (items, columns) = ids_of(user), ids_of(item)
     for column, labels, codes in ((user, users, rows), (item, items, columns)):
         if "" in labels:
             row = table.rows[(codes == labels.index("")).argmax()]
@@ -158,7 +136,7 @@ def _from_places(
     table: Table, shape: tuple[int, int], missing_values: str, notes: list[str]
 ) -> Matrix:
     """A file that gives its matrix's size, and each entry's row and column from 1."""
-    table = with_gaps(table, missing_values, [2])
+    table = table.with_missing(missing_values, [2])
     notes[:] = [
         f"Read as {table.form}: a {shape[0]:,} × {shape[1]:,} matrix. An entry that the file does "
         "not list is unknown.",
@@ -213,7 +191,7 @@ def _label_columns(table: Table) -> list[int]:
         position
         for position, column in enumerate(table.columns)
         if column.kind == LEFT_OUT
-        or (column.words & ~_dashes(column)).sum() > max(column.numeric.sum(), len(table) // 2)
+        or column.words.sum() > max(column.numeric.sum(), len(table) // 2)
     ]
     corner = table.has_header and (not first.named or _CORNER.fullmatch(first.name))
     return sorted({0, *texts}) if corner else texts
@@ -225,15 +203,14 @@ def _from_grid(table: Table, missing_values: str, notes: list[str]) -> Matrix:
     positions = [position for position in range(len(table.columns)) if position not in labels]
     if not positions:
         raise InputError("The table has no column of numbers. Check its separator.")
-    table = with_gaps(table, missing_values, positions)
+    table = table.with_missing(missing_values, positions)
     if labels:
         numbers = np.any([table.columns[position].numeric for position in positions], axis=0)
         table = _without_rows(table, table.columns[labels[0]].missing & ~numbers)
     notes += table.notes
-    grid = np.column_stack([_values(table, position, as_list) for position in positions])
+    grid = _values(table, positions, as_list, notes)
     rows, columns = np.nonzero(~np.isnan(grid))
     values, (height, width) = grid[rows, columns], grid.shape
-    notes += _conversions(table, positions)
     row_names = [table.columns[p].text(n) or str(n + 1) for p in labels[:1] for n in range(height)]
     column_names = [table.names[position] for position in positions] if table.has_header else []
     if labels[1:]:

@@ -18,6 +18,8 @@ from olviz.streams.arrow import pa, pc
 Cells: TypeAlias = Any
 """An Arrow array."""
 
+EXACT = 2**53
+"""Larger whole numbers stay text: as floats, neighbouring ids would become one."""
 MISSING = ("", "na", "n/a", "nan", "?", "null", "#n/a", "<na>")
 NO_NUMBER = (*MISSING, "none", "-", "--", "–", "—", ".")
 """Among numbers these mean "missing" too. Among words they are ordinary labels."""
@@ -126,7 +128,7 @@ def read_numbers(cells: Cells) -> Readings:
     >>> read_numbers(pa.array(["1.234,5", "(2)", "1,234", "x"])).values("comma").tolist()
     [1234.5, -2.0, 1.234, nan]
     """
-    cells, unit = pa.array(cells) if isinstance(cells, list) else cells, ""
+    unit = ""
     if matches(cells, r"[^-+\d.,eE]|\d-$").any():
         cells, unit = _tidied(cells)
     with_point = pc.replace_substring(cells, ",", "")

@@ -1,11 +1,11 @@
-"""Is a table a grid, or a list of user, item, rating? One decision, for files and DataFrames.
+"""Is a table a grid, or a list of user, item, rating?
 
 Ids that are read as ratings give a result that looks right and means nothing. So a table that may
 be a list is never taken as a grid without asking.
 """
 
 import re
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,36 +26,25 @@ class Roles(NamedTuple):
 
 AS_GRID: Remedy = ("Read it as a grid", {"layout": "grid", "user": "", "item": "", "rating": ""})
 _ID = r"[\W_]?(id|name)?"
-NAMES = {
+HEADINGS = {
     "user": re.compile(rf"(user|customer|person|student|row){_ID}|uid|i", re.I),
     "item": re.compile(rf"(item|movie|film|book|product|song|col|column){_ID}|iid|isbn|j", re.I),
     "rating": re.compile(r"(.*[\W_])?(rating|score|value|stars|count|plays)", re.I),
 }
 _ANY_ID = re.compile(r"(?i:.+[\W_]id|id[\W_].+|(user|item|movie)id|[ui]id|isbn)|.*[a-z](Id|ID)")
-_INDEX = re.compile(r"id|index|unnamed: 0", re.I)
-_WIDEST_UNNAMED_LIST = 8
 
 
 def find_roles(table: Table, options: MatrixOptions) -> Roles | None:
     """None for a grid. Raises a ChoiceError if the table could be either."""
-    if options.layout == "grid":
+    insisted = options.layout == "list" or bool(options.user or options.item or options.rating)
+    if options.layout == "grid" or (len(table.columns) < 3 and not insisted):
         return None
-    known = _given(table, options)
-    insisted = options.layout == "list" or bool(known)
     if len(table.columns) < 3:
-        if insisted:
-            raise ChoiceError("A list needs three columns: user, item and rating.", [AS_GRID])
-        return None
-    known = _with_named(table, known)
+        raise ChoiceError("A list needs three columns: user, item and rating.", [AS_GRID])
+    known = _named_roles(table, options)
     indexed = _starts_with_index(table, insisted) and 0 not in known.values()
-    free = [k for k in range(1 if indexed else 0, len(table.columns)) if k not in known.values()]
-    ids = [k for k in free if _ANY_ID.fullmatch(table.columns[k].name)]
-    keys = [role for role in ("user", "item") if role not in known]
-    if len(ids) == len(keys):
-        known |= zip(keys, ids, strict=True)
-        free = [k for k in free if k not in ids]
-    if len(free) > 3 - len(known):
-        free.sort(key=lambda k: _is_time(table.columns[k]) and k > 2)
+    free = [k for k in range(int(indexed), len(table.columns)) if k not in known.values()]
+    free.sort(key=lambda k: k > 2 and _is_time(table.columns[k]))
     unknown = [role for role in Roles._fields if role not in known]
     roles = Roles(**known, **dict(zip(unknown, free, strict=False)))
     if insisted or not unknown:
@@ -63,53 +52,53 @@ def find_roles(table: Table, options: MatrixOptions) -> Roles | None:
 
     user, item, rating = (table.columns[k] for k in roles)
     spare = [table.columns[k] for k in free[len(unknown) :]]
-    no_other_choice = len(spare) <= 1 and all(_is_time(c) or c.words.any() for c in spare)
-    has_ids = any(_ANY_ID.fullmatch(column.name) for column in table.columns[1:])
-    if has_ids and unknown == ["rating"] and no_other_choice and rating.numeric.any():
+    only_choice = len(spare) <= 1 and all(_is_time(c) or c.words.any() for c in spare)
+    has_ids = any(map(_ANY_ID.fullmatch, table.names[1:]))
+    keyed = _could_be_ids(user) and _could_be_ids(item)
+    recur = keyed and _recur_in_new_pairs(user, item)
+    if (
+        (has_ids and only_choice and unknown == ["rating"] and rating.numeric.any())
+        or (recur and only_choice and not indexed)
+        or (keyed and item.words.all() and len(table.columns) <= 4)
+    ):
         return roles
-    if _could_label(user) and _could_label(item):
-        if item.words.all() and len(table.columns) <= 4:
-            return roles
-        if _repeat_in_new_pairs(user, item):
-            if no_other_choice and not indexed:
-                return roles
-            if known or _is_narrow_and_full(table):
-                _ask(table, roles, unknown, free)
-        if _dwarf(user, item, rating) and _is_narrow_and_full(table):
-            _ask(table, roles, unknown, free)
-    if has_ids:
-        _ask(table, roles, unknown, free)
+    # A grid that is worth completing has gaps, and a list has hardly any.
+    full = len(table.columns) <= 8 and np.mean([c.missing.mean() for c in table.columns]) < 0.05
+    large = keyed and _far_above(user, rating) and _far_above(item, rating)
+    if has_ids or (recur and known) or (full and (recur or large)):
+        others = [roles._replace(**{unknown[-1]: k}) for k in free if k not in roles]
+        raise _question(table, [roles, *others[:3]])
     return None
 
 
-def _given(table: Table, options: MatrixOptions) -> dict[str, int]:
+def _named_roles(table: Table, options: MatrixOptions) -> dict[str, int]:
+    """The roles that the options give, and then those that the headings do."""
     names = {role: getattr(options, role) for role in Roles._fields}
-    given = {role: table.position(name, role) for role, name in names.items() if name}
-    if len(set(given.values())) < len(given):
+    known = {role: table.position(name, role) for role, name in names.items() if name}
+    if len(set(known.values())) < len(known):
         raise ChoiceError(
             "The user, the item and the rating must be three different columns.",
-            [(f"Work out the {role}", {role: ""}) for role in given],
+            [(f"Work out the {role}", {role: ""}) for role in known],
         )
-    return given
 
+    def headed(pattern: re.Pattern[str]) -> list[int]:
+        found = (k for k, c in enumerate(table.columns) if c.named and pattern.fullmatch(c.name))
+        return [k for k in found if k not in known.values()]
 
-def _with_named(table: Table, given: dict[str, int]) -> dict[str, int]:
-    """Add each role that a heading names."""
-    known = dict(given)
-    for role, pattern in NAMES.items():
-        for position, column in enumerate(table.columns):
-            if column.named and position not in known.values() and pattern.fullmatch(column.name):
-                known.setdefault(role, position)
-    return known
+    for role, pattern in HEADINGS.items():
+        if role not in known and (positions := headed(pattern)):
+            known[role] = positions[0]
+    keys, ids = [role for role in ("user", "item") if role not in known], headed(_ANY_ID)
+    return known | dict(zip(keys, ids, strict=True)) if len(ids) == len(keys) else known
 
 
 def _starts_with_index(table: Table, insisted: bool) -> bool:
     """Whether the first column only numbers the rows, as pandas and R write it."""
     first = table.columns[0]
-    if len(table.columns) < 4 or first.plain is None or len(np.unique(first.plain)) < len(table):
+    if len(table.columns) < 4 or first.plain is None or first.count() < len(table):
         return False
     if table.has_header:
-        return not first.named or bool(_INDEX.fullmatch(first.name))
+        return not first.named or first.name.lower() in ("id", "index", "unnamed: 0")
     return not insisted and first.plain[0] in (0, 1) and bool((np.diff(first.plain) == 1).all())
 
 
@@ -118,45 +107,31 @@ def _is_time(column: Column) -> bool:
     return column.plain is not None and bool((column.plain > 1e8).all())
 
 
-def _could_label(column: Column) -> bool:
+def _could_be_ids(column: Column) -> bool:
     if column.plain is not None:
         return bool((column.plain == np.floor(column.plain)).all())
-    return "" not in labels_of(column)[0] and bool(column.words.any() or not column.missing.any())
+    return "" not in ids_of(column)[0] and bool(column.words.any() or not column.missing.any())
 
 
-def _repeat_in_new_pairs(user: Column, item: Column) -> bool:
-    (users, rows), (items, columns) = labels_of(user), labels_of(item)
-    pairs = len(np.unique(rows * len(items) + columns))
-    count = len(rows)
+def _recur_in_new_pairs(user: Column, item: Column) -> bool:
+    (users, rows), (items, columns) = ids_of(user), ids_of(item)
+    pairs, count = len(np.unique(rows * len(items) + columns)), len(rows)
     return len(users) <= 0.75 * count and len(items) < count and pairs >= 0.9 * count
 
 
-def _dwarf(user: Column, item: Column, rating: Column) -> bool:
-    """Whether both would-be labels are far larger than any rating, as ids are."""
-    if rating.plain is None or not rating.numeric.any():
-        return False
-    largest = np.nanmax(rating.plain)
-    return all(c.plain is not None and c.plain.max() > 10 * largest > 0 for c in (user, item))
+def _far_above(ids: Column, rating: Column) -> bool:
+    largest = rating.values("point")[rating.numeric].max(initial=0)
+    return ids.plain is not None and bool(ids.plain.max() > 10 * largest > 0)
 
 
-def _is_narrow_and_full(table: Table) -> bool:
-    """A grid that is worth completing has gaps, and a list has hardly any."""
-    if len(table.columns) > _WIDEST_UNNAMED_LIST:
-        return False
-    return bool(np.mean([column.missing.mean() for column in table.columns]) < 0.05)
-
-
-def _ask(table: Table, roles: Roles, unknown: list[str], free: list[int]) -> NoReturn:
-    """Offer the likeliest list, then others that differ in one column, and then the grid."""
-    others = [k for k in free if k not in roles][:3]
-    lists = [roles, *(roles._replace(**{unknown[-1]: k}) for k in others)]
+def _question(table: Table, lists: list[Roles]) -> ChoiceError:
     choices: list[Remedy] = []
-    for positions in lists:
-        names = [table.columns[k].name for k in positions]
-        changes = {"layout": "list", **dict(zip(Roles._fields, names, strict=True))}
-        choices.append((f"User, item, rating: {listed(names)}", changes))
-    user, item, rating = (quoted(table.columns[k].name) for k in roles)
-    raise ChoiceError(
+    for roles in lists:
+        names = {role: table.names[k] for role, k in roles._asdict().items()}
+        label = f"User, item, rating: {listed(list(names.values()))}"
+        choices.append((label, {"layout": "list", **names}))
+    user, item, rating = (quoted(table.names[k]) for k in lists[0])
+    return ChoiceError(
         f"This may be a list, with users in {user} and items in {item}, or a grid in which every "
         f"number is a rating. Say which (layout='list' or 'grid'), or name the list's columns "
         f"(user={user}, item={item}, rating={rating}).",
@@ -164,8 +139,8 @@ def _ask(table: Table, roles: Roles, unknown: list[str], free: list[int]) -> NoR
     )
 
 
-def labels_of(column: Column) -> tuple[list[str], Ints]:
-    """The distinct labels in order of appearance, and each row's place among them."""
+def ids_of(column: Column) -> tuple[list[str], Ints]:
+    """The distinct ids in order of appearance, and each row's place among them."""
     texts, codes = column.distinct
     pattern = "^nan$()" if column.stored_as_numbers else r"^(\d+)\.0+$"  # 7.0 is 7
     merged = pc.dictionary_encode(pc.replace_substring_regex(texts, pattern, r"\1").take(codes))

@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from olviz import limits
 from olviz.errors import InputError
-from olviz.streams.reading.account import account, beside_errors
+from olviz.streams.reading.account import beside_errors
 from olviz.streams.reading.building import build_stream
 from olviz.streams.reading.formats import read_table
 from olviz.streams.reading.frames import frame_table
@@ -40,20 +40,30 @@ def read_stream(
     encoding: str | None = None,
     kinds: Mapping[str, str] | None = None,
 ) -> Stream:
-    """Read CSV or similar text, Excel, Parquet, ARFF, LIBSVM or a DataFrame. See docs/data.md.
+    """Read a file or a DataFrame as a stream, with one round for each row.
 
-    Whatever is None is worked out, and `stream.notes` says what was dropped or converted.
+    It reads CSV and similar text, Excel, Parquet, ARFF and LIBSVM, also in a gzip or zip file.
+    Text columns are one-hot encoded, and dates and identifiers are left out. Whatever is None is
+    worked out from the content.
 
-    target: a column's name; by default the last column.
-    task: "regression", "binary" or "multiclass".
-    sheet: the name of a workbook's sheet, or of a file in a zip archive.
-    decimal: "point" or "comma", to settle a number such as 1,234.
-    header: whether the first row holds names.
-    separator: "comma", "semicolon", "tab", "space", "bar" or "colons".
-    missing: "drop" the rows with a missing value, or "fill" it in.
-    missing_values: the only values, besides a blank, that mean missing, such as [-200] or [].
-    encoding: needed for text that is not in UTF-8, UTF-16 or Windows-1252.
-    kinds: {column's name: "number", "category" or "left out"}.
+    Args:
+        source: A path, an open file or a pandas DataFrame.
+        target: The name of the column to predict. By default it is the last one.
+        task: "regression", "binary" or "multiclass".
+        sheet: The name of a workbook's sheet, or of a file in a zip archive.
+        decimal: "point" or "comma", to settle a number such as 1,234.
+        header: Whether the first row holds names.
+        separator: "comma", "semicolon", "tab", "space", "bar" or "colons".
+        missing: "drop" the rows with a missing value, or "fill" it in.
+        missing_values: The only values, besides a blank, that mean missing, such as [-200] or [].
+        encoding: Needed for text that is not in UTF-8, UTF-16 or Windows-1252.
+        kinds: {column's name: "number", "category" or "left out"}.
+
+    Returns:
+        A `Stream`. Its `notes` say what was skipped, left out, converted or filled in.
+
+    Raises:
+        InputError: The source cannot be read, or is ambiguous. The message names the remedy.
 
     >>> from io import StringIO
     >>> stream = read_stream(StringIO("size;colour;sold\\n1,5;red;yes\\n2;blue;no"))
@@ -76,7 +86,7 @@ def read_stream(
     table = source_table(source, options)
     if not isinstance(kinds, Mapping | None):
         raise InputError("kinds must be a dict such as {'postcode': 'category'}.")
-    with beside_errors([account(table)]):
+    with beside_errors([table.account]):
         positions = {table.position(str(name)): kind for name, kind in (kinds or {}).items()}
     return build_stream(table, replace(options, kinds=spell_kinds(positions))).stream
 

@@ -1,60 +1,67 @@
 """Rows such as Total or Max, which would otherwise be a table's largest examples."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
 from olviz.arrays import Floats
-from olviz.streams.reading.numbers import Cells, among, matches, read_numbers
+from olviz.streams.reading.numbers import among, matches
+from olviz.streams.reading.table import Table
 
-_TOTAL = re.compile(
-    r"(\w+ )?(tota+l[se]?|sum|summe|somme|gesamt|average|avg|mean|median|mittelwert|moyenne)"
-    r"( \(.*\)| of .*)?|totals? \w+|overall|std?\.? ?dev(\.[sp])?|std|standard deviation|variance"
+_MOST_ROWS = 20
+_TOTAL = re.compile(r"(grand |overall )?(tota+l[se]?|sum|summe|somme|gesamt)( \(.*\)| of .*)?")
+_SURE = re.compile(
+    rf"{_TOTAL.pattern}|(class |overall )?(average|avg|mean|median)( \(.*\))?|mittelwert|moyenne"
+    r"|std?\.? ?dev(\.[sp])?|std|standard deviation|variance"
 )
-"""Words that only a summary starts with."""
-_STATISTIC = re.compile(r"(max|min)(imum)?|count|n|sd|sem?|var|mode|range|iqr|q[1-3]|\d\d%")
-"""Words that may also be a name or a code: Max may be a pupil, and SD a state."""
-_COMPUTED: dict[str, Callable[[Floats], Any]] = {"max": np.max, "min": np.min, "count": len}
+"""Labels that only a summary has."""
+_POSSIBLE = re.compile(r"(max|min)(imum)?|count|total .*|n|sd|sem?|var|mode|range|q[13]|\d\d%")
+"""Labels that a row of data may have too: Max may be a pupil, and SD a state."""
+_STATISTICS: dict[str, Callable[[Floats], Any]] = {
+    "max": np.max,
+    "min": np.min,
+    "count": len,
+    "total": np.sum,
+}
 
 
-def label_of(row: Sequence[str]) -> str:
-    """A row's first cell that is not blank, in lower case and without a final colon or point."""
-    return next(filter(None, row), "").lower().rstrip(".: ")
+def summary_rows(table: Table, is_remark: Callable[[list[str]], bool]) -> list[int]:
+    """The positions of a total above the data, subtotals in it, and summaries and remarks below."""
+
+    def may_follow_data(index: int) -> bool:
+        label = table.label(index).lower().rstrip(".: ")
+        named = _SURE.fullmatch(label) or _POSSIBLE.fullmatch(label)
+        return bool(named) or is_remark(table.row(index))
+
+    stop = len(table)
+    while stop > max(len(table) - _MOST_ROWS, 2) and may_follow_data(stop - 1):
+        stop -= 1
+    while stop < len(table) and not (is_remark(table.row(stop)) or _is_summary(table, stop)):
+        stop += 1
+    on_top = stop > 2 and _TOTAL.fullmatch(table.label(0).lower()) and _is_summary(table, 0)
+    subtotals = matches(table.columns[0].cells[:stop], r"(?i)^sub[- ]?totals?\b")
+    return [*([0] if on_top else []), *np.flatnonzero(subtotals), *range(stop, len(table))]
 
 
-def may_be_summary(row: Sequence[str]) -> bool:
-    return bool(_TOTAL.fullmatch(label_of(row)) or _STATISTIC.fullmatch(label_of(row)))
-
-
-def is_summary(row: Sequence[str], others: Sequence[Cells]) -> bool:
-    """Whether a row summarises the other rows, which are given as columns.
-
-    It does if it alone is called Total or the like, or if it is called Max, Min or Count and its
-    numbers are just that.
-    """
-    label = label_of(row)
-    if _TOTAL.fullmatch(label):
-        word, column = next(pair for pair in zip(row, others, strict=True) if pair[0])
-        return not among(column, (word.lower(),)).any()
-    if not (statistic := _COMPUTED.get(label.removesuffix("imum"))):
-        return False
+def _is_summary(table: Table, index: int) -> bool:
+    """Whether this row alone is called Total or the like, or is called Max and holds the maxima."""
+    label = table.label(index).lower()
+    if _SURE.fullmatch(label.rstrip(".: ")):
+        column = next(column for column in table.columns if column.text(index))
+        return bool(among(column.cells, (label,)).sum() == 1)
+    statistic = next((f for word, f in _STATISTICS.items() if label.startswith(word)), None)
     agree = []
-    for cell, column in zip(row, others, strict=True):
-        stated = read_numbers([cell]).values("point")[0]
-        if not np.isnan(stated):
-            values = read_numbers(column).values("point")
-            values = values[~np.isnan(values)]
-            agree.append(len(values) > 1 and np.isclose(statistic(values), stated, rtol=1e-3))
+    for column in table.columns:
+        if statistic and column.numeric[index] and column.numeric[:index].any():
+            values = column.values("point")
+            above = values[:index][column.numeric[:index]]
+            agree.append(np.isclose(statistic(above), values[index], rtol=1e-3, atol=0))
     return bool(agree) and all(agree)
 
 
-def subtotals(first_column: Cells) -> list[int]:
-    return np.flatnonzero(matches(first_column, r"(?i)^sub[- ]?totals?\b")).tolist()
-
-
-def ends_in_sums(columns: Iterable[Floats]) -> bool:
+def ends_in_sums(columns: Iterable[Floats | None]) -> bool:
     """Whether the last row's numbers, two at least, are each the sum of the column above.
 
     >>> ends_in_sums(np.array([[1, 2, 4, 7], [5, 1, 2, 8]]))
@@ -62,8 +69,8 @@ def ends_in_sums(columns: Iterable[Floats]) -> bool:
     """
     sums = 0
     for values in columns:
-        above, last = values[:-1], values[-1]
-        if not np.isnan(last):
+        if values is not None and not np.isnan(values[-1]):
+            above, last = values[:-1], values[-1]
             with np.errstate(over="ignore", invalid="ignore"):
                 if not np.isclose(np.nansum(above), last, rtol=1e-4, atol=0):
                     return False

@@ -1,6 +1,7 @@
 """The first stage's result: named columns of cells, before any is a feature or a target."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,16 +11,18 @@ from olviz.parameters import spell_number
 from olviz.progress import pulse
 from olviz.streams.arrow import pa, pc
 from olviz.streams.reading.numbers import (
+    EXACT,
     MISSING,
     NO_NUMBER,
     Cells,
     Readings,
     among,
+    matches,
     plain_numbers,
     read_numbers,
 )
-from olviz.streams.reading.options import ChoiceError
-from olviz.streams.reading.wording import listed, quoted
+from olviz.streams.reading.options import ChoiceError, parse_values
+from olviz.streams.reading.wording import counted, listed, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +61,6 @@ class Column:
         return None if pa.types.is_dictionary(self.cells.type) else plain_numbers(self.cells)
 
     @cached_property
-    def has_long_digits(self) -> bool:
-        """Whether it has whole numbers, such as 19-digit ids, that floats would not tell apart."""
-        if self.stored_as_numbers:
-            return False
-        return bool(pc.any(pc.match_substring_regex(self.distinct[0], r"^-?\d{16,}$")).as_py())
-
-    @cached_property
     def distinct(self) -> tuple[Cells, Ints]:
         """The distinct texts, and each row's place among them."""
         pulse()
@@ -92,13 +88,30 @@ class Column:
         if self.only_blanks:
             return among(texts, ("",))[codes]
         no_number = among(texts, NO_NUMBER)[codes]
-        mostly_numbers = 2 * self.numeric.sum() > (~no_number).sum()
+        mostly_numbers = 2 * self.numeric.sum() > (~no_number).sum() or no_number.all()
         return no_number if mostly_numbers else among(texts, MISSING)[codes]
 
-    @property
+    @cached_property
     def words(self) -> Bools:
         """Which rows hold something other than a number."""
         return ~(self.numeric | self.missing)
+
+    def count(self, rows: Bools | bool = True) -> int:
+        """How many different values there are in these rows, by default all."""
+        if self.plain is not None and not (np.abs(self.plain) >= EXACT).any():
+            return len(np.unique(self.plain[rows & ~self.missing]))
+        return int(np.count_nonzero(np.bincount(self.distinct[1][rows & ~self.missing])))
+
+    def values(self, mark: str) -> Floats:
+        """Each row's number or NaN, where `mark` is the decimal mark of a number such as 1,234."""
+        if self.plain is not None and (mark == "point" or self.stored_as_numbers):
+            return self.plain
+        values = self.readings.values(mark)[self.distinct[1]]
+        return values if self.plain is None else np.where(np.isnan(values), self.plain, values)
+
+    def blanked(self, rows: Bools) -> "Column":
+        cells = self.cells.take(pa.array(np.arange(len(self)), mask=rows))
+        return replace(self, cells=cells.fill_null(np.nan if self.stored_as_numbers else ""))
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,74 +151,111 @@ class Table:
         """Find a column by its name, in any letter case. `option` is where the name was given."""
         return find(name, self.names, "column", option)
 
+    @property
+    def account(self) -> str:
+        """The format, the size and the names, in one sentence."""
+        size = f"{counted(len(self), 'row')} of {counted(len(self.columns), 'column')}"
+        names = f" ({listed(self.names, 4)})" if self.has_header else ""
+        return f"Read as {self.form}: {size}{names}."
+
+    def row(self, index: int) -> list[str]:
+        return [column.text(index) for column in self.columns]
+
+    def label(self, index: int) -> str:
+        """A row's first cell that is not blank."""
+        return next(filter(None, self.row(index)), "")
+
+    def take(self, rows: slice | Bools) -> "Table":
+        columns = [
+            replace(c, cells=c.cells[rows] if isinstance(rows, slice) else c.cells.filter(rows))
+            for c in self.columns
+        ]
+        return replace(self, columns=tuple(columns), rows=self.rows[rows])
+
+    def with_missing(self, missing_values: str, positions: Collection[int]) -> "Table":
+        """Blank these values in these columns. From then on only a blank is missing, anywhere.
+
+        A word matches in any letter case, and a number however it is written.
+        """
+        if not missing_values:
+            return self
+        columns, taken = [replace(c, only_blanks=True) for c in self.columns], ["blanks"]
+        for value in parse_values(missing_values):
+            number, count = read_numbers(pa.array([value])).values(self.decimal)[0], 0
+            for k in positions:
+                column = self.columns[k]
+                found = column.values(self.decimal or self._usual_mark) == number
+                if not column.stored_as_numbers and np.isnan(number):
+                    found = among(column.distinct[0], (value.lower(),))[column.distinct[1]]
+                if found.any():
+                    columns[k], count = columns[k].blanked(found), count + int(found.sum())
+            taken.append(f"{quoted(value)} ({counted(count, 'cell')})")
+        note = f"Took as missing only {', '.join(taken)}."
+        return replace(self, columns=tuple(columns), notes=(*self.notes, note))
+
     def numbers(self, position: int) -> Floats:
         """A column as floats, with NaN for a missing value and for a word (`Column.words`).
 
         Raises ChoiceError if it holds a number such as 1,234 and nothing shows what that means.
         """
-        column = self.columns[position]
-        if column.plain is not None and (column.stored_as_numbers or self._points_are_safe):
-            return column.plain
-        values = column.readings.values(self._mark(column))[column.distinct[1]]
-        return values if column.plain is None else np.where(np.isnan(values), column.plain, values)
+        return self.columns[position].values(self._mark(self.columns[position]))
 
     def conversions(self, position: int) -> list[str]:
         """In words, how a column's numbers were not written plainly."""
         column = self.columns[position]
-        if column.plain is not None and (column.stored_as_numbers or self._points_are_safe):
+        if self._is_plain(column):
             return []
         readings, said = column.readings, []
         if "comma" in readings.marks:
             said.append("with a decimal comma")
-        if readings.ambiguous.any():
-            place, mark = int(readings.ambiguous.argmax()), self._mark(column)
-            text, value = column.distinct[0][place].as_py(), readings.values(mark)[place]
+        for k in np.flatnonzero(readings.ambiguous)[:1]:
+            text, value = column.distinct[0][k].as_py(), readings.values(self._mark(column))[k]
             if text != spell_number(value):
                 said.append(f"taking {quoted(text)} as {spell_number(value)}")
         if readings.unit:
             said.append(f"without the unit {quoted(readings.unit)}")
         return said
 
+    def _is_plain(self, column: Column) -> bool:
+        if column.plain is None or column.stored_as_numbers:
+            return column.stored_as_numbers
+        return (self.decimal or self._usual_mark) == "point"
+
+    def _marks_shown(self, column: Column) -> set[str]:
+        if self.separator:
+            return column.readings.marks
+        # A number that a spreadsheet stores says nothing of how its author types one.
+        texts = column.distinct[0]
+        return read_numbers(texts.filter(matches(texts, ","))).marks
+
     @cached_property
     def _marks(self) -> set[str]:
-        """The decimal marks that the first rows show."""
+        """The decimal marks that the first rows show, in the columns that are mostly numbers."""
         marks: set[str] = set()
-        for column in self.columns:
-            pulse()
-            if not column.stored_as_numbers and not pa.types.is_dictionary(column.cells.type):
-                cells = column.cells[:1000]
-                readings = read_numbers(cells)
-                if 2 * readings.numeric.sum() > (~among(cells, NO_NUMBER)).sum():
-                    marks |= self._evidence(cells, readings)
+        for column in self.take(slice(1000)).columns:
+            typed = not column.stored_as_numbers and not pa.types.is_dictionary(column.cells.type)
+            if typed and column.numeric.sum() > column.words.sum():
+                marks |= self._marks_shown(column)
         return marks
 
-    def _evidence(self, cells: Cells, readings: Readings) -> set[str]:
-        if self.separator:
-            return readings.marks
-        # A number that a spreadsheet stores says nothing of how its author types one.
-        return read_numbers(cells.filter(pc.match_substring(cells, ","))).marks
-
     @cached_property
-    def _points_are_safe(self) -> bool:
-        """Whether 1.234 can be taken as it stands. A semicolon often goes with decimal commas."""
-        if self.decimal:
-            return self.decimal == "point"
+    def _usual_mark(self) -> str:
+        """The decimal mark of 1.234 in this file, or "" if it does not show."""
         texts = (column.distinct[0] for column in self.columns if column.plain is None)
-        commas = (pc.any(pc.match_substring(cells, ",")).as_py() for cells in texts)
-        if self.separator != ";" and not any(commas):
-            return True
-        return self._marks == {"point"} or (not self._marks and self.separator != ";")
+        if self.separator != ";" and not any(matches(cells, ",").any() for cells in texts):
+            return "point"
+        if len(self._marks) == 1:
+            return next(iter(self._marks))
+        return "" if self._marks or self.separator == ";" else "point"
 
     def _mark(self, column: Column) -> str:
-        readings = column.readings
-        if self.decimal or not readings.ambiguous.any():
-            return self.decimal
-        texts, codes = column.distinct
-        marks = self._evidence(texts, readings) or self._marks
-        if len(marks) == 1:
+        """The decimal mark of a column's ambiguous numbers: its others', or else the file's."""
+        if self.decimal or self._is_plain(column) or not column.readings.ambiguous.any():
+            return self.decimal or "point"
+        (texts, codes), readings = column.distinct, column.readings
+        if len(marks := self._marks_shown(column) or self._marks) == 1:
             return next(iter(marks))
-        doubtful = texts.filter(readings.ambiguous)
-        if self._points_are_safe and not pc.any(pc.match_substring(doubtful, ",")).as_py():
+        if self._usual_mark == "point" and not matches(texts, ",")[readings.ambiguous].any():
             return "point"
         index = int(readings.ambiguous[codes].argmax())
         text = quoted(column.text(index))
@@ -221,7 +271,7 @@ class Table:
         )
 
 
-def find(name: str, names: tuple[str, ...], noun: str, option: str) -> int:
+def find(name: str, names: Sequence[str], noun: str, option: str) -> int:
     """The position of a name, spelt exactly or else in another letter case."""
     if name in names:
         return names.index(name)

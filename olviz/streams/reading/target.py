@@ -1,12 +1,13 @@
 """Which column is the target, which task it sets, and its values as y."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from olviz.arrays import Bools, Floats
-from olviz.streams.reading.kinds import ID_NAME, holds_dates, is_numeric
-from olviz.streams.reading.labels import count_labels, read_labels
+from olviz.streams.arrow import pa
+from olviz.streams.reading.features import read_labels
+from olviz.streams.reading.kinds import DATES, ID_NAME, holds_dates, is_numeric
 from olviz.streams.reading.options import (
     CATEGORY,
     LEFT_OUT,
@@ -23,20 +24,18 @@ from olviz.streams.stream import MOST_CLASSES
 MOST_NUMBERED_CLASSES = 30
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     y: Floats
     task: str
-    classes: tuple[str, ...]
+    classes: list[str]
     reason: str
-    notes: tuple[str, ...] = ()
 
 
 def target_position(table: Table, options: ReadOptions) -> tuple[int, dict[int, str]]:
     """The named column, or else the last that can be a target. Also why any were passed over."""
     if options.target:
         return table.position(options.target, "target"), {}
-    kinds, passed = parse_kinds(options.kinds), {}
+    kinds, passed = parse_kinds(options.kinds), dict[int, str]()
     for position in range(len(table.columns) - 1, 0, -1):
         if kinds.get(position) == LEFT_OUT or table.columns[position].missing.mean() > 0.5:
             continue
@@ -47,47 +46,40 @@ def target_position(table: Table, options: ReadOptions) -> tuple[int, dict[int, 
 
 
 def _why_no_target(column: Column) -> str:
-    if column.name.lower() in ("y", "target", "label", "class") or column.numeric.sum() < 3:
+    if column.name.lower() in ("y", "target", "label", "class") or column.words.any():
         return ""
-    values = column.cells if column.plain is None else column.plain
-    if is_numeric(column) and count_distinct(values, column) == 1:
+    values = column.values("point")[column.numeric]
+    if len(values) > 2 and values.min() == values.max():
         return "it is the same in every row"
-    if ID_NAME.fullmatch(column.name) and count_distinct(values, column) == len(column):
+    if ID_NAME.fullmatch(column.name) and 2 < column.count() == len(column):
         return "it is an identifier"
     return ""
 
 
-def count_distinct(values: object, column: Column) -> int:
-    return len(np.unique(np.asarray(values)[~column.missing]))
-
-
-def other_targets(table: Table, position: int) -> list[Remedy]:
-    names = [name for k, name in enumerate(table.names) if k != position][::-1][:8]
-    return [(f"Predict {quoted(name)}", {"target": name}) for name in names]
+def _refusal(table: Table, position: int, problem: str, *remedies: Remedy) -> ChoiceError:
+    others = [name for k, name in enumerate(table.names) if k != position][::-1][:8]
+    return ChoiceError(
+        f"The target, {quoted(table.names[position])}, {problem}. Choose another target or task.",
+        [*remedies, *((f"Predict {quoted(name)}", {"target": name}) for name in others)],
+    )
 
 
 def target_is_numeric(table: Table, position: int, options: ReadOptions) -> bool:
     """Whether to read the target as numbers and not as text. Refuses one that is neither."""
     column, kind = table.columns[position], parse_kinds(options.kinds).get(position)
-    name, others = quoted(column.name), other_targets(table, position)
+    categorical = CATEGORY in (kind, column.kind)
     if column.missing.all():
-        raise ChoiceError(f"The target, {name}, is empty. Choose another target.", others)
+        raise _refusal(table, position, "is empty")
     if kind == NUMBER and column.numeric.any():
         return True
-    declared = CATEGORY in (kind, column.kind)
-    if is_numeric(column) and (options.task == "regression" or not declared):
+    if is_numeric(column) and (options.task == "regression" or not categorical):
         return True
-    if not declared and (column.kind == LEFT_OUT or holds_dates(column)):
-        reason = column.reason or "it holds dates or times"
-        raise ChoiceError(
-            f"{name} cannot be the target: {reason}. Choose another column as the target.", others
-        )
+    if not categorical and (column.kind == LEFT_OUT or holds_dates(column)):
+        raise _refusal(table, position, f"cannot be learnt: {column.reason or DATES}")
     if options.task == "regression":
-        raise ChoiceError(
-            f"Regression needs numbers, but the target, {name}, has text such as "
-            f"{quoted(column.text(int(column.words.argmax())))}. Choose another task or target.",
-            [("Work out the task", {"task": ""}), *others],
-        )
+        word = quoted(column.text(int(column.words.argmax())))
+        problem = f"has text such as {word}, but regression needs numbers"
+        raise _refusal(table, position, problem, ("Work out the task", {"task": ""}))
     return False
 
 
@@ -103,46 +95,32 @@ def _are_classes(values: Floats) -> bool:
 
 
 def read_target(
-    table: Table, position: int, options: ReadOptions, values: Floats | None, rows: Bools
+    table: Table, position: int, task: str, values: Floats | None, rows: Bools, notes: list[str]
 ) -> Target:
     """The target on these rows. `values` has its numbers, or is None if it is read as text."""
-    column = table.columns[position]
-    name = quoted(column.name)
     declared = table.task if position == len(table.columns) - 1 else ""
-    task = options.task or declared
-    if values is not None and (task == "regression" or not (task or _are_classes(values[rows]))):
-        return Target(values[rows], "regression", (), "a regression on its numbers")
-
-    notes: tuple[str, ...] = ()
-    others = other_targets(table, position)
+    column, task, remedies = table.columns[position], task or declared, list[Remedy]()
     if values is not None:
-        others.insert(0, ("Use regression", {"task": "regression"}))
+        if task == "regression" or not (task or _are_classes(values[rows])):
+            return Target(values[rows], "regression", [], "a regression on its numbers")
+        column = Column(column.name, pa.array(values))
+        remedies.append(("Use regression", {"task": "regression"}))
     if declared and table.classes:
-        classes, codes = list(table.classes), column.distinct[1][rows]
+        classes, codes = list(table.classes), table.columns[position].distinct[1][rows]
+    elif (count := column.count()) > MOST_CLASSES or (not task and count > max(20, len(rows) / 2)):
+        problem = f"has {count:,} different values in {len(rows):,} rows, too many to be classes"
+        raise _refusal(table, position, problem, *remedies)
     else:
-        count = count_labels(table, position)
-        if count > MOST_CLASSES or (not task and count > 20 and 2 * count > len(table)):
-            raise ChoiceError(
-                f"The target, {name}, has {count:,} different values in {len(table):,} rows, which "
-                "is too many to be classes. Choose another target or task.",
-                others,
-            )
-        labels = read_labels(table, position, rows, values)
-        classes, codes, notes = labels.names, labels.codes, labels.notes
-        if len(classes) == 1:
-            raise ChoiceError(
-                f"The target, {name}, is {quoted(classes[0])} in every usable row, and classifying "
-                "needs two labels. Choose another target, or add rows with another label.",
-                others,
-            )
-    if task == "binary" and len(classes) != 2:
-        raise ChoiceError(
-            f"A binary task needs two labels, but {name} has {len(classes):,}: {listed(classes)}. "
-            "Choose another task or target.",
-            [("Use multiclass", {"task": "multiclass"}), *others],
-        )
-    if task == "multiclass" or len(classes) != 2:
+        classes, codes = read_labels(column, rows, table.decimal, notes)
+    if len(classes) == 1:
+        problem = f"is {quoted(classes[0])} in every usable row, but classifying needs two labels"
+        raise _refusal(table, position, problem, *remedies)
+    if task == "binary" and len(classes) > 2:
+        problem = f"has {listed(classes)}, but a binary task needs two labels"
+        remedies.insert(0, ("Use multiclass", {"task": "multiclass"}))
+        raise _refusal(table, position, problem, *remedies)
+    if task == "multiclass" or len(classes) > 2:
         reason = f"a multiclass task, with {listed(classes)} as classes 0 to {len(classes) - 1}"
-        return Target(codes.astype(float), "multiclass", tuple(classes), reason, notes)
+        return Target(codes.astype(float), "multiclass", classes, reason)
     reason = f"a binary task, with {quoted(classes[0])} as −1 and {quoted(classes[1])} as +1"
-    return Target(2.0 * codes - 1, "binary", tuple(classes), reason, notes)
+    return Target(2.0 * codes - 1, "binary", classes, reason)

@@ -11,11 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from olviz import limits
 from olviz.errors import InputError
 from olviz.streams.reading.account import beside_errors
-from olviz.streams.reading.foreign import refuse_by_text
-from olviz.streams.reading.grid import SPARE_ROWS, check_shape, gather
+from olviz.streams.reading.grid import check_shape, gather
 from olviz.streams.reading.layout import lay_out
 from olviz.streams.reading.numbers import looks_numeric
 from olviz.streams.reading.options import ChoiceError, ReadOptions
@@ -26,15 +24,10 @@ from olviz.streams.reading.wording import counted
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "colons": "::", "space": " "}
 """In order of preference, where two split a file equally well."""
 _IN_WORDS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", "::": "::", " ": "spaces"}
-_PARTING_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
-"""One that cannot be part of a number."""
-_LINES_A_ROW = 3
-"""A file may have blank lines between its rows, but so many lines a row in all."""
-_ENCODINGS = ["utf-8", "windows-1252"]
-_LONG_LINE = 200_000
-_ASIDES = ("#", "%", "```", "sep=", "|-", "|:", "| -", "| :", "---")
+_COMMENT_STARTS = ("#", "%", "```", "sep=", "|-", "|:", "| -", "| :", "---")
 """How a line may start if it is a comment, a code fence, Excel's hint or a Markdown rule."""
 _RULE = re.compile(r"[-|:+ ]*---[-|:+\s]*|\|[-|:\s]*-[-|:\s]*")
+_SEPARATING_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
 _SINGLE_QUOTED = re.compile(r"(^|[,;\t]) *'[^'\n]*' *([,;\t\r]|$)", re.M)
 
 
@@ -42,7 +35,7 @@ def as_utf8(data: bytes, encoding: str) -> tuple[bytes, tuple[str, ...]]:
     """The text in UTF-8 with no byte-order mark, and a note if it was in something else."""
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=[encoding] if encoding else _ENCODINGS)
+    text = UnicodeDammit(data, user_encodings=[encoding] if encoding else ["utf-8", "windows-1252"])
     used = text.original_encoding or "utf-8"
     if encoding and used not in (encoding.lower(), text.detector.sniffed_encoding):
         raise ChoiceError(
@@ -64,18 +57,77 @@ def count_lines(data: bytes) -> int:
     return count + (data[-1:] not in b"\r\n")
 
 
-def check_lines(data: bytes) -> None:
-    """Blank lines are no rows, but each takes time, so they have a limit too."""
-    lines = max(data.count(b"\n"), data.count(b"\r"))
-    if lines > _LINES_A_ROW * (limits.ROWS.value + SPARE_ROWS):
-        limits.ROWS.check(lines, "Counting blank ones, the file")
+def read_delimited(data: bytes, options: ReadOptions) -> Table:
+    """Read UTF-8 text in which a separator stands between the cells."""
+    start = data[:MB].decode(errors="ignore")
+    head = islice(io.StringIO(start, newline=None), 300)
+    sample = [line for line in head if not _is_comment(line)]
+    quote = "'" if '"' not in start and _SINGLE_QUOTED.search(start) else '"'
+    separator = SEPARATORS.get(options.separator) or _best_separator(sample, quote)
+    width = _fit(sample, separator, quote).width
+    form = f"text separated by {_IN_WORDS[separator]}"
+    if width == 1 and not options.separator:
+        form = "text in which no separator was found"
+    notes: list[str] = []
+    with beside_errors([f"Read as {form}."]):
+        filled = _fit([line.rstrip(separator + "\n") for line in sample], separator, quote).width
+        check_shape(count_lines(data), filled)  # before the time is spent
+        grid, lengths = gather(split(data, separator, quote, width, notes))
+        table = lay_out(grid, lengths, options.header, separator)
+    return replace(table, notes=(*notes, *table.notes), form=form)
 
 
-def _is_aside(line: str) -> bool:
-    return line.startswith(_ASIDES) and (line[0] not in "|-" or bool(_RULE.fullmatch(line)))
+def split(
+    data: bytes, separator: str, quote: str, width: int, notes: list[str]
+) -> Iterator[list[str]]:
+    """Each row's cells, of which there should be `width`. A comment gives an empty row."""
+    number = comments = first_broken = 0
+    at_row_start, in_table = True, False
+
+    def without_comments() -> Iterator[str]:
+        nonlocal at_row_start, comments, first_broken
+        for line in io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline=None):
+            if len(line) > MB:
+                check_shape(1, line.count(separator))
+            if not at_row_start:
+                first_broken = first_broken or (number + 1 if in_table else 0)
+            elif line.startswith(_COMMENT_STARTS) and _is_comment(line):
+                # With a row's number of cells, it may be NumPy's header, or start with #1 or #N/A.
+                bare = line.lstrip("# ") if line.startswith("# ") else line
+                fits = line[0] in "#%" and _fit([bare], separator, quote).width == width > 1
+                line = bare if fits and not (in_table and bare != line) else ""
+                comments += not line
+            at_row_start = False
+            yield line
+
+    row: list[str] = []
+    try:
+        # The extra line comes out as an empty row, unless an open quotation swallows it.
+        for row in _csv_rows(chain(without_comments(), [""]), separator, quote):
+            number, at_row_start = number + 1, True
+            in_table = in_table or len(row) == width
+            yield row
+    except csv.Error:
+        number, row = number + 1, [""]
+    if row:
+        raise InputError(
+            f"Row {number:,} opens a quotation mark that never closes, or has a cell of more than "
+            f"{csv.field_size_limit():,} characters. Close the quotation, or remove the cell."
+        )
+    if comments:
+        notes.append(f"Skipped {counted(comments, 'comment line')}.")
+    if first_broken:
+        notes.append(
+            f"Row {first_broken:,} has a quoted cell that runs over several lines. If those are "
+            "separate rows, remove the stray quotation mark."
+        )
 
 
-def _split(lines: Iterable[str], separator: str, quote: str) -> Iterator[list[str]]:
+def _is_comment(line: str) -> bool:
+    return line.startswith(_COMMENT_STARTS) and (line[0] not in "|-" or bool(_RULE.fullmatch(line)))
+
+
+def _csv_rows(lines: Iterable[str], separator: str, quote: str) -> Iterator[list[str]]:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" if line.strip() else "" for line in lines)
     if separator == "::":  # MovieLens has it, and csv takes one character
@@ -96,7 +148,7 @@ class _Fit(NamedTuple):
 
 def _fit(lines: list[str], separator: str, quote: str) -> _Fit:
     try:
-        rows = [row for row in _split(lines, separator, quote) if row]
+        rows = [row for row in _csv_rows(lines, separator, quote) if row]
     except csv.Error:
         return _Fit(0, 0, 1)
     lower = rows[len(rows) // 2 :]
@@ -110,85 +162,12 @@ def _fit(lines: list[str], separator: str, quote: str) -> _Fit:
 
 
 def _best_separator(lines: list[str], quote: str) -> str:
+    """`csv.Sniffer` will not do: it splits at decimal commas, and gives up under a title."""
     fits = {separator: _fit(lines, separator, quote) for separator in SEPARATORS.values()}
-    if not any(_PARTING_COMMA.search(line) for line in lines[len(lines) // 2 :]):
+    if not any(_SEPARATING_COMMA.search(line) for line in lines[len(lines) // 2 :]):
         # Splitting 4,5 in two makes more numbers, so such commas win only by a more even split.
         comma = fits[","].even
         rivals = [fits[separator].even for separator in ("\t", ";", "|", "::")]
         if max(rivals) >= comma > 0 or (fits[" "].even > comma > 0 and fits[" "].width > 2):
             del fits[","]
     return max(fits, key=lambda separator: fits[separator].score)
-
-
-def read_delimited(data: bytes, options: ReadOptions) -> Table:
-    """Read UTF-8 text in which a separator stands between the cells."""
-    start = data[:MB].decode(errors="ignore")
-    refuse_by_text(start, options.separator)
-    head = list(islice(io.StringIO(start, newline=None), 300))
-    sample = [line for line in head if not _is_aside(line)]
-    quote = "'" if '"' not in start and _SINGLE_QUOTED.search(start) else '"'
-    separator = SEPARATORS.get(options.separator) or _best_separator(sample, quote)
-    width = _fit(sample, separator, quote).width
-    form = f"text separated by {_IN_WORDS[separator]}"
-    if width == 1 and not options.separator:
-        form = "text in which no separator was found"
-    lines = count_lines(data)
-    notes: list[str] = []
-    with beside_errors([f"Read as {form}."]):
-        if lines > limits.ROWS.value or width * lines > limits.CELLS.value:
-            # The first rows show how many lines are not data, so the rest need not be parsed.
-            rows = islice(_rows(data, separator, quote, width, []), len(head))
-            first = lay_out(gather(rows), options.header, separator)
-            above = first.rows[0] - 1 if len(first) else 0
-            limits.check_size(lines - above, len(first.columns) - 1, "The file")
-        grid = gather(_rows(data, separator, quote, width, notes))
-        table = lay_out(grid, options.header, separator)
-    return replace(table, notes=(*notes, *table.notes), form=form)
-
-
-def _rows(
-    data: bytes, separator: str, quote: str, width: int, notes: list[str]
-) -> Iterator[list[str]]:
-    """Split each line. A comment gives an empty row. At the end, add to `notes`."""
-    number = comments = first_broken = 0
-    at_row_start, in_table = True, False
-
-    def without_comments() -> Iterator[str]:
-        nonlocal at_row_start, comments, first_broken
-        for line in io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline=None):
-            if len(line) > _LONG_LINE:
-                check_shape(1, line.count(separator))
-            if not at_row_start:
-                first_broken = first_broken or (number + 1 if in_table else 0)
-            elif line.startswith(_ASIDES) and _is_aside(line):
-                bare = line.lstrip("# ") if line[1:2] != separator or separator == " " else line
-                # With a row's number of cells, it may be a header, or start with #1 or #N/A.
-                fits = line[0] in "#%" and len(next(_split([bare], separator, quote))) == width > 1
-                if not fits or (in_table and line.startswith("# ")):
-                    comments, line = comments + 1, ""
-                elif line.startswith("# "):
-                    line = bare  # NumPy writes its header as a comment
-            at_row_start = False
-            yield line
-
-    row: list[str] = []
-    try:
-        # The extra line comes out as an empty row, unless an open quotation swallows it.
-        for row in _split(chain(without_comments(), [""]), separator, quote):
-            number, at_row_start = number + 1, True
-            in_table = in_table or len(row) == width
-            yield row
-    except csv.Error:
-        number, row = number + 1, [""]
-    if row:
-        raise InputError(
-            f"Row {number:,} opens a quotation mark that never closes, or has a cell of more than "
-            f"{csv.field_size_limit():,} characters. Close the quotation, or remove the cell."
-        )
-    if comments:
-        notes.append(f"Skipped {counted(comments, 'comment line')}.")
-    if first_broken:
-        notes.append(
-            f"Row {first_broken:,} has a quoted cell that runs over several lines. If those are "
-            "separate rows, remove the stray quotation mark."
-        )

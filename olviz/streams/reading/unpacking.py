@@ -39,29 +39,15 @@ def _measure(source: IO[bytes] | gzip.GzipFile, spent: int = 0) -> int:
 
 
 def gunzip(data: bytes) -> bytes:
-    with gzip.GzipFile(fileobj=io.BytesIO(data)) as packed:
-        _measure(packed)
-        packed.seek(0)
-        return packed.read()
-
-
-def members(archive: zipfile.ZipFile) -> tuple[str, ...]:
-    """The files of an archive, less those that an operating system adds."""
-    return tuple(
-        info.filename
-        for info in archive.infolist()
-        if not info.is_dir() and not info.filename.rpartition("/")[2].startswith(".")
-    )
+    _measure(gzip.GzipFile(fileobj=io.BytesIO(data)))
+    return gzip.decompress(data)
 
 
 def check_members(archive: zipfile.ZipFile, names: list[str]) -> None:
-    """Refuse if these files unpack past the limit, by their stated size or by their true one."""
-    infos = [copy(archive.getinfo(name)) for name in names]
-    check_bytes(sum(info.file_size for info in infos), "Once unpacked, the file")
+    """Refuse if these files unpack past the limit, whatever size the archive states."""
     spent = 0
-    for info in infos:
-        if info.flag_bits & 1:
-            raise InputError("The archive has a password. Unpack it, and use the file inside.")
+    for name in names:
+        info = copy(archive.getinfo(name))
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError("The archive has an unusual compression. Use the file inside it.")
         info.file_size = 2**62  # zipfile would stop at the stated size

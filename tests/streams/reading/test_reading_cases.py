@@ -15,6 +15,7 @@ from olviz import InputError, complete, read_stream
 from olviz.streams.reading import ChoiceError
 from olviz.streams.reading.matrix import matrix_from
 from olviz.streams.reading.options import MatrixOptions
+from olviz.streams.reading.sources import spelt
 from tests.streams.reading.test_reading_matrices import dense
 
 CASES = Path(__file__).parent / "cases"
@@ -24,8 +25,8 @@ LIST = pd.read_csv(CASES / "ratings_anime.csv")
 
 
 def known(source, **options):
-    result = complete(source, rank=1, passes=1, **options)
-    return dense(result._split.matrix)
+    """The matrix that `complete` starts from, with NaN where it is unknown."""
+    return dense(matrix_from(source, MatrixOptions(**spelt(**options))))
 
 
 def text(content):
@@ -189,13 +190,16 @@ def test_arff_with_quotes_accents_and_gaps(end):
     assert "(the first is row 10)" in stream.notes[0]
 
 
+def test_arff_with_a_string_attribute():
+    stream = read_stream(text(ARFF.replace("{Köln, 'New York'}", "string")))
+    assert stream.feature_names == ("x", "the town=New York")
+
+
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (ARFF + "1,Rome,1", "Rome"),
-        (ARFF + "1,Köln", "too few values"),
+        (ARFF + "1,Köln", "Row 11 of this ARFF file has 2 values, but there are 3"),
         (ARFF + "{0 1, 2 20}", "sparse rows"),
-        (ARFF.replace("real", "string"), "String attributes"),
         (ARFF.partition("@data")[0], "no @data"),
         ((CASES / "small.mat").read_bytes(), "MATLAB.*save it as CSV"),
         ((CASES / "clicks.vw").read_bytes(), "Vowpal Wabbit"),

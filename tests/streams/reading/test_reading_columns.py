@@ -45,7 +45,11 @@ def remedies(data, match, **options):
 )
 def test_the_task_is_inferred(y, task, expected):
     reading = read(csv(x=np.arange(len(y)) / 2, y=y))
-    assert (reading.target, reading.task, reading.stream.y.tolist()) == ("y", task, expected)
+    assert (reading.stream.target_name, reading.stream.task, reading.stream.y.tolist()) == (
+        "y",
+        task,
+        expected,
+    )
 
 
 def test_the_task_can_be_changed():
@@ -53,13 +57,15 @@ def test_the_task_can_be_changed():
     assert read(data, task="regression").stream.y.tolist() == [1, 0, 1]
     assert read(data, task="multiclass").stream.class_names == ("0", "1")
     three = csv(x=[1, 5, 2], y=["a", "b", "c"])
-    assert read(three, **remedies(three, "two labels", task="binary")["Use multiclass"]).task
+    options = remedies(three, "two labels", task="binary")["Use multiclass"]
+    assert read(three, **options).stream.class_names == ("a", "b", "c")
     assert "Predict 'x'" in remedies(three, "needs numbers", task="regression")
 
 
 def test_an_unknown_target_offers_the_columns():
     data = csv(a=[1, 2], b=[3.5, 4])
-    assert read(data, **remedies(data, "no column named 'c'", target="c")["Use 'a'"]).target == "a"
+    options = remedies(data, "no column named 'c'", target="c")["Use 'a'"]
+    assert read(data, **options).stream.target_name == "a"
 
 
 def test_dates_identifiers_and_free_text_are_left_out_with_a_note():

@@ -104,7 +104,7 @@ def test_wide_rows():
 def test_one_hot_explosions(monkeypatch):
     words = [f"w{k}" for k in range(2_500)]
     data = pd.DataFrame({"w": words, "y": 0.5}).to_csv(index=False).encode()
-    refuse(data, "As categories, 'w' has 2,499 features", kinds={"w": "category"})
+    refuse(data, "has 2,499 features", kinds={"w": "category"})
     frame = pd.DataFrame({f"c{k}": words[:100] * 20 for k in range(21)} | {"y": 0.5})
     refuse(frame.to_csv(index=False).encode(), "2,079 features")
     monkeypatch.setenv("OLVIZ_MAX_CELLS", "100000")
