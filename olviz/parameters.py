@@ -73,12 +73,14 @@ class Spec(ABC, Generic[T]):
         return str(value)
 
     def check(self, name: str, value: object) -> T:
+        """The value in its standard type, or an InputError that names the parameter."""
         try:
             return self.convert(value)
         except (TypeError, ValueError, OverflowError) as error:
             raise self._refusal(name, value) from error
 
     def parse(self, name: str, text: str) -> T:
+        """`check` for a value that is given as text."""
         try:
             return self.convert(self.read(text))
         except Ambiguous:
@@ -140,7 +142,10 @@ def read_numbers(text: str) -> list[float]:
 
     separator = next((mark for mark in _SEPARATORS if re.search(mark, bare)), ";")
     entries = [entry for entry in re.split(separator, bare) if entry.strip()]
-    ways = [(entries, partial(read_number, whole=True)), (entries, _with_decimal_comma)]
+    ways: list[tuple[list[str], Callable[[str], float]]] = [
+        (entries, partial(read_number, whole=True)),
+        (entries, _with_decimal_comma),
+    ]
     if not zero_padded and ";" not in bare:
         ways.append((pieces, float))
     readings: dict[str, list[float]] = {}
@@ -169,10 +174,24 @@ def _within(value: Any, low: float, high: float) -> float:
 
 @dataclass(frozen=True, kw_only=True)
 class Number(Spec[float]):
+    """The range and the label of a parameter that is a real number. Give it to `parameter`.
+
+    Args:
+        label: Its name on screen and in messages.
+        low: The smallest value allowed.
+        high: The largest value allowed.
+        usual: The range of its slider, if that is narrower. Any allowed value can be typed.
+        log: Whether the slider is logarithmic.
+        help: A sentence that explains it.
+        main: Whether its control is always in sight.
+
+    >>> Number(label="learning rate η", low=1e-6, high=10.0, log=True).typed("0,5")
+    0.5
+    """
+
     low: float
     high: float
     usual: tuple[float, float] | None = None
-    """The stretch that a slider covers, if narrower. Any allowed value can still be typed."""
     log: bool = False
 
     @property
@@ -190,7 +209,7 @@ class Number(Spec[float]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Perhaps(Spec[float | None]):
+class OptionalNumber(Spec[float | None]):
     """A number that can be left out."""
 
     number: Number
@@ -209,12 +228,17 @@ class Perhaps(Spec[float | None]):
         return "" if value is None else spell_number(value)
 
 
+Perhaps = OptionalNumber
+
+
 @dataclass(frozen=True, kw_only=True)
 class Integer(Spec[int]):
+    """A whole number from `low` to `high`."""
+
     low: int
     high: int
     usual: tuple[int, int] | None = None
-    """The stretch that it is dragged over, as a knob."""
+    """The range of its knob, if that is narrower."""
 
     @property
     def expected(self) -> str:
@@ -231,6 +255,8 @@ class Integer(Spec[int]):
 
 @dataclass(frozen=True, kw_only=True)
 class Flag(Spec[bool]):
+    """A switch that is on or off."""
+
     @property
     def expected(self) -> str:
         return "true or false (1 or 0 in a link)"
@@ -249,6 +275,8 @@ class Flag(Spec[bool]):
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Spec[str]):
+    """One of a few named values."""
+
     options: Mapping[str, str]
     """Each allowed value, with its name on screen."""
 
@@ -305,7 +333,23 @@ class Words(Spec[str]):
 
 
 def parameter(default: T, spec: Spec[T]) -> T:
-    """Declare a field of a `Declared` dataclass."""
+    """Declare a parameter of a learner or a page, as a field of its dataclass.
+
+    The parameter is then checked, has a control on screen, and is kept in links.
+
+    Args:
+        default: Its value where none is given.
+        spec: The values that it can take and its label, such as a `Number`.
+
+    Returns:
+        A dataclass field. On an instance it is the parameter's value.
+
+    >>> @dataclass(frozen=True, kw_only=True)
+    ... class Rule(Declared):  # a Learner is one
+    ...     eta: float = parameter(0.1, Number(label="learning rate η", low=0.0, high=10.0))
+    >>> Rule().eta, Rule(eta=2).eta
+    (0.1, 2.0)
+    """
     return field(default=default, metadata={"spec": spec})
 
 
@@ -319,4 +363,5 @@ class Declared:
 
     @classmethod
     def specs(cls) -> dict[str, Spec[Any]]:
+        """Each declared parameter's `Spec`, by its name."""
         return {f.name: f.metadata["spec"] for f in fields(cls) if "spec" in f.metadata}

@@ -69,7 +69,13 @@ _FEATURES = {
 
 
 def load_dataset(name: str) -> Stream:
-    """Load "diabetes", "breast_cancer", "wine" or "digits", in its own units and order.
+    """Load a real data set that comes with scikit-learn. No network is used.
+
+    Args:
+        name: "diabetes" (regression), "breast_cancer" (binary), "wine" or "digits" (multiclass).
+
+    Returns:
+        A `Stream`, in the data's own units and order.
 
     >>> load_dataset("Breast cancer")
     <Stream: 569 rounds, 30 features, binary>

@@ -20,8 +20,8 @@ from olviz.streams.stream import Stream
 
 
 @dataclass(frozen=True)
-class Line:
-    """A line of Table 2."""
+class PaperDataset:
+    """A data set as the ScInOL paper's Table 2 describes it."""
 
     title: str
     features: int
@@ -36,12 +36,12 @@ class Line:
 
 
 TABLE_2 = {
-    "bank": Line("Bank", 53, 41_188, 2, 6.05e5),
-    "census": Line("Census-Income (KDD)", 381, 299_285, 2, 1.81e6, 4535),
-    "covertype": Line("Covertype", 54, 581_012, 7, 1.31e6),
-    "madelon": Line("Madelon", 500, 2_600, 2, 1.09, 1485),
-    "mnist": Line("MNIST", 784, 70_000, 10, 5.83e3, 554),  # the paper misprints 784 as 728
-    "shuttle": Line("Shuttle", 9, 58_000, 7, 7.46, 40685),
+    "bank": PaperDataset("Bank", 53, 41_188, 2, 6.05e5),
+    "census": PaperDataset("Census-Income (KDD)", 381, 299_285, 2, 1.81e6, 4535),
+    "covertype": PaperDataset("Covertype", 54, 581_012, 7, 1.31e6),
+    "madelon": PaperDataset("Madelon", 500, 2_600, 2, 1.09, 1485),
+    "mnist": PaperDataset("MNIST", 784, 70_000, 10, 5.83e3, 554),  # the paper misprints 784 as 728
+    "shuttle": PaperDataset("Shuttle", 9, 58_000, 7, 7.46, 40685),
 }
 PRESETS = {key: TABLE_2[key] for key in ("shuttle", "madelon", "mnist", "census", "covertype")}
 """Covertype has a fetcher of its own. Bank is a file to upload: bank-additional-full.csv at UCI."""

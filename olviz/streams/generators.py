@@ -28,7 +28,7 @@ _FEATURES, _ZEROS, _NOISE, _OUTLIERS, _SIGNS, _TEST_FEATURES, _TEST_NOISE = rang
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Recipe(Declared):
+class _Settings(Declared):
     """The checked arguments of `generate`."""
 
     rounds: int = parameter(1, Integer(label="length of the stream", low=1, high=10**12))
@@ -68,57 +68,57 @@ def _logistic_labels(scores: Floats, temperature: float, source: np.random.Gener
     return np.where(scores + temperature * source.logistic(size=len(scores)) >= 0, 1.0, -1.0)
 
 
-def _nonnegative(recipe: _Recipe, outliers: float = 0.0) -> Stream:
-    X, u = recipe.draw(signed=False), recipe.weights(1.0, 0.6, 0.3)
-    y = np.maximum(X @ u + recipe.gaussian_noise(), 0.0)
-    y += 10.0 * (recipe.source(_OUTLIERS).random(recipe.rounds) < outliers)
+def _nonnegative(settings: _Settings, outliers: float = 0.0) -> Stream:
+    X, u = settings.draw(signed=False), settings.weights(1.0, 0.6, 0.3)
+    y = np.maximum(X @ u + settings.gaussian_noise(), 0.0)
+    y += 10.0 * (settings.source(_OUTLIERS).random(settings.rounds) < outliers)
     return Stream(handed_over(X), y, true_weights=u)
 
 
-def _signed(recipe: _Recipe) -> Stream:
-    X, u = recipe.draw(signed=True), recipe.weights(1.0, -0.6, 0.3)
-    return Stream(handed_over(X), X @ u + recipe.gaussian_noise(), true_weights=u)
+def _signed(settings: _Settings) -> Stream:
+    X, u = settings.draw(signed=True), settings.weights(1.0, -0.6, 0.3)
+    return Stream(handed_over(X), X @ u + settings.gaussian_noise(), true_weights=u)
 
 
-def _drift(recipe: _Recipe) -> Stream:
-    X = recipe.draw(signed=False)
-    near, far = recipe.weights(1.0, 0.6, 0.3), recipe.weights(0.0, 1.2, 0.0, 0.7)
-    share = np.sin(np.pi * np.arange(recipe.rounds) / DRIFT_PERIOD) ** 2
-    y = (1 - share) * (X @ near) + share * (X @ far) + recipe.gaussian_noise()
+def _drift(settings: _Settings) -> Stream:
+    X = settings.draw(signed=False)
+    near, far = settings.weights(1.0, 0.6, 0.3), settings.weights(0.0, 1.2, 0.0, 0.7)
+    share = np.sin(np.pi * np.arange(settings.rounds) / DRIFT_PERIOD) ** 2
+    y = (1 - share) * (X @ near) + share * (X @ far) + settings.gaussian_noise()
     return Stream(handed_over(X), np.maximum(y, 0.0))
 
 
-def _binary(recipe: _Recipe) -> Stream:
-    X = recipe.draw(signed=True)
+def _binary(settings: _Settings) -> Stream:
+    X = settings.draw(signed=True)
     # ‖u‖² = 8 for every d, so that adding features does not make the labels cleaner.
-    u = np.resize([1.0, -1.0], recipe.features) * np.sqrt(8 / recipe.features)
-    y = _logistic_labels(X @ u, recipe.noise, recipe.source(_NOISE))
+    u = np.resize([1.0, -1.0], settings.features) * np.sqrt(8 / settings.features)
+    y = _logistic_labels(X @ u, settings.noise, settings.source(_NOISE))
     return Stream(handed_over(X), y, "binary", true_weights=u)
 
 
-def _multiclass(recipe: _Recipe) -> Stream:
-    d, K = recipe.features, recipe.classes
-    limits.CELLS.check(recipe.rounds * K, "The table of class scores")
-    X = recipe.draw(signed=True)
+def _multiclass(settings: _Settings) -> Stream:
+    d, K = settings.features, settings.classes
+    limits.CELLS.check(settings.rounds * K, "The table of class scores")
+    X = settings.draw(signed=True)
     # In each pair of features the classes point in evenly spaced directions.
     i, k = np.ogrid[:d, :K]
     angle = 2 * np.pi * (1 + i // 2 % (K - 1)) * (k + 0.1) / K
     u = np.cos(angle - i % 2 * np.pi / 2) * np.sqrt(8 / d)
     # Adding Gumbel noise and taking the largest score draws from softmax(score / noise).
-    noise, y = recipe.source(_NOISE), np.empty(recipe.rounds)
-    for rows in blocks(recipe.rounds, max(d, K)):
+    noise, y = settings.source(_NOISE), np.empty(settings.rounds)
+    for rows in blocks(settings.rounds, max(d, K)):
         scores = X[rows] @ u
-        y[rows] = (scores + noise.gumbel(scale=recipe.noise, size=scores.shape)).argmax(axis=1)
+        y[rows] = (scores + noise.gumbel(scale=settings.noise, size=scores.shape)).argmax(axis=1)
     names = [str(label) for label in range(K)]
     return Stream(handed_over(X), y, "multiclass", class_names=names, true_weights=u)
 
 
-def _toy(recipe: _Recipe, features: int = _FEATURES, noise: int = _NOISE) -> Stream:
-    T, d, source = recipe.rounds, len(TOY_SCALES), recipe.source(features)
+def _toy(settings: _Settings, features: int = _FEATURES, noise: int = _NOISE) -> Stream:
+    T, d, source = settings.rounds, len(TOY_SCALES), settings.source(features)
     limits.check_size(T, d)
     X = table(T, d, lambda rows: source.standard_normal((rows.stop - rows.start, d)) * TOY_SCALES)
-    u = recipe.source(_SIGNS).choice([-1.0, 1.0], d) / TOY_SCALES
-    y = _logistic_labels(X @ u, 1.0, recipe.source(noise))
+    u = settings.source(_SIGNS).choice([-1.0, 1.0], d) / TOY_SCALES
+    y = _logistic_labels(X @ u, 1.0, settings.source(noise))
     return Stream(handed_over(X), y, "binary", true_weights=u)
 
 
@@ -129,7 +129,7 @@ class Generator:
     title: str
     description: str
     task: Task
-    make: Callable[[_Recipe], Stream]
+    make: Callable[[_Settings], Stream]
     controls: tuple[str, ...] = ("rounds", "features", "noise", "sparsity", "seed")
     """The arguments of `generate` that have an effect."""
 
@@ -177,7 +177,7 @@ GENERATORS: dict[str, Generator] = {
         "Outliers",
         "Non-negative regression with 10 added to one target in twenty, at random.",
         "regression",
-        lambda recipe: _nonnegative(recipe, outliers=0.05),
+        lambda settings: _nonnegative(settings, outliers=0.05),
     ),
 }
 
@@ -192,18 +192,32 @@ def generate(
     seed: int = 0,
     classes: int = 3,
 ) -> Stream:
-    """Draw a stream from one of `GENERATORS`.
+    """Draw a synthetic stream. The same arguments always give the same stream.
 
-    `noise` is the standard deviation of a target's noise, or the temperature of a label.
-    `sparsity` is the expected share of feature values that are zero.
+    Args:
+        name: For regression "nonnegative", "signed", "drift" or "outliers". For classes "binary",
+            "multiclass" or "toy", which has the ScInOL paper's 21 scales and takes only `rounds`
+            and `seed`.
+        rounds: The number of examples, T.
+        features: The number of features, d.
+        noise: The standard deviation of a target's noise, or the temperature of a label.
+        sparsity: The expected share of feature values that are zero, from 0 to 1.
+        seed: A whole number that picks the random values.
+        classes: The number of classes of "multiclass".
+
+    Returns:
+        A `Stream`. Its `true_weights` generated the targets, except in "drift".
+
+    >>> generate("signed", rounds=200, features=3)
+    <Stream: 200 rounds, 3 features, regression>
     """
     names = Choice(label="generator", options={key: g.title for key, g in GENERATORS.items()})
-    recipe = _Recipe(
+    settings = _Settings(
         rounds=rounds, features=features, noise=noise, sparsity=sparsity, seed=seed, classes=classes
     )
-    return GENERATORS[names.check("name", name)].make(recipe)
+    return GENERATORS[names.check("name", name)].make(settings)
 
 
 def toy_test_examples(*, rounds: int, seed: int) -> Stream:
     """Fresh examples from the same u as the "toy" stream with this seed."""
-    return _toy(_Recipe(rounds=rounds, seed=seed), _TEST_FEATURES, _TEST_NOISE)
+    return _toy(_Settings(rounds=rounds, seed=seed), _TEST_FEATURES, _TEST_NOISE)

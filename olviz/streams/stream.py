@@ -17,15 +17,27 @@ from olviz.parameters import spell_number
 Task: TypeAlias = Literal["regression", "binary", "multiclass"]
 TASKS: tuple[Task, ...] = get_args(Task)
 MOST_CLASSES = 1_000
-_AS_THEY_COME = "To take the labels as they come, use Stream.from_labels(X, y)."
+_USE_FROM_LABELS = "To take the labels as they come, use Stream.from_labels(X, y)."
 
 
 class Stream:
     """T examples with d features each, in the order in which a learner meets them.
 
-    `task` is "regression", "binary" (y = ±1) or "multiclass" (y = 0, …, K − 1). Nothing is
-    shuffled, normalised or given an intercept. X and y are copied, and are read-only. X may be
-    a SciPy sparse array, which is made dense. For other labels, see `from_labels`.
+    Nothing is shuffled, normalised or given an intercept. X and y are copied, and are read-only.
+    Each argument becomes an attribute of the same name.
+
+    Args:
+        X: The features, T × d: an array, a list of rows, a DataFrame or a SciPy sparse array.
+        y: The T targets. For labels other than those that `task` needs, see `from_labels`.
+        task: "regression", "binary" (y = ±1) or "multiclass" (y = 0, …, K − 1).
+        feature_names: By default a DataFrame's column names, or x1, x2, …
+        target_name: The name of y.
+        class_names: The labels of −1 and +1, or of 0, …, K − 1.
+        notes: Sentences that say whatever reading dropped or converted.
+        true_weights: The weights that generated y, if they are known: (d,) or (d, K).
+
+    Raises:
+        InputError: A value is not finite, the shapes disagree, or y does not suit the task.
 
     >>> stream = Stream([[1, 200], [2, 100]], [1, -1], task="binary")
     >>> stream.rescaled([1, 0.01]).X.tolist()
@@ -38,7 +50,7 @@ class Stream:
     feature_names: tuple[str, ...]
     target_name: str
     class_names: tuple[str, ...]
-    """The labels as the source spelt them: of −1 and +1, or of 0, …, K − 1. None for regression."""
+    """The labels as the source wrote them: of −1 and +1, or of 0, …, K − 1. Empty in regression."""
     notes: tuple[str, ...]
     """Sentences that say whatever reading dropped or converted."""
     true_weights: Floats | None
@@ -95,8 +107,11 @@ class Stream:
     ) -> "Stream":
         """A stream whose classes are the labels that occur, numbers or words, in sort order.
 
-        Two labels make a binary task, unless `task` is "multiclass". `details` are the
-        constructor's keywords.
+        Args:
+            X: The features, T × d.
+            labels: The T labels.
+            task: "binary" or "multiclass". By default two labels make a binary task.
+            details: The constructor's other keywords.
 
         >>> stream = Stream.from_labels([[0.5], [1.5], [2.5]], [3, 1, 2])
         >>> stream.class_names, stream.y.tolist()
@@ -166,13 +181,21 @@ class Stream:
         return content.hexdigest()
 
     def replace(self, **changes: Any) -> "Stream":
-        """A new stream with some of the constructor's arguments changed."""
+        """A new stream with some of the constructor's arguments changed.
+
+        >>> Stream([[1], [2]], [1, -1]).replace(task="binary")
+        <Stream: 2 rounds, 1 features, binary>
+        """
         kept = {name: getattr(self, name) for name in Stream.__annotations__}
         kept["X"] = handed_over(self.X)
         return Stream(**(kept | changes))
 
     def rescaled(self, factors: ArrayLike) -> "Stream":
-        """A new stream in other units: x_i ↦ a_i x_i, with a factor per feature or one for all."""
+        """A new stream in other units: x_i ↦ a_i x_i, with a factor per feature or one for all.
+
+        >>> Stream([[1, 2]], [3]).rescaled(10).X.tolist()
+        [[10.0, 20.0]]
+        """
         a = finite_array(factors, "factors")
         if a.shape not in ((), (self.d,)):
             raise InputError(f"Give one factor, or one for each of the {self.d} features.")
@@ -228,7 +251,8 @@ def _classes(y: Floats, task: str, names: tuple[str, ...]) -> tuple[str, ...]:
     if wrong.any():
         row = int(wrong.argmax())
         raise InputError(
-            f"In a {task} task each y must be {rule}. Row {row + 1} has {y[row]:g}. {_AS_THEY_COME}"
+            f"In a {task} task each y must be {rule}. Row {row + 1} has {y[row]:g}. "
+            f"{_USE_FROM_LABELS}"
         )
     if task == "binary":
         if len(names) not in (0, 2):
@@ -245,7 +269,7 @@ def _empty_classes(y: Floats, count: int) -> list[str]:
     more = f" and {len(empty) - 5:,} more" if len(empty) > 5 else ""
     return [
         f"The classes count from 0, so there are {count:,}, but no round has class "
-        f"{', '.join(map(str, empty[:5]))}{more}. {_AS_THEY_COME}"
+        f"{', '.join(map(str, empty[:5]))}{more}. {_USE_FROM_LABELS}"
     ]
 
 

@@ -48,7 +48,8 @@ def test_an_unknown_name_lists_the_choices(name):
 
 
 def test_importing_olviz_does_not_import_the_slow_libraries():
-    code = "import sys, olviz; print({'sklearn', 'scipy.optimize'} & set(sys.modules))"
+    slow = {"sklearn", "scipy.optimize", "pandas", "openpyxl"}
+    code = f"import sys, olviz; print({slow} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

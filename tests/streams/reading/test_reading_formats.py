@@ -3,8 +3,6 @@
 import datetime
 import gzip
 import io
-import subprocess
-import sys
 import zipfile
 
 import numpy as np
@@ -166,11 +164,7 @@ def test_libsvm(zero_based):
         read_stream(io.BytesIO(b"1 3:1 2:1\n"))
 
 
-def test_importing_olviz_loads_no_slow_library():
-    code = "import sys, olviz; print({'pandas', 'sklearn', 'openpyxl'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
-
-
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("file", "shape", "task", "scale", "losses"),
     [

@@ -1,6 +1,7 @@
 """A file as people save it gives the same stream as a clean one, or a message and a choice."""
 
 import io
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -47,6 +48,7 @@ FORMS = {
     "0.5,$4000,blue,yes",
     "typographic minus": CLEAN.replace("-", "−"),
     "accountant's minus": CLEAN.replace("-2.25", "(2.25)"),
+    "trailing minus": CLEAN.replace("-2.25", "2.25-"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "windows-1252": CLEAN.encode("cp1252"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
@@ -196,6 +198,29 @@ def test_stray_quotes_that_swallow_rows_are_noted():
     assert stream.notes[0].startswith("Row 3 has a quoted cell that runs over several lines")
 
 
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("3-", -3),
+        ("1,234.5-", -1234.5),
+        ("(3)", -3),
+        ("− 3", -3),
+        ("+3", 3),
+        ("3.", 3),
+        (".5", 0.5),
+    ],
+)
+def test_signs_and_points(cell, value):
+    assert read(f"x\ty\n1\t1\n{cell}\t2\n2\t4").X[:, 0].tolist() == [1, value, 2]
+
+
+@pytest.mark.parametrize("cell", ["3--", "-3-", "3+", "3-4", "--3", "(3", "1.2.3", "1,23,4", "3e"])
+def test_what_is_nearly_a_number_is_not_read_as_one(cell):
+    message = f"Row 3 of column 'x' has {cell!r}, which is not a finite number."
+    with pytest.raises(ChoiceError, match=re.escape(message)):
+        read(f"x\ty\n1\t1\n{cell}\t2\n2\t4\n5\t3")
+
+
 def test_a_suffix_on_only_some_numbers_is_not_dropped():
     with pytest.raises(ChoiceError, match="'2M'"):
         read("x,y\n900,1\n2M,2\n800,3\n3M,4")
@@ -243,7 +268,7 @@ def test_another_encoding_can_be_named():
         ('"x,y"\n"1,2"\n"3,4"', "quotes enclose a whole row"),
         ("%PDF-1.4\n1 0 obj", "PDF"),
         ('[{"x": 1, "y": 2}]', "JSON"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "not"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "not a text, Excel or Parquet file"),
         (b"\x1f\x8b\x08broken", "damaged"),
         (b"PK\3\4broken", "damaged"),
         (b"\xd0\xcf\x11\xe0broken", "damaged"),
@@ -256,6 +281,16 @@ def test_bad_input_names_its_cause(text, message):
 
 
 CELLS = ["", "1", "2", "0.5", "1,234", "a", "B", "NA", "inf", "#", '"', "Total", "2024-01-02", " "]
+CAUSES = re.compile(
+    r"The table (is empty|has a header but no rows|has only one column)"
+    r"|Row \d+ (has \d+ cells, but|opens a quotation mark)"
+    r"|Row \d+ of column '.*' has '.*', which is (ambiguous|not a finite number)"
+    r"|The header has \d+ words"
+    r"|The target, '.*', (is empty|cannot be learnt|has text such|is '.*' in every|has .* a binary)"
+    r"|No (column is left to be a feature|feature is left)"
+    r"|Every row has a missing value"
+    r"|'.*' has no value to fill in with"
+)
 
 
 @given(
@@ -265,13 +300,14 @@ CELLS = ["", "1", "2", "0.5", "1,234", "a", "B", "NA", "inf", "#", '"', "Total",
     st.sampled_from(["", "fill"]),
     st.sampled_from(["", "1n", "1c2n", "2c3n", "2x"]),
 )
-def test_any_table_gives_a_stream_or_an_explained_error(rows, separator, task, missing, kinds):
+def test_any_table_gives_its_own_numbers_or_a_known_cause(rows, separator, task, missing, kinds):
     data = "\n".join(map(separator.join, rows)).encode()
     try:
         outcome = read_bytes(data, "t", ReadOptions(task=task, missing=missing, kinds=kinds))
     except InputError as error:
         outcome = str(error)
     if isinstance(outcome, str):
-        assert "damaged" not in outcome
+        assert CAUSES.match(outcome), outcome
     else:
         assert [column.kind for column in outcome.columns].count("target") == 1
+        assert missing or set(outcome.stream.X.flat) <= {0, 0.5, 1, 2, 234, 1.234, 1234}
