@@ -10,6 +10,7 @@ from olviz import Stream, memory
 from olviz.kit.cache import CACHE, cached
 from olviz.kit.context import Context
 from olviz.kit.runs import best, reported, traced
+from olviz.theory.comparators import Comparator
 
 
 @pytest.fixture(autouse=True)
@@ -81,6 +82,12 @@ def test_runs_that_differ_in_one_thing_share_no_wrong_result():
         report = reported(trace, Context())
         assert report.trace is trace
         assert report.regret == pytest.approx(expected.regret)
+
+
+def test_each_comparator_has_its_own_regret():
+    trace = traced(olviz.OGD(eta=1), Stream([[1]], [9]))
+    reports = [reported(trace, Context(), Comparator(np.array([u]), False)) for u in (2.0, 3.0)]
+    assert [report.regret[-1] for report in reports] == [2, 3]
 
 
 def test_a_visitor_who_waits_for_another_s_work_can_leave_or_share_it():
