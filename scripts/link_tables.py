@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from olviz.kit.directory import all_views
 from olviz.kit.link import Setting, flatten
+from olviz.kit.page import all_pages
 from olviz.kit.source import StreamSettings
 from olviz.parameters import Choice, Flag, Integer, Number
 from olviz.registry import BUILT_IN
@@ -24,9 +24,9 @@ def allowed(setting: Setting) -> str:
     return ""
 
 
-def table(title: str, settings: Iterable[Setting]) -> str:
+def table(title: str, settings: Iterable[Setting], first: str = "") -> str:
     """Each parameter is shown with its default."""
-    rows = []
+    rows = [first] if first else []
     for setting in settings:
         meaning = ": ".join(filter(None, [setting.spec.label, allowed(setting)]))
         rows.append(f"|`{setting.key}={setting.text}`|{meaning.replace('|', '&#124;')}|\n")
@@ -36,15 +36,12 @@ def table(title: str, settings: Iterable[Setting]) -> str:
 def tables() -> str:
     learners = (setting for kind in BUILT_IN for setting in flatten(kind(), f"{kind.key}."))
     parts = [table("The stream", flatten(StreamSettings())), table("Learners", learners)]
-    for address, view in all_views().items():
-        own = (
-            setting
-            for setting in flatten(view())
-            if setting.path[:1] != ("stream",)
-            and "." not in setting.key
-            and setting.key not in ("panels", "knobs")
-        )
-        parts.append(table(f"/{address}", own))
+    for page in all_pages():
+        settings = (setting for tab in reversed(page.tabs) for setting in flatten(tab.view))
+        own = {s.key: s for s in settings if s.path[:1] != ("stream",) and "." not in s.key}
+        names = ", ".join(f"`{tab.name}`" for tab in page.tabs)
+        tabs = f"|`{page.tab_key}={page.tabs[0].name}`|the tab: {names}|\n" * (len(page.tabs) > 1)
+        parts.append(table(f"/{page.address}", own.values(), tabs))
     return "".join(parts)
 
 

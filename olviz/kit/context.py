@@ -1,7 +1,7 @@
 """What a view needs besides its link: the visitor's files, and a way to report progress."""
 
 import hashlib
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar, cast
@@ -12,6 +12,11 @@ from olviz.streams.reading import ChoiceError
 
 Changes: TypeAlias = Mapping[str, str]
 """New values for some of a link's parameters."""
+Choices: TypeAlias = dict[str, Mapping[str, str]]
+"""For some of a link's keys: the values worth offering, each with its name on screen.
+
+A setting with nothing to offer has no control.
+"""
 R = TypeVar("R")
 GET_THE_APP = "The olviz app can do that: install it as its README says, and run olviz."
 
@@ -39,16 +44,28 @@ class Upload:
         return f"{self.fingerprint}:{self.name}"
 
     @property
+    def short_hash(self) -> str:
+        return self.fingerprint[:16]
+
+    @property
     def reference(self) -> str:
         """How a link names the file: the start of its hash, then its name."""
-        return f"{self.fingerprint[:16]}:{self.name[-200:]}"
+        return f"{self.short_hash}:{self.name[-200:]}"
 
     def read(self, options: Hashable, how: Callable[[], R]) -> R:
         return how()
 
     def matches(self, reference: str) -> bool:
-        """A file that was renamed is still the same file."""
-        return reference.partition(":")[0] == self.fingerprint[:16]
+        """A file that was renamed is still the same file. An author may give just its name."""
+        return reference.partition(":")[0] == self.short_hash or reference == self.name
+
+
+def file_name(reference: str) -> str:
+    """
+    >>> file_name("0123456789abcdef:a.csv"), file_name("a.csv")
+    ('a.csv', 'a.csv')
+    """
+    return reference.partition(":")[2] or reference
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +89,8 @@ class Prepared(Upload):
 
 @dataclass(frozen=True)
 class Context:
+    """What a view needs besides its settings."""
+
     uploads: tuple[Upload, ...] = ()
     frame: int = 1
     """The frame that the visitor wants. A scene that cannot hold all must hold this one."""
@@ -79,6 +98,12 @@ class Context:
     """Call it often in long work, on the calling thread: it raises if the inputs have changed."""
     computed: Callable[[str], Any] = lambda link: None
     """What a view with this link would compute, or its constant of this name, if it is ready."""
+    panels: Sequence[str] = ()
+    """The panels that the link or the tab names."""
+
+    def asks_for(self, *panels: str) -> bool:
+        """Whether one of these will be on show. A slow panel in `Scene.more` can wait till then."""
+        return any(name in self.panels for name in (*panels, "all"))
 
     def upload(self, reference: str) -> Upload:
         """The file that a link names. No other data ever stands in for it."""
@@ -88,6 +113,6 @@ class Context:
         if not reference:
             raise InputError("This view needs a file of yours. Upload one.")
         raise InputError(
-            f"This view was made from the file “{reference.partition(':')[2]}”, and a link does "
+            f"This view was made from the file “{file_name(reference)}”, and a link does "
             "not carry the data. Upload that same file to see it."
         )

@@ -1,8 +1,7 @@
 """What a visitor can take away from a view: the scene, the stream, the runs, and a script."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import urlencode
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +10,8 @@ from olviz.engine.learner import Learner
 from olviz.engine.trace import Trace
 from olviz.kit.context import Context
 from olviz.kit.drawing.style import CASES
+from olviz.kit.link import to_query
+from olviz.kit.location import Location
 from olviz.kit.view import Download, Shown, StreamView, View
 from olviz.player.export import Saved, one_file
 from olviz.registry import BUILT_IN, file_of
@@ -23,18 +24,17 @@ from olviz.theory.regret import Report
 Runs = Sequence[Trace | Report]
 
 
-def downloads(
-    view: View, shown: Shown, context: Context, place: Mapping[str, int] | None = None
-) -> list[Download]:
-    """`place` is the player's. Nothing is computed until a download's content is asked for."""
-    name, runs, frames = view.address or "olviz", shown.runs, shown.scene.frames
-    saved = Saved(shown.scene, view.title, urlencode(place or {}))
-    frame = min((place or {}).get("frame") or frames.start, frames.count) if frames else 1
+def downloads(location: Location, shown: Shown, context: Context) -> list[Download]:
+    """The files on offer. One of the view's own takes the place of a usual one with its name."""
+    view, runs, frames = location.view, shown.runs, shown.scene.frames
+    name = location.page.address or "olviz"
+    saved = Saved(shown.scene, location.page.question, to_query(location.place))
+    frame = min(location.place.get("frame") or frames.start, frames.count) if frames else 1
     offered = [
         Download("This scene, to play offline", f"{name}.html", lambda: one_file(saved).encode()),
         *shown.downloads,
     ]
-    if runs or (isinstance(view, StreamView) and view.uses_stream):
+    if runs or isinstance(view, StreamView):
         offered.append(
             Download("The stream", "stream.csv", lambda: stream_csv(_stream(view, runs, context)))
         )
@@ -47,7 +47,8 @@ def downloads(
                 lambda: script(view, shown, context, frame).encode(),
             ),
         ]
-    return offered
+    own = {download.file_name: download for download in shown.downloads}
+    return list(({download.file_name: download for download in offered} | own).values())
 
 
 def _trace(run: Trace | Report) -> Trace:

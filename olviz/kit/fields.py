@@ -104,6 +104,3 @@ class _Factor(Number):
 @dataclass(frozen=True, kw_only=True)
 class File(Words):
     """An `Upload.reference`. Its control takes a file, or a pasted table."""
-
-    selects: Mapping[str, str] = field(default_factory=dict)
-    """What else changes in the link when a file arrives, such as the choice of source."""

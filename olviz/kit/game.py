@@ -22,7 +22,7 @@ from olviz.experiments.game import (
 from olviz.experiments.opponents import OPPONENTS
 from olviz.kit.cache import CACHE, cached
 from olviz.kit.fields import Lineup
-from olviz.kit.link import from_exact_params, to_params, to_query
+from olviz.kit.link import to_params, to_query, with_changes
 from olviz.learners.scinol2 import ScInOL2
 from olviz.losses import losses_for
 from olviz.parameters import Choice, Declared, Flag, Integer, Number, Spec, parameter, spell_number
@@ -156,6 +156,6 @@ def game_stream(reference: str, *, progress: Progress) -> Stream:
 
 def named_game(reference: str) -> Game:
     try:
-        return from_exact_params(Game(moves=()), dict(parse_qsl(reference, keep_blank_values=True)))
+        return with_changes(Game(moves=()), dict(parse_qsl(reference, keep_blank_values=True)))
     except InputError as error:
         raise InputError(f"The link's game cannot be replayed. {error}") from error

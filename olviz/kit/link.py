@@ -5,21 +5,20 @@ changed. A value that is not allowed falls back to the default, with a notice.
 """
 
 import reprlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from olviz.errors import InputError
-from olviz.kit.addresses import ADDRESSES
 from olviz.kit.fields import Lineup
+from olviz.kit.page_files import page_files
 from olviz.parameters import Ambiguous, Declared, Spec
 
 D = TypeVar("D", bound=Declared)
 
 PLAYER_KEYS = ("frame", "step", "present", "guess", "deep", "said", "embed")
 """The parameters that the player keeps (`player/web/address.js`)."""
-LESSON_KEYS = ("lesson", "stop")
 
 
 @dataclass(frozen=True)
@@ -64,75 +63,77 @@ def texts(settings: Declared) -> dict[str, str]:
     return {setting.key: setting.text for setting in flatten(settings)}
 
 
-def to_params(settings: Declared) -> dict[str, str]:
-    defaults = texts(type(settings)())
+def to_params(settings: Declared, deproblems: Declared | None = None) -> dict[str, str]:
+    """The settings as a link's parameters. Empty ones are left out if `deproblems` has them too."""
+    usual = texts(deproblems or type(settings)())
     return {
         setting.key: setting.text
         for setting in flatten(settings)
         if (setting.active and setting.value not in ("", (), None) and setting.value is not False)
-        or setting.text != defaults.get(setting.key, "")
+        or setting.text != usual.get(setting.key, "")
     }
 
 
-def from_params(base: D, params: Mapping[str, str]) -> tuple[D, list[str]]:
-    """Apply a link's parameters to `base`. Also return a notice for each that was not used."""
-    faults: list[_Fault] = []
-    settings = _apply(base, params, "", faults)
-    notices = [f"{fault.in_a_link} {fault.remedy}".strip() for fault in faults]
-    return settings, notices + _strangers(settings, params)
+@dataclass(frozen=True)
+class Problem:
+    """A parameter that could not be used."""
+
+    error: InputError
+    """For someone who typed it into a control."""
+    in_a_link: str
+    remedy: str = ""
+
+    @classmethod
+    def of_unknown(cls, keys: Iterable[str]) -> "Problem":
+        words = f"This page has no setting called {reprlib.repr(list(keys))[1:-1]}."
+        return cls(InputError(words), words)
 
 
-def from_exact_params(base: D, params: Mapping[str, str]) -> D:
-    """For a link with nobody there to read a notice: a value that cannot be used is an error."""
-    faults: list[_Fault] = []
-    settings = _apply(base, params, "", faults)
-    if problems := [fault.in_a_link for fault in faults] + _strangers(settings, params):
-        raise InputError(" ".join(problems))
-    return settings
+def read_params(base: D, params: Mapping[str, str]) -> tuple[D, list[Problem]]:
+    """Apply those of a link's parameters that `base` has. One that is refused keeps its value."""
+    problems: list[Problem] = []
+    return _apply(base, params, "", problems), problems
+
+
+def unknown_keys(settings: Declared, keys: Iterable[str]) -> list[str]:
+    known = {setting.key for setting in flatten(settings)}
+    return [key for key in keys if key not in known]
 
 
 def with_changes(base: D, changes: Mapping[str, str]) -> D:
     """Apply what controls have asked for. An error names a control by its label."""
-    faults: list[_Fault] = []
-    settings = _apply(base, changes, "", faults)
-    if faults:
-        raise faults[0].error
-    if strangers := _strangers(settings, changes):
-        raise InputError(strangers[0])
+    settings, problems = read_params(base, changes)
+    if unknown := unknown_keys(settings, changes):
+        problems.append(Problem.of_unknown(unknown))
+    if problems:
+        raise problems[0].error
     return settings
 
 
-@dataclass(frozen=True)
-class _Fault:
-    error: InputError
-    in_a_link: str
-    remedy: str = ""
-
-
-def _apply(base: D, params: Mapping[str, str], prefix: str, faults: list[_Fault]) -> D:
+def _apply(base: D, params: Mapping[str, str], prefix: str, problems: list[Problem]) -> D:
     changes: dict[str, Any] = {}
     for declared in fields(base):
         name, value = declared.name, getattr(base, declared.name)
         if "group" in declared.metadata:
-            changes[name] = _apply(value, params, prefix, faults)
+            changes[name] = _apply(value, params, prefix, problems)
         elif spec := declared.metadata.get("spec"):
-            changes[name] = _value(spec, prefix + name, value, params, faults)
+            changes[name] = _value(spec, prefix + name, value, params, problems)
             if isinstance(spec, Lineup):
                 # A learner that `base` has too keeps the parameters that it has there.
                 kept = {learner.key: learner for learner in value}
                 changes[name] = tuple(
-                    _apply(kept.get(learner.key, learner), params, f"{learner.key}.", faults)
+                    _apply(kept.get(learner.key, learner), params, f"{learner.key}.", problems)
                     for learner in changes[name]
                 )
     try:
         return replace(base, **changes)
     except InputError as error:  # values that are allowed singly, but not together
-        faults.append(_Fault(error, str(error)))
+        problems.append(Problem(error, str(error)))
         return base
 
 
 def _value(
-    spec: Spec[Any], key: str, default: Any, params: Mapping[str, str], faults: list[_Fault]
+    spec: Spec[Any], key: str, default: Any, params: Mapping[str, str], problems: list[Problem]
 ) -> Any:
     try:
         return spec.typed(params[key]) if key in params else default
@@ -140,28 +141,11 @@ def _value(
         given = f"The link gives {key} as {reprlib.repr(params[key])}"
         why = f". {error}" if isinstance(error, Ambiguous) else f", but it must be {spec.expected}."
         remedy = f"Using {spec.spell(default)[:60] or 'the default'} instead."
-        faults.append(_Fault(error, given + why, remedy))
+        problems.append(Problem(error, given + why, remedy))
         return default
 
 
-def _strangers(settings: Declared, params: Mapping[str, str]) -> list[str]:
-    """Notices on parameters that mean nothing here."""
-    notices = []
-    known = {setting.key for setting in flatten(settings)}.union(PLAYER_KEYS, LESSON_KEYS)
-    if unknown := [key for key in params if key not in known]:
-        notices.append(f"This page has no setting called {reprlib.repr(unknown)[1:-1]}.")
-    for key in ("frame", "step"):
-        if not params.get(key, "0").isdecimal():
-            notices.append(f"{key} must be a whole number, not {reprlib.repr(params[key])}.")
-    return notices
-
-
-def frame_of(params: Mapping[str, str]) -> int:
-    text = params.get("frame", "")
-    return max(int(text[:12]), 1) if text.isdecimal() else 1
-
-
-def to_query(params: Mapping[str, str]) -> str:
+def to_query(params: Mapping[str, object]) -> str:
     return urlencode(params, safe=",:")
 
 
@@ -179,5 +163,5 @@ def split_link(link: str) -> tuple[str, dict[str, str]]:
         raise InputError(f"{reprlib.repr(link)} is not a link ({error}).") from error
     *folders, name = ["", *parts.path.removesuffix("index.html").split("/")]
     # A site keeps each page in a folder. Any other folder is where the front page is served.
-    address = name or (folders[-1] if folders[-1] in ADDRESSES else "")
+    address = name or (folders[-1] if folders[-1] in page_files() else "")
     return address, dict(parse_qsl(parts.query, keep_blank_values=True))

@@ -1,18 +1,20 @@
-"""The settings that say which stream a page learns from, and how it is transformed."""
+"""The settings that say which stream a picture learns from, and how it is transformed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from olviz.arrays import Floats
 from olviz.errors import InputError
 from olviz.kit.cache import cached
-from olviz.kit.context import Changes, Context, Prepared, Upload
-from olviz.kit.fetched import fetched
+from olviz.kit.context import Changes, Choices, Context, Prepared, Upload, file_name
+from olviz.kit.fetched import NotFetched, fetched
 from olviz.kit.fields import Factors, File, group
 from olviz.kit.game import game_stream
+from olviz.kit.link import texts
 from olviz.kit.typed import EXAMPLE, typed_stream
 from olviz.parameters import Choice, Declared, Flag, Integer, Number, Words, parameter
 from olviz.player.markup import counted, number
@@ -46,12 +48,70 @@ _AS_IT_IS = {
 _MOST_NAMED = 2
 
 
+@dataclass(frozen=True, kw_only=True)
+class Source(Declared):
+    """A group of settings that picks some data: a built-in example, or a file.
+
+    Its controls stand in the drawer that its name opens.
+    """
+
+    key: ClassVar[str]
+    """The setting that picks among the examples. Its value "upload" picks the file."""
+
+    if TYPE_CHECKING:  # a subclass declares these two, in the place where its links have them
+
+        @property
+        def file(self) -> str: ...
+
+        @property
+        def reading(self) -> Declared: ...
+
+    @property
+    def is_file(self) -> bool:
+        return bool(getattr(self, self.key) == "upload")
+
+    def name(self, context: Context) -> str:
+        """A few words of plain text for the data."""
+        raise NotImplementedError
+
+    def transforms(self, context: Context) -> list[tuple[str, Changes]]:
+        """Each transform in force: a few words, and the changes that remove it."""
+        return []
+
+    def check(self, context: Context) -> None:
+        """Raise an `InputError` if the data cannot be loaded."""
+        raise NotImplementedError
+
+    def loads(self, context: Context) -> bool:
+        try:
+            self.check(context)
+        except InputError:
+            return False
+        return True
+
+    def choices(self, context: Context) -> Choices:
+        """The examples, and the lists that depend on the data. This must not raise."""
+        raise NotImplementedError
+
+    def resets(self, changes: Changes) -> Changes:
+        """The settings that go back to their defaults when these changes are made.
+
+        How one file was read does not carry over, and a link names only the file that it shows.
+        """
+        left = changes.get(self.key, "upload") != "upload"
+        if left or changes.get("file", self.file)[:16] != self.file[:16]:
+            return {"file": "", **texts(type(self.reading)())}
+        return {}
+
+
 def _dial(name: str) -> Callable[["StreamSettings"], bool]:
     return lambda s: s.stream in GENERATORS and name in GENERATORS[s.stream].controls
 
 
 @dataclass(frozen=True, kw_only=True)
-class StreamSettings(Declared):
+class StreamSettings(Source):
+    key = "stream"
+
     stream: str = parameter("nonnegative", Choice(label="stream", options=SOURCES, main=True))
     rows: str = parameter(
         "",
@@ -78,7 +138,6 @@ class StreamSettings(Declared):
         File(
             label="or your data",
             help="CSV or other delimited text (also .gz or .zip), Excel, Parquet, ARFF or LIBSVM.",
-            selects={"stream": "upload"},
             main=True,
         ),
     )
@@ -183,10 +242,9 @@ class StreamSettings(Declared):
         """Plain text: it may be a file's name."""
         if self.stream == "openml":
             return dataset_title(self.dataset)
-        return self.file.partition(":")[2] if self.stream == "upload" else SOURCES[self.stream]
+        return file_name(self.file) if self.is_file else SOURCES[self.stream]
 
     def name(self, context: Context) -> str:
-        """The title and the length, in plain text."""
         title = self.title.removesuffix(" (real data)")
         try:
             return f"{title} · {counted(self.in_own_units(context).T, 'round')}"
@@ -194,7 +252,6 @@ class StreamSettings(Declared):
             return title
 
     def transforms(self, context: Context) -> list[tuple[str, Changes]]:
-        """Each transform in force: a few words, and the changes that remove it."""
         shaped = {
             "recast": {"binary": "two classes", "regression": "classes as numbers"}.get(
                 self.recast
@@ -203,7 +260,7 @@ class StreamSettings(Declared):
             "intercept": self.intercept and "intercept",
             "passes": self.passes > 1 and f"{self.passes:,} passes",
             "shuffle": self.shuffle and "shuffled",
-            "scatter": self.scatter and f"all × 10^±{number(self.scatter)}",
+            "scatter": self.scatter and "all rescaled at random",
         }
         found = [(words, {key: _AS_IT_IS[key]}) for key, words in shaped.items() if words]
         return [*found, *self._rescalings(context)]
@@ -222,41 +279,50 @@ class StreamSettings(Declared):
             found.append((words, {"rescale": self.specs()["rescale"].spell(others)}))
         return found
 
+    def check(self, context: Context) -> None:
+        with suppress(NotFetched):  # the page itself offers the download
+            self.load(context)
+
     def resets(self, changes: Changes) -> Changes:
-        """What was chosen for one stream or file does not carry over to the next."""
-        same_file = changes.get("file", self.file)[:16] == self.file[:16]
-        reset: dict[str, str] = {}
-        if not same_file:
-            reset |= dict.fromkeys(ReadOptions.specs(), "")
+        """A new source starts as it is, and so does a file that is uploaded again."""
+        reset = {**super().resets(changes)}
+        source = changes.get("stream", self.stream)
+        if source != self.stream or {"file", "dataset", "game"} & set(changes):
+            reset |= _AS_IT_IS
         elif "sheet" in changes:
-            reset |= {"target": "", "task": "", "kinds": ""}
-        if reset or "dataset" in changes or changes.get("stream", self.stream) != self.stream:
-            reset |= {"recast": "", "nonnegative": "0", "rescale": ""}
+            reset |= _AS_IT_IS | {"target": "", "task": "", "kinds": ""}
         elif "target" in changes:
             reset |= {"task": "", "recast": ""}
+        if source != "game":
+            reset["game"] = ""
         if changes.get("stream") == "typed":
-            reset |= {"rows": self.rows or EXAMPLE}
+            reset["rows"] = self.rows or EXAMPLE
         return reset
 
-    def after(self, before: "StreamSettings", context: Context) -> "StreamSettings":
-        """A factor stays with its feature, though a new target or kind of column renumbers them."""
-        same_source = (self.stream, self.file) == (before.stream, before.file)
-        if not (same_source and self.rescale and self.rescale == before.rescale):
+    def keeping_factors(self, before: "StreamSettings", context: Context) -> "StreamSettings":
+        """A factor stays with its column, though a new target or kind of column renumbers them.
+
+        Random factors are drawn by position, so they then become factors for named features.
+        """
+        factors = (self.rescale, self.scatter)
+        unchanged = factors == (before.rescale, before.scatter) and self.seed == before.seed
+        if not (self.is_file and self.file == before.file and unchanged and any(factors)):
             return self
         try:
             old, new = (s.in_own_units(context).feature_names for s in (before, self))
+            by_name = dict(zip(old, before.factors(len(old)).tolist(), strict=True))
         except InputError:
             return self
-        factors = {old[i - 1]: a for i, a in self.rescale if i <= len(old)}
-        return replace(self, rescale=tuple((i, factors.get(n, 1)) for i, n in enumerate(new, 1)))
+        if old == new[: len(old)]:
+            return self
+        kept = tuple((i, by_name.get(name, 1.0)) for i, name in enumerate(new, 1))
+        return replace(self, rescale=kept, scatter=0.0)
 
-    def choices(self, context: Context) -> dict[str, Mapping[str, str]]:
+    def choices(self, context: Context) -> Choices:
         sources = {key: title for key, title in SOURCES.items() if key != "upload"}
         if not self.game:
             del sources["game"]
-        if self.file or self.stream == "upload":
-            sources["upload"] = replace(self, stream="upload").title or SOURCES["upload"]
-        choices: dict[str, Mapping[str, str]] = {"stream": sources}
+        choices: Choices = {"stream": sources}
         with suppress(InputError):
             if self.stream == "upload" and not context.upload(self.file).data:
                 choices |= {option: {} for option in ReadOptions.specs()}

@@ -1,33 +1,24 @@
-"""A view: one page's settings, and the scene that they give."""
+"""A view: the settings of one picture, and the scene that they give."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Self, TypeAlias
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import ClassVar, Self
 
 from olviz.engine.trace import Trace
-from olviz.kit.context import Changes, Context
-from olviz.kit.controls import knob
-from olviz.kit.fetched import NotFetched
-from olviz.kit.fields import group, with_own_learners
+from olviz.kit.context import Changes, Choices, Context
+from olviz.kit.fields import group
 from olviz.kit.glossary import COMMON, Glossary
-from olviz.kit.link import flatten, to_params, to_query, with_changes
-from olviz.kit.source import StreamSettings
+from olviz.kit.link import with_changes
+from olviz.kit.source import Source, StreamSettings
 from olviz.parameters import Declared, Integer, Number, Words, parameter
-from olviz.player.picking import named_panels, picked
-from olviz.player.scene import Scene, Text
-from olviz.player.typeset import prose
+from olviz.player.scene import Scene
 from olviz.theory.regret import Report
-
-Choices: TypeAlias = dict[str, Mapping[str, str]]
-"""For some of a link's keys: the values worth offering, each with its name on screen.
-
-A setting with nothing to offer has no control.
-"""
 
 
 @dataclass(frozen=True)
 class Download:
+    """A file that a visitor can take away. Its content is made only when they ask for it."""
+
     label: str
     file_name: str
     content: Callable[[], bytes]
@@ -35,14 +26,16 @@ class Download:
 
 @dataclass(frozen=True)
 class Shown:
+    """What a view computes: its scene, and what goes with it."""
+
     scene: Scene
     notices: Sequence[str] = ()
     """Plain sentences on whatever was not done as asked."""
     runs: Sequence[Trace | Report] = ()
-    """The runs on screen, all on one stream. The trace and the script to take away follow."""
+    """The runs on screen, all on one stream. They can be downloaded as a table and as a script."""
     downloads: Sequence[Download] = ()
     edit: Callable[[int], str] | None = None
-    """Where the page compares them with runs on changed features: a frame's change, as Python."""
+    """Where they are compared with runs on changed features: a frame's change, as Python."""
 
 
 _ANY = 1.7e308
@@ -59,202 +52,69 @@ class Event(Declared):
     x: float = parameter(0.0, Number(label="position", low=-_ANY, high=_ANY))
     y: float = parameter(0.0, Number(label="position", low=-_ANY, high=_ANY))
     value: str = parameter("", Words(label="entry", most=100_000))
-    fields: Mapping[str, str] = field(default_factory=dict)
+    fields: Changes = field(default_factory=dict)
     """What a form's boxes hold, or the settings that controls have changed."""
     page: str = parameter("", Words(label="page on which it happened"))
+
+    @property
+    def changes(self) -> Changes:
+        """The event as new settings: those of a "set", or else the one that it is named after."""
+        return self.fields if self.name == "set" else {self.name: self.value}
 
 
 @dataclass(frozen=True)
 class Go:
-    """Where an event leads: a view of this page or of another."""
+    """Where an event leads, in the same picture."""
 
     view: "View"
     frame: int = 0
-    """0 stays where the player is, or on another page starts at the beginning."""
+    """0 leaves the player where it is."""
     step: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
 class View(Declared):
-    """Subclasses declare their settings as fields. Controls and links follow from those."""
+    """One picture. A subclass declares its settings as fields, and writes `compute`.
 
-    address: ClassVar[str]
-    menu: ClassVar[str]
-    """The page's short name in the navigation."""
-    title: ClassVar[str]
-    """The question that the page answers."""
-    section: ClassVar[str] = ""
-    """Its group in the navigation."""
-    work: ClassVar[str] = ""
-    """What a visitor makes on this page, such as a "game". It is then kept for their return."""
+    Its controls and its part of the link follow from the fields. The other members are optional.
+    """
 
-    about: ClassVar[str] = ""
-    """Two sentences of markup on what this is, for a first visit."""
-    explained_in: ClassVar[str] = ""
-    """The article that explains it."""
-    constants: ClassVar[Mapping[str, Callable[[], Any]]] = {}
-    """Heavy values that no setting changes. A site ships them, for `Context.computed`."""
-
-    panels: str = parameter("", Words(label="panels to show, by name", control=False, most=300))
-    knobs: str = parameter(
-        "", Words(label="settings to draw beside the picture, or none", control=False, most=300)
-    )
+    restart_when: ClassVar[tuple[str, ...]] = ()
+    """The fields that give the frames another meaning. When one changes, the player goes to the
+    new scene's start. Through any other change it keeps its frame."""
 
     def compute(self, context: Context) -> Shown:
-        """The whole scene, or an `InputError` (`Unsuitable` to offer remedies).
-
-        It need not compute a panel unless it `shows` it.
-        """
+        """The scene, or an `InputError` (an `Unsuitable`, to offer remedies)."""
         raise NotImplementedError
 
-    @property
-    def first_panels(self) -> str:
-        """At most three, which a first visit opens on. Empty for all."""
-        return ""
-
-    @property
-    def main_knobs(self) -> Sequence[str]:
-        """The knobs of a link that names none."""
-        return ()
-
-    @property
-    def glossary(self) -> Glossary:
-        return COMMON
-
-    def shows(self, *panels: str) -> bool:
-        return not self._wanted or bool({*panels} & {*self._wanted})
-
-    @property
-    def _wanted(self) -> list[str]:
-        return [] if self.panels == "all" else _names(self.panels or self.first_panels)
-
-    def show(self, context: Context) -> Shown:
-        """The scene as the link asks for it: its panels, with knobs and a glossary."""
-        shown: Shown = context.computed(self.unpicked.link) or self.compute(context)
-        wanted = [name for name in self._wanted if name != "buttons"]
-        own = (p for p in named_panels(shown.scene.stage) if p.name == "buttons")
-        buttons = "".join(p.html for p in own if isinstance(p, Text) and not self.knobs)
-        scene, notices = picked(shown.scene, wanted), list(shown.notices)
-        scene = replace(scene, buttons=buttons if wanted else "")
-        if wanted and not {*wanted} & {*scene.picked}:
-            shown = replace(self, panels="all").show(context)
-            scene = shown.scene
-        if unknown := [name for name in wanted if name not in scene.offered]:
-            notices.append(_no_such("panel", unknown, scene.offered))
-
-        choices = self.choices(context) if self.knobs or self.main_knobs else {}
-        settings = {s.key: s for s in flatten(self) if s.key not in ("panels", "knobs")}
-        keys = [key for key in _names(self.knobs) or self.main_knobs if key != "none"]
-        knobs = [knob(settings[key], choices.get(key)) for key in keys if key in settings]
-        if unknown := [key for key in keys if key not in settings]:
-            real = [key for key, s in settings.items() if s.spec.control and knob(s, None)]
-            notices.append(_no_such("knob", unknown, real))
-
-        first = self.panels in ("", self.first_panels) and not self.knobs
-        more = f' <a data-link="/read?article={self.explained_in}">Read how it works</a>'
-        about = prose(self.about) + (more if self.explained_in else "") if first else ""
-        scene = replace(scene, knobs=[*filter(None, knobs)], glossary=self.glossary, about=about)
-        return replace(shown, scene=scene, notices=notices)
-
-    @property
-    def unpicked(self) -> Self:
-        return replace(self, panels="", knobs="")
-
-    @property
-    def simply(self) -> Self:
-        """As a first visit opens it."""
-        return replace(self, panels=self.first_panels)
-
-    @property
-    def example(self) -> Self:
-        """The page's own example, with the panels and knobs that this view has."""
-        return with_own_learners(type(self)(panels=self.panels, knobs=self.knobs))
-
-    def act(self, event: Event, context: Context) -> Go:
-        """Answer an event from the scene. By default it sets the setting that it is named after."""
-        return Go(self.changed({event.name: event.value}))
+    def act(self, event: Event, context: Context) -> Go | str:
+        """Answer a control or an event of the scene: with a new view, or with a link to open."""
+        return Go(self.changed(event.changes))
 
     def changed(self, changes: Changes) -> Self:
-        """The view after a control was used. Override it where one setting resets another."""
-        return with_changes(self, changes)
-
-    def at(self, frame: int) -> Self:
-        """The view with the frame written into it, on a page whose frames run through a setting."""
-        return self
-
-    @property
-    def frame(self) -> int:
-        """The frame that such a view's settings stand for, or 0."""
-        return 0
-
-    def after(self, before: Self, context: Context) -> Self:
-        """The view with whatever pointed into the data of `before` pointing at the same here."""
-        if self.first_panels != before.first_panels and self.panels == before.panels != "":
-            return self.simply  # another picture has other panels
-        return self
-
-    @property
-    def as_stream(self) -> Changes:
-        """How another page would learn from what was made here, if it can."""
-        return {}
-
-    def check(self, context: Context) -> None:
-        """Raise if the data cannot be loaded. The change that caused that is then taken back."""
+        """The view with new settings. Override it where one setting resets another."""
+        source = source_of(self)
+        return with_changes(self, {**source.resets(changes), **changes} if source else changes)
 
     def choices(self, context: Context) -> Choices:
         """Lists to choose from that depend on the data. This must not raise."""
-        return {}
+        source = source_of(self)
+        return source.choices(context) if source else {}
 
     @property
-    def frames_mean(self) -> str:
-        """Any text that changes when the frames come to mean something else.
-
-        The player then goes to the new scene's start. Through any other change it keeps its frame.
-        """
-        return ""
-
-    @property
-    def link(self) -> str:
-        return f"/{self.address}?{to_query(to_params(self))}".removesuffix("?")
-
-
-def _names(text: str) -> list[str]:
-    return text.replace(",", " ").split()
-
-
-def _no_such(kind: str, unknown: Sequence[str], real: Sequence[str]) -> str:
-    return (
-        f"This page has no {kind} called “{unknown[0][:30]}”. It has {', '.join(real) or 'none'}."
-    )
+    def glossary(self) -> Glossary:
+        """What the symbols on screen mean."""
+        return COMMON
 
 
 @dataclass(frozen=True, kw_only=True)
 class StreamView(View):
-    """A view of a stream. Subclasses give `stream` the default that makes their point."""
+    """A picture of a stream. The stream that a visitor has chosen follows them to each of these."""
 
     stream: StreamSettings = group(StreamSettings())
 
-    about_the_stream: ClassVar[bool] = False
-    """Whether the stream's own controls are the page's main ones."""
 
-    @property
-    def uses_stream(self) -> bool:
-        """False in a mode of the page that makes its own data."""
-        return True
-
-    def changed(self, changes: Changes) -> Self:
-        return super().changed({**self.stream.resets(changes), **changes})
-
-    def after(self, before: Self, context: Context) -> Self:
-        stream = self.stream.after(before.stream, context)
-        return replace(super().after(before, context), stream=stream)
-
-    def check(self, context: Context) -> None:
-        with suppress(NotFetched):  # the page itself offers the download
-            self.stream.load(context)
-
-    def choices(self, context: Context) -> Choices:
-        return self.stream.choices(context)
-
-    def with_stream(self, **changes: Any) -> Self:
-        return replace(self, stream=replace(self.stream, **changes))
+def source_of(view: View) -> Source | None:
+    """The group of settings that says which data the view works on, if it has one."""
+    values = (getattr(view, declared.name) for declared in fields(view))
+    return next((value for value in values if isinstance(value, Source)), None)

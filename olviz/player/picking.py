@@ -1,9 +1,9 @@
 """Showing only some of a scene's panels, and sending only the numbers that those need."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import is_dataclass, replace
+from dataclasses import replace
 
+from olviz.player.columns import columns_used
 from olviz.player.scene import Column, Omitted, Panel, Row, Scene, Sketch, Text
 
 _IN_A_ROW = 3
@@ -22,11 +22,16 @@ def named_panels(*roots: Panel, when: str = "") -> Iterator[Panel]:
 
 
 def picked(scene: Scene, names: Sequence[str]) -> Scene:
-    """Those panels alone fill the stage, in that order. With no names, all stay where they are."""
-    found = list(named_panels(scene.stage, *scene.more, *scene.spare))
+    """Those panels alone fill the stage, in that order. With no names, the stage stays as it is.
+
+    The name "all" shows the stage, and every other panel below it.
+    """
+    found = list(named_panels(scene.stage, *scene.more))
     offered = list(dict.fromkeys(name for panel in found for name in panel.name.split()))
+    if "all" in names:
+        return replace(scene, offered=offered, picked=["all"])
     names = [name for name in dict.fromkeys(names) if name in offered]
-    scene = replace(scene, spare=(), offered=offered, picked=names)
+    scene = replace(scene, more=(), offered=offered, picked=names)
     if not names:
         return scene
     strips: list[Panel] = []
@@ -44,7 +49,7 @@ def picked(scene: Scene, names: Sequence[str]) -> Scene:
     ]
     if not rows:
         strips = [replace(strip, size=1) if strip.size else strip for strip in strips]
-    return replace(scene, stage=Column([*strips, *rows]), more=())
+    return replace(scene, stage=Column([*strips, *rows]))
 
 
 def _share(panel: Panel) -> float:
@@ -54,21 +59,10 @@ def _share(panel: Panel) -> float:
     return 1 if not isinstance(panel, Row | Column) else max(panel.size, 2)
 
 
-def slimmed(scene: Scene) -> Scene:
-    """The scene without the columns that nothing on show refers to."""
-    if not scene.picked:
-        return scene
-    shown = (scene.headline, scene.question, scene.stage, scene.frames)
-    used = set(re.findall(r"\w+", " ".join(_texts(shown))))
+def slimmed(scene: Scene, *kept: str) -> Scene:
+    """The scene without the columns that nothing on show refers to, apart from those `kept`."""
+    used = {*columns_used(scene), *kept, *(knob.column for knob in scene.knobs)}
     steps = scene.steps and replace(
         scene.steps, data={name: v for name, v in scene.steps.data.items() if name in used}
     )
     return replace(scene, data={n: v for n, v in scene.data.items() if n in used}, steps=steps)
-
-
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | tuple) or is_dataclass(value):
-        for part in value if isinstance(value, list | tuple) else vars(value).values():
-            yield from _texts(part)

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from numpy.typing import NDArray
 
 from olviz.arrays import Ints
+from olviz.player.columns import check_columns
 from olviz.player.marks import Mark, Value
 
 Columns: TypeAlias = Mapping[str, NDArray[Any]]
@@ -197,6 +198,8 @@ class Guide:
 
 @dataclass(frozen=True, kw_only=True)
 class Scene:
+    """All that the player needs to show a picture. A slot that names no column is an error."""
+
     headline: str
     """Markup: a sentence or two on what just happened, with this frame's numbers."""
     stage: Panel
@@ -213,14 +216,12 @@ class Scene:
     question: str = ""
     """Markup that stands in for the headline while guess-first mode hides the outcome."""
     guide: Guide | None = None
-    spare: Sequence[Panel] = ()
-    """Panels that are shown only when they are picked by name."""
     document: str = ""
     """Markup to read, in place of all the above. Its figures are links, which become players."""
     cover: bool = False
-    """Whether it is a page to arrive at or to read, which has no switches and no sidebar."""
+    """Whether it is a page to arrive at or to read, which has no tabs, knobs or drawers."""
 
-    # `View.show` fills these in.
+    # `kit/stage.py` fills these in.
     picked: Sequence[str] = ()
     offered: Sequence[str] = ()
     """The names of the panels that the link picks, and of all."""
@@ -228,3 +229,6 @@ class Scene:
     glossary: Mapping[str, Meaning] = field(default_factory=dict)
     about: str = ""
     """Markup: what this page is, for a first visit."""
+
+    def __post_init__(self) -> None:
+        check_columns(self)

@@ -1,1 +1,1 @@
-"""The pages, one to a folder. They lead to each other by address (`kit/directory.py`)."""
+"""The pictures: a folder for each page, and in it a module for each picture."""

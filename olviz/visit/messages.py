@@ -44,8 +44,8 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Remedy:
-    """A button, and the event that it sends."""
+class Button:
+    """A label, and the event that a click on it sends."""
 
     label: str
     event: Event
@@ -63,7 +63,7 @@ class StreamName:
     """What the page learns from, in plain text."""
 
     name: str
-    transforms: Sequence[Remedy]
+    transforms: Sequence[Button]
     """Each transform in force, with the event that removes it."""
 
 
@@ -73,7 +73,7 @@ class Notice:
     """Plain text."""
     alert: bool = False
     """Whether something was refused, and not only remarked on."""
-    remedies: Sequence[Remedy] = ()
+    remedies: Sequence[Button] = ()
     cause: Event | None = None
     """What was refused. The notice stands beside the control that sent it."""
 
@@ -98,7 +98,11 @@ class Reply:
     """Each file's name, and its label."""
 
     def as_json(self, has: str = "") -> str:
-        scene = encode(slimmed(self.scene)) if self.scene else "null"
+        scene = (
+            encode(slimmed(self.scene, *(c.column for c in self.controls)))
+            if self.scene
+            else "null"
+        )
         digest = hashlib.sha1(scene.encode(), usedforsecurity=False).hexdigest()
         rest = json.dumps(vars(self) | {"scene": None, "digest": digest}, default=vars)
         return rest if digest == has else f'{rest[:-1]},"scene":{scene}}}'

@@ -6,10 +6,12 @@ from dataclasses import replace
 from olviz.errors import InputError
 from olviz.kit.context import GET_THE_APP, Changes
 from olviz.kit.link import texts
-from olviz.kit.view import Event, StreamView, View
+from olviz.kit.location import Location
+from olviz.kit.view import Event, StreamView, source_of
 from olviz.parameters import Ambiguous
 from olviz.streams.reading import ChoiceError
-from olviz.visit.messages import Notice, Remedy
+from olviz.visit.controls import setting_event
+from olviz.visit.messages import Button, Notice
 
 
 def explained(error: Exception, link: str) -> InputError:
@@ -26,32 +28,31 @@ def explained(error: Exception, link: str) -> InputError:
     )
 
 
-def refusal(view: View, event: Event, tried: Changes, error: InputError) -> Notice:
+def refusal(location: Location, event: Event, tried: Changes, error: InputError) -> Notice:
     """An event was taken back. Each remedy tries it again, amended."""
     if isinstance(error, Ambiguous):
-        remedies = [Remedy(text, _retyped(event, error.text, text)) for text in error.readings]
+        remedies = [Button(text, _retyped(event, error.text, text)) for text in error.readings]
         return Notice(str(error), True, remedies, event)
-    remedies = [_remedy(view, label, {**tried, **more}) for label, more in _choices(error)]
+    remedies = [
+        Button(label, setting_event(location, {**tried, **more})) for label, more in _choices(error)
+    ]
     return Notice(f"{error} Nothing was changed.", True, remedies, event)
 
 
-def problem(view: View, error: InputError) -> Notice:
+def problem(location: Location, error: InputError) -> Notice:
     """The view cannot be shown at all."""
-    choices, example = _choices(error), type(view)()
-    if isinstance(view, StreamView) and view.stream != (stream := type(view)().stream):
-        choices.append(("Use this page's own example", texts(stream)))
-    remedies = [_remedy(view, label, changes) for label, changes in choices]
+    choices, view, example = _choices(error), location.view, location.tab.view
+    if isinstance(example, StreamView) and source_of(view) != example.stream:
+        choices.append(("Use this page's own example", texts(example.stream)))
+    remedies = [Button(label, setting_event(location, changes)) for label, changes in choices]
     if not remedies and view != example:
-        remedies = [Remedy("Start this page afresh", Event(name="link", value=example.link))]
+        afresh = Location(location.page, location.tab, example).link
+        remedies = [Button("Start this page afresh", Event(name="link", value=afresh))]
     return Notice(str(error), True, remedies)
 
 
 def _choices(error: InputError) -> list[tuple[str, Changes]]:
     return list(error.choices) if isinstance(error, ChoiceError) else []
-
-
-def _remedy(view: View, label: str, changes: Changes) -> Remedy:
-    return Remedy(label, Event(name="set", fields=changes, page=view.address))
 
 
 def _retyped(event: Event, old: str, new: str) -> Event:

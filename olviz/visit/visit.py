@@ -1,11 +1,10 @@
 """One visitor's conversation with olviz.
 
-    (link, the visitor's belongings, events)  →  (link, controls, scene, notices, downloads)
+    (link, the visitor's files, events)  →  (link, controls, scene, notices, downloads)
 
 The link is the whole state of the page, so a request that was lost can simply be sent again.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,145 +13,124 @@ from typing import Any
 from olviz import memory
 from olviz.course.stops import stops
 from olviz.errors import InputError
-from olviz.kit.context import Changes, Context, Upload
+from olviz.kit.context import Context, Upload
 from olviz.kit.exports import downloads
-from olviz.kit.view import Event, Shown, StreamView
-from olviz.player.picking import named_panels
-from olviz.player.scene import Control, Scene, Text
+from olviz.kit.location import Location
+from olviz.kit.view import Event, Shown, source_of
 from olviz.progress import Progress, silent
 from olviz.visit import notices
-from olviz.visit.belongings import Belongings
-from olviz.visit.controls import controls
-from olviz.visit.events import ANYWHERE, changes_asked, follow
-from olviz.visit.messages import Notice, Remedy, Reply, StreamName, TabButton
-from olviz.visit.spot import Spot, open_spot
+from olviz.visit.controls import controls, stream_name, tab_buttons
+from olviz.visit.events import ANYWHERE, CHANGES, changes_asked, follow, place_for_file
+from olviz.visit.files import Files
+from olviz.visit.lessons import locate, stop_of
+from olviz.visit.messages import Notice, Reply
+from olviz.visit.remembered import Remembered
+
+_MOST_REFUSALS = 3
 
 
 class Visit:
+    """The one owner of a visitor's state. Hosts only carry its messages."""
+
     def __init__(self, *lent: Upload, computed: Callable[[str], Any] = lambda link: None) -> None:
-        """A host may lend it files, and have some views `computed` already (see `Context`)."""
-        self.belongings, self._computed = Belongings(lent), computed
+        """A host may lend it files, and have some scenes `computed` already (see `Context`)."""
+        self.files, self.remembered, self._computed = Files(lent), Remembered(), computed
 
     def answer(self, link: str, events: Sequence[Event] = (), progress: Progress = silent) -> Reply:
         """Follow the events in order from the link, and show where they lead."""
-        spot, remarks = open_spot(link)
-        if not (events or spot.stop):
-            self.belongings.note(spot.view, made=False)
+        location, remarks = locate(link)
+        if not (events or location.lesson):
+            self.remembered.note(location, made=False)
         moved, refusals, trail = not events, [], list[str | None]()
         for event in events:
             if moved:  # the event happened on a scene that is gone, so its frame means nothing
-                frame, step = spot.place.get("frame", 0), spot.place.get("step", 0)
+                frame, step = location.place.get("frame", 0), location.place.get("step", 0)
                 event = replace(event, frame=frame, step=step)
-            before = spot.placed(frame=event.frame, step=event.step)
-            spot, refusal = self._follow(before, event, progress)
-            moved |= spot.place is not before.place
+            before = location.placed(frame=event.frame, step=event.step)
+            location, refusal = self._follow(before, event, progress)
+            moved |= location.place is not before.place
             refusals += [refusal] if refusal else []
-            trail.append(before.link if spot.page != before.page else None)
+            trail.append(before.link if location.entry != before.entry else None)
 
-        shown, settings, found = self._show(spot, progress)
-        remarks += [*self.belongings.news(), *(shown.notices if shown else ())]
+        context = self.context(location, progress)
+        shown, problems = self._show(location, context)
+        scene, settings, stream = shown.scene if shown else None, [], None
+        with suppress(InputError), memory.work(progress):
+            settings = controls(location, scene, context, self.files, self.remembered)
+            stream = stream_name(location, context)
+        remarks += [*self.files.take_notices(), *(shown.notices if shown else ())]
         if text := " ".join(dict.fromkeys(remarks)):
-            found.append(Notice(text))
-        offered = downloads(spot.view, shown, self.context(spot)) if shown else []
-        scene, tabs = _tabs(spot, shown.scene) if shown else (None, [])
+            problems.append(Notice(text))
+        offered = downloads(location, shown, context) if shown else []
         return Reply(
-            tabs=tabs,
-            stream=self._stream_name(spot),
-            page=spot.page,
-            place=spot.place if moved else None,
+            page=location.entry,
+            place=location.place if moved else None,
             trail=trail,
-            title=spot.view.title,
-            menu=spot.view.menu,
+            title=location.page.question,
+            menu=location.page.menu,
+            tabs=tab_buttons(location),
+            stream=stream,
             scene=scene,
             controls=settings,
-            notices=[*refusals[-3:], *found],
+            notices=[*refusals[-_MOST_REFUSALS:], *problems],
             downloads=[(download.file_name, download.label) for download in offered],
         )
 
-    def _stream_name(self, spot: Spot) -> StreamName | None:
-        view, context = spot.view, self.context(spot)
-        if not (isinstance(view, StreamView) and view.uses_stream):
-            return None
-        with memory.work():
-            removals = [
-                Remedy(words, Event(name="set", fields=changes, page=view.address))
-                for words, changes in view.stream.transforms(context)
-            ]
-            return StreamName(view.stream.name(context), removals)
-
-    def aside(self) -> "Visit":
+    def for_a_figure(self) -> "Visit":
         """A visit for an article's figure: it has the same files, and changes nothing here."""
-        return Visit(*self.belongings.uploads, computed=self._computed)
+        return Visit(*self.files.all, computed=self._computed)
 
     def download(self, link: str, file_name: str, progress: Progress = silent) -> bytes:
-        spot = open_spot(link)[0]
-        context = self.context(spot, progress)
+        location = locate(link)[0]
+        context = self.context(location, progress)
         with memory.work(progress):
-            for download in downloads(spot.view, spot.view.show(context), context, spot.place):
+            for download in downloads(location, location.show_in(context), context):
                 if download.file_name == file_name:
                     return download.content()
         raise InputError(f"This view has no file called “{file_name[:60]}” to take away.")
 
-    def context(self, spot: Spot, progress: Progress = silent) -> Context:
-        frame = max(spot.place.get("frame", 1), 1)
-        return Context(self.belongings.uploads, frame, progress, self._computed)
+    def context(self, location: Location, progress: Progress = silent) -> Context:
+        frame = max(location.place.get("frame", 1), 1)
+        return Context(self.files.all, frame, progress, self._computed)
 
-    def _follow(self, spot: Spot, event: Event, progress: Progress) -> tuple[Spot, Notice | None]:
-        if event.name not in ANYWHERE and event.page != spot.view.address:
-            return spot, None  # such as the second of two quick clicks on a way out of the page
-        mine = self.belongings
-        changes: Changes = {}
+    def _follow(
+        self, location: Location, event: Event, progress: Progress
+    ) -> tuple[Location, Notice | None]:
+        """Where an event leads, or the same location and the reason why it leads nowhere."""
+        if event.name not in ANYWHERE and event.page != location.page.address:
+            return location, None  # such as the second of two quick clicks on a way out of the page
+        start, asked = place_for_file(location) if event.name == "upload" else location, event
         try:
-            changes = changes_asked(spot.view, event, mine)
+            if event.name in CHANGES:
+                changes = changes_asked(start.view, event, self.files, self.remembered)
+                asked = replace(event, name="set", fields=changes)
             with memory.work(progress):
-                new = follow(spot, event, changes, self.context(spot, progress), mine)
+                new = follow(start, asked, self.context(start, progress), self.remembered)
         except Exception as error:
-            why = notices.explained(error, spot.link)
-            return spot, notices.refusal(spot.view, event, changes, why)
-        if not new.stop and event.name not in ("page", "lesson", "fetch"):
-            mine.note(new.view, made=event.name != "link" and new.view.address == event.page)
+            why = notices.explained(error, location.link)
+            tried = asked.fields if asked.name == "set" else {}
+            return location, notices.refusal(location, event, tried, why)
+        if not new.lesson and event.name not in ("page", "lesson", "fetch"):
+            own = event.name != "link" and new.page.address == event.page
+            self.remembered.note(new, made=own)
         return new, None
 
-    def _show(
-        self, spot: Spot, progress: Progress
-    ) -> tuple[Shown | None, list[Control], list[Notice]]:
-        view, context, mine = spot.view, self.context(spot, progress), self.belongings
+    def _show(self, location: Location, context: Context) -> tuple[Shown | None, list[Notice]]:
+        """The scene, or the reasons why there is none."""
+        stop = stop_of(location)
         try:
-            with memory.work(progress):
-                view.check(context)
-                mine.note_reading(view)
-                shown = view.show(context)
-                settings = controls(view, context, mine, _in_the_scene(shown.scene))
+            with memory.work(context.progress):
+                if source := source_of(location.view):
+                    source.check(context)
+                    self.files.note_reading(source)
+                shown = location.show_in(context)
         except Exception as error:
-            found = [notices.problem(view, notices.explained(error, spot.link))]
-            if spot.stop:
-                found.append(Notice(f"The lesson cannot go on ({spot.stop.where})."))
-            with suppress(InputError), memory.work(progress):
-                return None, controls(view, context, mine, ()), found
-            return None, [], found
-        if spot.stop:
+            problem = notices.problem(location, notices.explained(error, location.link))
+            stuck = [Notice(f"The lesson cannot go on ({stop.where}).")] if stop else []
+            return None, [problem, *stuck]
+        if stop:
             # Turns are relative, so that two quick presses of a clicker turn two pages.
-            back = "" if spot.stop == stops(spot.stop.lesson)[0] else "back"
-            shown = replace(shown, scene=spot.stop.guided(shown.scene, back, "onward", "leave"))
-        return shown, settings, []
-
-
-def _tabs(spot: Spot, scene: Scene) -> tuple[Scene, list[TabButton]]:
-    found = re.compile(
-        '<button type="button" data-action="(mode|topic)" value="(.*?)" aria-pressed="(.*?)">'
-        "(.*?)</button>"
-    )
-    tabs = [
-        TabButton(label, on == "true", Event(name=key, value=value, page=spot.view.address))
-        for key, value, on, label in found.findall(scene.buttons)[:4]
-    ]
-    if spot.place.get("embed") and not spot.view.knobs:
-        return replace(scene, buttons="", knobs=()), []
-    return replace(scene, buttons=found.sub("", scene.buttons)), tabs
-
-
-def _in_the_scene(scene: Scene) -> set[str]:
-    """The settings that have a knob, or a set of buttons on the stage."""
-    texts = (panel.html for panel in named_panels(scene.stage) if isinstance(panel, Text))
-    tabs = re.findall(r'data-action="(\w+)" value="[^"]*" aria-pressed', "".join(texts))
-    return {*tabs, *(knob.key for knob in scene.knobs)}
+            way = stops(stop.lesson)
+            back, onward = "" if stop == way[0] else "back", "" if stop == way[-1] else "onward"
+            shown = replace(shown, scene=stop.guided(shown.scene, back, onward, "leave"))
+        return shown, []

@@ -11,9 +11,10 @@ import numpy as np
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.kit.context import Prepared, Upload
-from olviz.kit.directory import all_views, view_type
 from olviz.kit.fields import Lineup, with_own_learners
-from olviz.kit.link import PLAYER_KEYS, from_exact_params, split_link, texts, to_params, to_query
+from olviz.kit.link import PLAYER_KEYS, split_link, texts, to_query
+from olviz.kit.location import open_link
+from olviz.kit.page import all_pages, page_at
 from olviz.kit.view import StreamView, View
 from olviz.registry import BUILT_IN, LEARNERS, check_keys
 from olviz.streams.reading import Reading, ReadOptions
@@ -46,25 +47,23 @@ def opening(link: object, stream: object, learners: object, settings: Mapping[st
             'Try olviz.show("regret", stream=stream).'
         )
     address, params = split_link(link)
-    kind = view_type(address)
+    page = page_at(address)
     given = {"stream": stream, "learners": learners}
     as_text = {key: value for key, value in given.items() if isinstance(value, str)}
     params |= {key: _spelled(value) for key, value in {**settings, **as_text}.items()}
-    simple = not set(params) - {*PLAYER_KEYS, *settings, *as_text} and "panels" not in params
+    view = page.tab(params.get(page.tab_key, "")).view
 
-    files = () if stream is None or "stream" in as_text else (_as_file(stream, kind),)
+    files = () if stream is None or "stream" in as_text else (_as_file(stream, view, address),)
     if files:
         params |= {"stream": "upload", "file": files[0].reference}
     offered = [] if learners is None or "learners" in as_text else _checked(learners)
     own = {one.key: _fresh(one) for one in offered if type(one) not in BUILT_IN}
     with offering(own):
-        base = with_own_learners(kind())
-        view = from_exact_params(_with(base, offered) if offered else base, params)
-        view = view.simply if simple and "frame" not in split_link(link)[1] else view
-        kept = {key: text for key, text in params.items() if key not in texts(view)}
-        if "lesson" in kept and len(kept) == len(params):
-            return Opening(f"/?{to_query(kept)}", files, own)
-        return Opening(f"/{address}?{to_query(to_params(view) | kept)}", files, own)
+        if offered:
+            params = _lineup_params(with_own_learners(view), offered, address, params) | params
+        location = open_link(f"/{address}?{to_query(params)}", own_learners=True)
+        only_a_lesson = location.lesson and set(params) <= {"lesson", "stop", *PLAYER_KEYS}
+        return Opening(f"/?{to_query(params)}" if only_a_lesson else location.link, files, own)
 
 
 def _spelled(value: Any) -> str:
@@ -73,15 +72,16 @@ def _spelled(value: Any) -> str:
     return "" if value is None else str(int(value) if isinstance(value, bool) else value)
 
 
-def _as_file(stream: object, kind: type[View]) -> Upload:
+def _as_file(stream: object, view: View, address: str) -> Upload:
     if not isinstance(stream, Stream):
         raise InputError(
             f"stream must be a Stream or a stream's name, not {type(stream).__name__}. "
             "Use olviz.Stream(X, y, task)."
         )
-    if not issubclass(kind, StreamView):
-        pages = [f"/{at}" for at, view in all_views().items() if issubclass(view, StreamView)]
-        raise InputError(f"/{kind.address} takes no stream. These do: {', '.join(pages)}.")
+    if not isinstance(view, StreamView):
+        pages = [page for page in all_pages() if isinstance(page.tabs[0].view, StreamView)]
+        addresses = ", ".join(f"/{page.address}" for page in pages)
+        raise InputError(f"/{address} takes no stream. These do: {addresses}.")
     return Prepared("your stream", b"", stream.digest, {ReadOptions(): Reading(stream, (), (), "")})
 
 
@@ -107,18 +107,23 @@ def _fresh(learner: Learner) -> type[Learner]:
     return type(kind.__name__, (kind,), names | {"__annotations__": dict.fromkeys(plain, Any)})
 
 
-def _with(view: View, learners: Sequence[Learner]) -> View:
+def _lineup_params(
+    view: View, learners: Sequence[Learner], address: str, params: Mapping[str, str]
+) -> dict[str, str]:
     """One's own learners join the page's. A list with built-in ones in it takes their place."""
     lineups = {name: spec for name, spec in view.specs().items() if isinstance(spec, Lineup)}
     for name, spec in lineups.items():
         if refused := [one.title for one in learners if one.key not in spec.options]:
-            raise InputError(f"/{view.address} cannot show {refused[0]}. Try /regret.")
-        keys = [one.key for one in learners]
-        if spec.single or any(type(one) in BUILT_IN for one in learners):
-            view = view.changed({name: ",".join(keys[:1] if spec.single else keys)})
-        shown = [one for one in learners if one.key in texts(view)[name].split(",")]
-        return view.changed({f"{one.key}.{k}": v for one in shown for k, v in texts(one).items()})
+            raise InputError(f"/{address} cannot show {refused[0]}. Try /regret.")
+        keys = [one.key for one in learners][: 1 if spec.single else None]
+        if not spec.single and all(type(one) not in BUILT_IN for one in learners):
+            keys = texts(view)[name].split(",")
+        lineup = params.get(name, ",".join(keys))
+        shown = [one for one in learners if one.key in lineup.split(",")]
+        return {name: lineup} | {
+            f"{one.key}.{key}": text for one in shown for key, text in texts(one).items()
+        }
     raise InputError(
-        f"/{view.address} has learners of its own: give their settings as keywords. To show yours, "
-        "use /regret, /invariance, /tuning or /adversary."
+        f"/{address} has learners of its own: give their settings as keywords. To show yours, "
+        "use /regret, /invariance, /compare, /tuning or /adversary."
     )

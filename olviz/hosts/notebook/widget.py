@@ -4,6 +4,7 @@ import json
 import re
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import anywidget
@@ -15,8 +16,8 @@ from olviz.hosts.shell import menu
 from olviz.player.assets import WEB, plotly_copy
 from olviz.player.export import style_sheet
 from olviz.theory.regret import Report
-from olviz.visit.desk import respond
-from olviz.visit.spot import open_spot
+from olviz.visit.lessons import locate
+from olviz.visit.respond import respond
 from olviz.visit.visit import Visit
 
 _TICK = 0.2
@@ -40,8 +41,8 @@ class Page(anywidget.AnyWidget):
     def runs(self) -> Sequence[Trace | Report]:
         """The runs on show: reports, or traces where the page measures no regret."""
         with offering(self._learners):
-            spot = open_spot(self.link)[0]
-            return list(spot.view.unpicked.show(self._visit.context(spot)).runs)
+            location = locate(self.link)[0]
+            return list(replace(location, panels="all").show(*self._visit.files.all).runs)
 
     def _receive(self, _: object, message: Mapping[str, Any], buffers: object) -> None:
         if wanted := message.get("wanted"):

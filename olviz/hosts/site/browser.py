@@ -12,7 +12,7 @@ from olviz.hosts.site.records import name_of
 from olviz.kit.context import GET_THE_APP
 from olviz.progress import stoppable
 from olviz.registry import load_learners
-from olviz.visit.desk import respond
+from olviz.visit.respond import respond
 from olviz.visit.visit import Visit
 
 MOST_SECONDS = 60.0

@@ -11,20 +11,12 @@ from typing import Any
 from olviz.course.shelf import shelf
 from olviz.course.stops import stops
 from olviz.errors import InputError
-from olviz.kit.context import Upload
-from olviz.kit.directory import ADDRESSES, all_views
+from olviz.kit.context import Context, Upload
 from olviz.kit.link import PLAYER_KEYS, to_query
-from olviz.visit.spot import open_spot
+from olviz.kit.location import Location
+from olviz.kit.page import all_pages
+from olviz.visit.lessons import locate, stop_of
 from olviz.visit.visit import Visit
-
-_HEAVY = ("completion", "experiments", "invariance", "tuning")
-"""These pages make hundreds of runs. What they compute does not depend on `panels`."""
-_TABS = (
-    *(f"/completion?topic={topic}" for topic in ("methods", "tuning", "bound")),
-    "/experiments?experiment=holdout",
-    "/tuning?study=hindsight",
-    "/tuning?study=nnpa",
-)
 
 
 def name_of(link: str) -> str:
@@ -33,7 +25,7 @@ def name_of(link: str) -> str:
 
 def opening_links() -> Iterator[str]:
     found = shelf()
-    yield from (f"/{address}" for address in ADDRESSES)
+    yield from (f"/{page.address}" for page in all_pages())
     for key, article in found.articles.items():
         yield f"/read?{to_query({'article': key})}"
         yield from map(unescape, re.findall('data-(?:link|figure)="(.*?)"', article.html))
@@ -52,26 +44,27 @@ def recorded(*files: Upload) -> tuple[dict[str, Any], dict[str, bytes]]:
     index: dict[str, Any] = {}
     made: dict[str, bytes] = {}
     for link in dict.fromkeys(opening_links()):
-        spot, reply = open_spot(link)[0], Visit(*files).answer(link)
+        stop, reply = stop_of(locate(link)[0]), Visit(*files).answer(link)
         if reply.scene is None:
-            raise InputError(f"{spot.stop.where if spot.stop else link}: {reply.notices[0].text}")
+            raise InputError(f"{stop.where if stop else link}: {reply.notices[0].text}")
         file = f"records/{name_of(reply.page)}.json"
         made[file] = reply.as_json().encode()
         entry: dict[str, Any] = {"file": file}
-        if spot.stop:
-            way = stops(spot.stop.lesson)
-            links = ["", *(_stop_link(stop.lesson.key, stop.name) for stop in way), "/"]
-            entry["back"], _, entry["onward"] = links[way.index(spot.stop) :][:3]
+        if stop:
+            way = stops(stop.lesson)
+            links = ["", *(_stop_link(stop.lesson.key, each.name) for each in way), ""]
+            entry["back"], _, entry["onward"] = links[way.index(stop) :][:3]
         index[reply.page] = entry
-        index[_without_place(link)] = entry | ({"place": reply.place} if spot.stop else {})
-    for link in dict.fromkeys([*opening_links(), *_TABS]):
-        spot = open_spot(link)[0]
-        file = f"records/{name_of(spot.view.unpicked.link)}.pickle"
-        if spot.view.address in _HEAVY and file not in made:
-            shown = spot.view.unpicked.compute(Visit(*files).context(spot))
+        index[_without_place(link)] = entry | ({"place": reply.place} if stop else {})
+    tabs = (Location(page, tab, tab.view).link for page in all_pages() for tab in page.tabs)
+    for link in dict.fromkeys([*opening_links(), *tabs]):
+        location = locate(link)[0]
+        file = f"records/{name_of(location.picture_link)}.pickle"
+        if location.page.precomputed and file not in made:
+            shown = location.view.compute(Context(files, panels=["all"]))
             made[file] = pickle.dumps(replace(shown, runs=(), downloads=(), edit=None), protocol=4)
-    for view in all_views().values():
-        for name, compute in view.constants.items():
+    for page in all_pages():
+        for name, compute in page.constants.items():
             made[f"records/{name_of(name)}.pickle"] = pickle.dumps(compute(), protocol=4)
     return index, made
 

@@ -4,8 +4,7 @@ import numpy as np
 
 from olviz.arrays import Floats
 from olviz.errors import InputError
-from olviz.kit.directory import page
-from olviz.kit.view import Go
+from olviz.kit.location import link_to
 from olviz.learners.nnpa import NNPA
 
 MOST_DIMENSIONS = 64
@@ -13,7 +12,7 @@ MOST_DIMENSIONS = 64
 
 def to_blackboard(
     learner: NNPA, w: Floats, x: Floats, y: float, seed: int, t: int, origin: str = ""
-) -> Go:
+) -> str:
     if len(w) > MOST_DIMENSIONS:
         raise InputError(
             f"This update has {len(w):,} weights, and the blackboard holds {MOST_DIMENSIONS}. "
@@ -21,7 +20,7 @@ def to_blackboard(
         )
     if not np.isfinite(w).all():
         raise InputError("The run has diverged by then. Choose an earlier update.")
-    view = page(
+    return link_to(
         "projection",
         w=tuple(w),
         x=tuple(x),
@@ -31,4 +30,3 @@ def to_blackboard(
         round=t,
         origin=origin,
     )
-    return Go(view, view.frame)

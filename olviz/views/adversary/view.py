@@ -1,7 +1,6 @@
 """/adversary: play nature, and try to push regret over the bound."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,11 +13,12 @@ from olviz.experiments.opponents import OPPONENTS
 from olviz.kit import glossary
 from olviz.kit.cache import CACHE
 from olviz.kit.context import Changes, Context, Unsuitable
-from olviz.kit.directory import ADDRESSES, view_type
 from olviz.kit.fields import Lineup
 from olviz.kit.game import TURNS, VALUE, Game, length, named_game
 from olviz.kit.glossary import Glossary
-from olviz.kit.link import flatten, split_link
+from olviz.kit.link import split_link
+from olviz.kit.location import link_to
+from olviz.kit.page import Page, all_pages
 from olviz.kit.runs import divergences, remembered, traced
 from olviz.kit.source import StreamSettings
 from olviz.kit.view import Event, Go, Shown, StreamView, View
@@ -42,29 +42,12 @@ _NEW_GAME = ("Start a new game", {"moves": ""})
 
 @dataclass(frozen=True, kw_only=True)
 class AdversaryView(View, Game):
-    address = "adversary"
-    section = "Guarantees"
-    menu = "Adversary"
-    title = "Can I break the bound?"
-    about = (
-        "A bound must hold for every stream, even one chosen to do harm. Here you choose the "
-        "stream, round by round, and try to push the learner's regret over its bound."
-    )
-    explained_in = "regret"
-    work = "game"
+    restart_when = ("moves",)
 
     turns: int = parameter(1_000, TURNS)
     x: float = parameter(1.0, Number(label="next x", low=VALUE.low, high=VALUE.high, control=False))
     aimed: bool = parameter(False, Flag(label="the next click on the board picks y", control=False))
     before: str = parameter("", Words(label="the game before this", most=100_000, control=False))
-
-    @property
-    def first_panels(self) -> str:
-        return "board,score,regret"
-
-    @property
-    def main_knobs(self) -> Sequence[str]:
-        return ("learner", "loss", "labels")
 
     @property
     def glossary(self) -> Glossary:
@@ -112,19 +95,11 @@ class AdversaryView(View, Game):
         return Position(self.rules, table, self._x, self.aimed)
 
     @property
-    def as_stream(self) -> Changes:
-        return {"stream": "game", "game": self.reference} if self.moves else {}
-
-    @property
     def _x(self) -> float:
         return self.x if self.rules.signed else abs(self.x)
 
-    @property
-    def frames_mean(self) -> str:
-        return str(self.moves)
-
-    def act(self, event: Event, context: Context) -> Go:
-        """Whatever changes the moves also sends the player to the last round: see `frames_mean`."""
+    def act(self, event: Event, context: Context) -> Go | str:
+        """Whatever changes the moves sends the player to the last round: see `restart_when`."""
         if event.name == "board":
             place = float(f"{event.y if self.aimed else event.x:.2g}")
             place = place if self.rules.signed else max(place, 0.0)
@@ -147,14 +122,10 @@ class AdversaryView(View, Game):
         if event.name == "new":
             return Go(self._set_aside(replace(self, moves=(), x=1.0, aimed=False)))
         if event.name == "famous" and event.value in FAMOUS:
-            return Go(
-                self._set_aside(
-                    AdversaryView(panels=self.panels).changed(split_link(FAMOUS[event.value])[1])
-                )
-            )
+            return Go(self._set_aside(AdversaryView().changed(split_link(FAMOUS[event.value])[1])))
         pages = {page.address: page for page in _stream_pages()}
         if event.name == "export" and event.value in pages:
-            return Go(self._exported(pages[event.value]))
+            return self._exported(pages[event.value])
         return super().act(event, context)
 
     def _target(self, text: str, context: Context) -> float:
@@ -199,27 +170,27 @@ class AdversaryView(View, Game):
             )
         return replace(self, moves=moves, aimed=False)
 
-    def _exported(self, page: type[StreamView]) -> StreamView:
+    def _exported(self, page: Page) -> str:
         """A page that lets one choose the loss, or a single learner, gets the game's own."""
-        view, specs = page(stream=StreamSettings(stream="game", game=self.reference)), page.specs()
+        stream, specs = (
+            StreamSettings(stream="game", game=self.reference),
+            page.tabs[0].view.specs(),
+        )
         own: dict[str, Any] = {"loss": self.rules.loss} if "loss" in specs else {}
         lineup = specs.get("learner")
         if isinstance(lineup, Lineup) and self.rules.learner.key in lineup.options:
             own["learner"] = self.learner
         if page.address == "regret":
             own |= {"learners": self.learner, "comparator": "hardest"}
-        return replace(view, **own)
+        return link_to(page.address, stream=stream, **own)
 
 
 def _spelled(moves: tuple[Move, ...]) -> Changes:
     return {"moves": Game.specs()["moves"].spell(moves)}
 
 
-def _stream_pages() -> list[type[StreamView]]:
-    streamed = (page for page in map(view_type, ADDRESSES[1:]) if issubclass(page, StreamView))
-    return [
-        page for page in streamed if any(s.key == "stream" and s.active for s in flatten(page()))
-    ]
+def _stream_pages() -> list[Page]:
+    return [page for page in all_pages()[1:] if isinstance(page.tabs[0].view, StreamView)]
 
 
 def _scored(trace: Trace, context: Context) -> Played:

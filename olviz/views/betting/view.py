@@ -1,7 +1,6 @@
 """/betting: how a learner can do without a rate."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -12,8 +11,8 @@ from olviz.engine.learner import LEARNING_RATE
 from olviz.errors import InputError
 from olviz.kit import glossary
 from olviz.kit.context import Changes, Context
-from olviz.kit.directory import page
 from olviz.kit.glossary import Glossary
+from olviz.kit.location import link_to
 from olviz.kit.source import StreamSettings
 from olviz.kit.typed import spell_rows
 from olviz.kit.view import Event, Go, Shown, View
@@ -48,17 +47,7 @@ def _in(*topics: str) -> dict[str, Any]:
 
 @dataclass(frozen=True, kw_only=True)
 class BettingView(View):
-    address = "betting"
-    section = "First ideas"
-    menu = "Coin betting"
-    title = "How can a learner do without a rate?"
-    about = (
-        "A gambler who bets a share of their wealth needs no step size: winnings compound by "
-        "themselves. Play against <b>KT</b>, the Krichevsky–Trofimov bettor, and then see its bet "
-        "become a weight."
-    )
-    explained_in = "scinol"
-    work = "game"
+    restart_when = ("tosses",)
 
     topic: str = parameter("play", Choice(label="topic", options=TOPICS, control=False))
     share: float = parameter(
@@ -97,23 +86,9 @@ class BettingView(View):
     )
 
     @property
-    def first_panels(self) -> str:
-        return {"play": "coin,wealth,guarantee", "target": "approach,arrival"}.get(
-            self.topic, "wealth,stakes"
-        )
-
-    @property
-    def main_knobs(self) -> Sequence[str]:
-        return ("share", "distance", "eta", "size")
-
-    @property
     def glossary(self) -> Glossary:
         rate = {"η": glossary.DESCENT["η"]} if self.topic == "target" else {}
         return glossary.COMMON | glossary.BETTING | glossary.COINS | rate
-
-    @property
-    def frames_mean(self) -> str:
-        return f"{self.topic} {self.tosses}"
 
     def compute(self, context: Context) -> Shown:
         tabs = [
@@ -159,7 +134,7 @@ class BettingView(View):
         """Typed tosses begin a game of their own."""
         return super().changed({"shares": "", **changes} if "tosses" in changes else changes)
 
-    def act(self, event: Event, context: Context) -> Go:
+    def act(self, event: Event, context: Context) -> Go | str:
         T = len(self.tosses)
         if event.name == "toss" and event.value in ("1", "10"):
             if (count := min(int(event.value), MOST_TOSSES - T)) < 1:
@@ -175,7 +150,7 @@ class BettingView(View):
             return Go(replace(self, tosses="", shares=(), coin=(self.coin + 1) % 10**9))
         if event.name == "open":
             typed = StreamSettings(stream="typed", rows=spell_rows(self._stream))
-            return Go(page("scinol", stream=typed, loss="linear", bets=True))
+            return link_to("scinol", stream=typed, loss="linear", bets=True)
         return super().act(event, context)
 
 

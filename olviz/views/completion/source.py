@@ -9,11 +9,11 @@ from olviz.arrays import Floats
 from olviz.errors import InputError
 from olviz.experiments.completion.fitting import Completion
 from olviz.kit.cache import cached
-from olviz.kit.context import Changes, Context, Upload
+from olviz.kit.context import Changes, Choices, Context, Upload, file_name
 from olviz.kit.fields import File, group
-from olviz.kit.source import table_of
-from olviz.kit.view import Choices, Download
-from olviz.parameters import Choice, Declared, parameter
+from olviz.kit.source import Source, table_of
+from olviz.kit.view import Download
+from olviz.parameters import Choice, parameter
 from olviz.streams.matrix import Matrix, digits, ratings
 from olviz.streams.reading.matrix import build_matrix
 from olviz.streams.reading.options import MatrixOptions
@@ -27,14 +27,15 @@ MOST_CELLS = 5_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class MatrixSettings(Declared):
+class MatrixSettings(Source):
+    key = "matrix"
+
     matrix: str = parameter("digits", Choice(label="matrix", options=MATRICES, main=True))
     file: str = parameter(
         "",
         File(
             label="or your matrix",
             help="A grid with blanks, or rows of user, item, rating: CSV, Excel or Parquet.",
-            selects={"matrix": "upload"},
             main=True,
         ),
     )
@@ -46,18 +47,18 @@ class MatrixSettings(Declared):
             return upload.read(self.reading, lambda: _read(upload, self.reading))
         return digits() if self.matrix == "digits" else _ratings(seed)
 
+    def name(self, context: Context) -> str:
+        return file_name(self.file) if self.is_file else MATRICES[self.matrix]
+
+    def check(self, context: Context) -> None:
+        self.load(context, seed=0)
+
     def resets(self, changes: Changes) -> Changes:
-        """How one file was read does not carry over to the next."""
-        same_file = changes.get("file", self.file)[:16] == self.file[:16]
-        if not same_file:
-            return dict.fromkeys(MatrixOptions.specs(), "")
         renamed = {"sheet", "header", "separator", "encoding"} & set(changes)
-        return dict.fromkeys(Roles._fields, "") if renamed else {}
+        return {**dict.fromkeys(Roles._fields if renamed else (), ""), **super().resets(changes)}
 
     def choices(self, context: Context) -> Choices:
         names = {key: title for key, title in MATRICES.items() if key != "upload"}
-        if self.file:
-            names["upload"] = self.file.partition(":")[2] or MATRICES["upload"]
         choices: Choices = {"matrix": names}
         with suppress(InputError):
             if self.matrix == "upload":

@@ -16,7 +16,7 @@ from olviz.kit.context import Changes, Context
 from olviz.kit.fields import group
 from olviz.kit.glossary import Glossary
 from olviz.kit.update.blackboard import MOST_DIMENSIONS, to_blackboard
-from olviz.kit.view import Choices, Event, Go, Shown, View
+from olviz.kit.view import Event, Go, Shown, View
 from olviz.learners.nnpa import NNPA
 from olviz.learners.pa import PA
 from olviz.learners.solvers import SOLVERS
@@ -45,16 +45,7 @@ _STEP = Number(label="", low=1e-9, high=1e6, usual=(1e-4, 10), log=True)
 
 @dataclass(frozen=True, kw_only=True)
 class CompletionView(View):
-    address = "completion"
-    section = "NN-PA"
-    menu = "Matrix completion"
-    title = "What is NN-PA for? Filling in a matrix"
-    about = (
-        "NN-PA was invented to fill in a matrix from a few of its entries. It rebuilds each row "
-        "as a sum of parts, and since no weight is negative, the parts can be looked at."
-    )
-    explained_in = "nnpa"
-    work = "matrix"
+    restart_when = ("source", "passes")
 
     source: MatrixSettings = group(MatrixSettings())
     topic: str = parameter("filling", Choice(label="topic", options=TOPICS, control=False))
@@ -96,14 +87,6 @@ class CompletionView(View):
 
     def split(self, context: Context) -> Split:
         return _hide(self.source.load(context, self.seed), self.hidden, self.seed)
-
-    @property
-    def first_panels(self) -> str:
-        return "matrix,error" if self.topic == "filling" else ""
-
-    @property
-    def main_knobs(self) -> Sequence[str]:
-        return ("C",)
 
     @property
     def glossary(self) -> Glossary:
@@ -161,7 +144,7 @@ class CompletionView(View):
             runs.append(Run(method, *_fit(split, method, self.rank, self.passes, progress=report)))
         return runs
 
-    def act(self, event: Event, context: Context) -> Go:
+    def act(self, event: Event, context: Context) -> Go | str:
         if event.name not in ("follow", "clips"):
             return super().act(event, context)
         split, entry = self.split(context), None
@@ -182,17 +165,7 @@ class CompletionView(View):
     def changed(self, changes: Changes) -> Self:
         """Each built-in matrix comes with a rank that suits it."""
         rank = {"rank": _RANKS[name]} if (name := changes.get("matrix")) in _RANKS else {}
-        return super().changed({**self.source.resets(changes), **rank, **changes})
-
-    def check(self, context: Context) -> None:
-        self.source.load(context, self.seed)
-
-    def choices(self, context: Context) -> Choices:
-        return self.source.choices(context)
-
-    @property
-    def frames_mean(self) -> str:
-        return f"{self.source.matrix} {self.source.file} {self.passes}"
+        return super().changed({**rank, **changes})
 
 
 def _reporter(context: Context, words: str, done: int = 0, of: int = 1) -> Callable[[float], None]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from olviz.errors import InputError
 from olviz.kit.context import Context
-from olviz.kit.directory import page
 from olviz.kit.fields import group
+from olviz.kit.location import link_to
 from olviz.kit.source import StreamSettings
 from olviz.kit.view import Event, Go, Shown, StreamView
 from olviz.streams.datasets import DATASETS
@@ -15,20 +15,7 @@ from olviz.views.data.scene import data_scene
 
 @dataclass(frozen=True, kw_only=True)
 class DataView(StreamView):
-    address = "data"
-    menu = "Data"
-    title = "What stream am I learning from?"
-    about = (
-        "A stream is a table that a learner meets one row at a time. Choose or upload one in the "
-        "sidebar, and it follows you to the other pages."
-    )
-    about_the_stream = True
-
     stream: StreamSettings = group(StreamSettings(stream="diabetes"))
-
-    @property
-    def first_panels(self) -> str:
-        return "" if self.stream.stream == "upload" else "scales,targets,rows"
 
     def compute(self, context: Context) -> Shown:
         settings = self.stream
@@ -38,9 +25,9 @@ class DataView(StreamView):
         about = source.description if source else ""
         return Shown(data_scene(settings.title, about, original, stream, columns))
 
-    def act(self, event: Event, context: Context) -> Go:
+    def act(self, event: Event, context: Context) -> Go | str:
         if event.name == "open":
-            return Go(page("nnpa" if event.value == "nnpa" else "scinol", stream=self.stream))
+            return link_to("nnpa" if event.value == "nnpa" else "scinol", stream=self.stream)
         if event.name == "kind":
             position, _, kind = event.value.partition(":")
             if not position.isdecimal():

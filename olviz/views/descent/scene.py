@@ -82,13 +82,15 @@ def descent_scene(
         headline=said,
         question="It predicts «guess», and the target is «y». Which way will the weights step?",
         stage=Row([trading, regret] if on_rates else stepping),
-        more=[Row([Text(rule, "The rule", name="rule"), *([] if on_rates else [trading])])],
-        spare=[
-            planes.data(name="rival", rival=True),
-            planes.weights("", name="triangle"),
-            Text(_INEQUALITY, "One step, as a triangle", name="inequality"),
-            replace(sums, name="telescope"),
-            _totals(report),
+        more=[
+            *[Row([Text(rule, "The rule", name="rule"), *([] if on_rates else [trading])])],
+            *[
+                planes.data(name="rival", rival=True),
+                planes.weights("", name="triangle"),
+                Text(_INEQUALITY, "One step, as a triangle", name="inequality"),
+                replace(sums, name="telescope"),
+                _totals(report),
+            ],
         ],
         frames=Frames(
             name="round",

@@ -1,6 +1,5 @@
 """/descent: how far a learner should step."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,13 +11,13 @@ from olviz.engine.learner import LEARNING_RATE
 from olviz.engine.trace import Trace
 from olviz.errors import InputError
 from olviz.kit import glossary
-from olviz.kit.context import Context
-from olviz.kit.directory import page
+from olviz.kit.context import Choices, Context
 from olviz.kit.fields import group
 from olviz.kit.glossary import Glossary
+from olviz.kit.location import link_to
 from olviz.kit.runs import LOSS, best, divergences, loss_for, reported, traced
 from olviz.kit.source import TWO_CLASSES, StreamSettings, numbered
-from olviz.kit.view import Choices, Event, Go, Shown, StreamView
+from olviz.kit.view import Event, Go, Shown, StreamView
 from olviz.learners.ogd import OGD
 from olviz.losses import losses_for
 from olviz.parameters import Choice, Flag, Integer, Number, Numbers, parameter
@@ -48,15 +47,7 @@ _OGD, _CLASSES = _in("steps", "rate"), _in("mistakes")
 
 @dataclass(frozen=True, kw_only=True)
 class DescentView(StreamView):
-    address = "descent"
-    section = "First ideas"
-    menu = "Gradient descent"
-    title = "How far should a learner step?"
-    about = (
-        "<b>Online gradient descent</b> (OGD) predicts, sees its loss, and steps downhill. The "
-        r"learning rate $\eta$ says how far: drag it from crawling to thrashing."
-    )
-    explained_in = "regret"
+    restart_when = ("points",)
 
     topic: str = parameter("steps", Choice(label="topic", options=TOPICS, control=False))
     stream: StreamSettings = group(replace(TWO_CLASSES, rounds=100), **_OGD)
@@ -93,21 +84,8 @@ class DescentView(StreamView):
         return self.topic in ("steps", "rate")
 
     @property
-    def first_panels(self) -> str:
-        others = {"rate": "trade,regret", "leader": "weights,regret"}
-        return (others | {"mistakes": "data,rules,mistakes"}).get(self.topic, "data,weights,regret")
-
-    @property
-    def main_knobs(self) -> Sequence[str]:
-        return ("margin", "rule", "paint") if self.topic == "mistakes" else ("eta", "decay")
-
-    @property
     def glossary(self) -> Glossary:
         return glossary.COMMON | glossary.DESCENT
-
-    @property
-    def frames_mean(self) -> str:
-        return f"{self.topic} {self.points}"
 
     def compute(self, context: Context) -> Shown:
         tabs = [
@@ -136,7 +114,7 @@ class DescentView(StreamView):
             notices.append(f"u needs {stream.d:,} weights here. Using the best in the ball.")
         report = reported(trace, context, self._comparator(trace, context))
         first = self.topic == "rate"
-        paid = regrets_by_rate(report, context) if self.shows("trade") else None
+        paid = regrets_by_rate(report, context) if context.asks_for("trade") else None
         scene = descent_scene(report, self._drawn(stream), paid, first, context.frame)
         reason = [report.no_bound_reason] if report.no_bound_reason else []
         return Shown(scene, [*notices, *remarks, *reason, *divergences([trace])], [report])
@@ -162,7 +140,7 @@ class DescentView(StreamView):
         across, up = (min(chosen, stream.d) - 1 for chosen in (self.across, self.up))
         return [*dict.fromkeys((across, up if up != across else (across + 1) % stream.d))]
 
-    def act(self, event: Event, context: Context) -> Go:
+    def act(self, event: Event, context: Context) -> Go | str:
         if event.name == "drag" and self.uses_stream:
             stream = self._stream(context)[0]
             trace = traced(self._learner, stream, 0, loss_for(stream, self.loss)[0])
@@ -179,9 +157,11 @@ class DescentView(StreamView):
             return Go(replace(self, points=self.points[:-3]))
         if event.name == "open" and event.value == "proofs":
             learner = replace(self._learner, decay=False)
-            return Go(page("proofs", stream=self.stream, learner=(learner,), loss=self.loss), 2)
+            return link_to(
+                "proofs", frame=2, stream=self.stream, learner=(learner,), loss=self.loss
+            )
         if event.name == "open":
-            return Go(page("projection"))
+            return link_to("projection")
         return super().act(event, context)
 
     def choices(self, context: Context) -> Choices:

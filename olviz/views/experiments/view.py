@@ -1,6 +1,5 @@
 """/experiments: the ScInOL paper's experiments, run afresh."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -45,16 +44,6 @@ def _is_holdout(view: "ExperimentsView") -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class ExperimentsView(StreamView):
-    address = "experiments"
-    section = "Experiments"
-    menu = "The paper's results"
-    title = "Do the published results reproduce?"
-    about = (
-        "The experiments of the ScInOL paper, run afresh: learners with no learning rate against "
-        "ones with nine to choose from. Rings mark the authors' own figures."
-    )
-    explained_in = "scinol"
-
     experiment: str = parameter("toy", Choice(label="experiment", options=EXPERIMENTS, main=True))
     stream: StreamSettings = group(StreamSettings(stream="breast_cancer"), when=_is_holdout)
     learners: tuple[Learner, ...] = parameter(
@@ -95,30 +84,18 @@ class ExperimentsView(StreamView):
     )
 
     @property
-    def first_panels(self) -> str:
-        return "loss,rates,table"
-
-    @property
-    def main_knobs(self) -> Sequence[str]:
-        return ("experiment",)
-
-    @property
     def glossary(self) -> Glossary:
         return glossary.for_learners([OGD()])
 
     def compute(self, context: Context) -> Shown:
         return self._toy(context) if _is_toy(self) else self._holdout(context)
 
-    def act(self, event: Event, context: Context) -> Go:
+    def act(self, event: Event, context: Context) -> Go | str:
         if event.name == "fetch_set":
             download(event.value, context.progress)
             changes = {"experiment": "holdout", "stream": "openml", "dataset": event.value}
             return Go(self.changed(changes))
         return super().act(event, context)
-
-    @property
-    def uses_stream(self) -> bool:
-        return _is_holdout(self)
 
     def _toy(self, context: Context) -> Shown:
         notices: list[str] = []

@@ -13,10 +13,6 @@ from olviz.views.home.scene import home_scene
 
 @dataclass(frozen=True, kw_only=True)
 class HomeView(StreamView):
-    address = ""
-    menu = "Start"
-    title = "Online learning, one round at a time"
-
     stream: StreamSettings = group(replace(TWO_CLASSES, rounds=300))
 
     def compute(self, context: Context) -> Shown:

@@ -13,12 +13,12 @@ from olviz.engine.trace import Trace
 from olviz.errors import InputError
 from olviz.experiments.verdicts import picked_factors
 from olviz.kit import glossary
-from olviz.kit.context import Changes, Context
+from olviz.kit.context import Changes, Choices, Context
 from olviz.kit.fields import Lineup, group
 from olviz.kit.glossary import Glossary
 from olviz.kit.runs import LOSS, best, divergences, loss_choices, require
 from olviz.kit.source import StreamSettings, numbered
-from olviz.kit.view import Choices, Shown, StreamView
+from olviz.kit.view import Shown, StreamView
 from olviz.learners.adagrad import AdaGrad
 from olviz.learners.nnpa import NNPA
 from olviz.learners.ogd import OGD
@@ -80,16 +80,6 @@ def _not_in(*modes: str) -> Callable[[Any], bool]:
 
 @dataclass(frozen=True, kw_only=True)
 class InvarianceView(StreamView):
-    address = "invariance"
-    section = "ScInOL"
-    menu = "Invariance"
-    title = "Do the features' units really not matter?"
-    about = (
-        "Metres or millimetres: the data is the same, so a learner ought to predict the same. "
-        "Drag the slider to change one feature's unit, and see whose loss moves."
-    )
-    explained_in = "scinol"
-
     stream: StreamSettings = group(StreamSettings(rounds=1_000, features=2, **_EXAMPLE))
     mode: str = parameter("unit", Choice(label="picture", options=_CLAIM | _LIMITS, main=True))
     learners: tuple[Learner, ...] = parameter(
@@ -144,17 +134,11 @@ class InvarianceView(StreamView):
         if self.mode == "nnpa" and self._shows(_EXAMPLE):
             object.__setattr__(self, "stream", replace(self.stream, **_NNPA_EXAMPLE))
 
-    @property
-    def frames_mean(self) -> str:
-        if self.mode == "standardise":
-            return f"{self.mode} {self.stream.sparsity > 0}"
-        return "unit" if self.mode == "why" else self.mode
-
     def changed(self, changes: Changes) -> Self:
         stale = {"pick", "stream", "file", "features", "rescale", "scatter"} & set(changes)
         view = super().changed({"factors": "", **changes} if stale else changes)
         if self.mode == "nnpa" != view.mode and view._shows(_NNPA_EXAMPLE):
-            return view.with_stream(**_EXAMPLE)
+            return replace(view, stream=replace(view.stream, **_EXAMPLE))
         return view
 
     def _shows(self, example: dict[str, Any]) -> bool:
@@ -165,11 +149,6 @@ class InvarianceView(StreamView):
         with suppress(InputError):
             choices["feature"] = numbered(self.stream.in_own_units(context).feature_names)
         return choices
-
-    @property
-    def first_panels(self) -> str:
-        others = {"factors": "differences,verdicts", "why": "laws,table"}
-        return (others | {"standardise": "loss,table"}).get(self.mode, "loss,model")
 
     @property
     def glossary(self) -> Glossary:

@@ -55,13 +55,18 @@ def nnpa_scene(
         "and which way will the weights move?",
         stage=Row([Column(left, size=2.15), Column(right)]),
         more=[
-            Row(
-                [_weights_table(trace), Text(words.problem(learner), "The problem", name="problem")]
-            ),
-            _code(learner),
-            *([Text(comparator_notes([report]))] if report else []),
+            *[
+                Row(
+                    [
+                        _weights_table(trace),
+                        Text(words.problem(learner), "The problem", name="problem"),
+                    ]
+                ),
+                _code(learner),
+                *([Text(comparator_notes([report]))] if report else []),
+            ],
+            *[_fit(trace)],
         ],
-        spare=[_fit(trace)],
         frames=Frames(name="round", count=stream.T, held=rounds, events=kinds, start=start),
         data={**data, **(regret_columns(report, rounds) if report else {})},
         steps=steps,

@@ -1,6 +1,5 @@
 """/nnpa: NN-PA, round by round."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from olviz.kit import glossary
@@ -17,27 +16,8 @@ from olviz.views.nnpa.scene import nnpa_scene
 
 @dataclass(frozen=True, kw_only=True)
 class NNPAView(StreamView):
-    address = "nnpa"
-    section = "NN-PA"
-    menu = "Round by round"
-    title = "What does NN-PA do, round by round?"
-    about = (
-        "<b>Non-Negative Passive-Aggressive</b> learning (NN-PA) changes its weights as little as"
-        " it can to fit each example, and keeps them at 0 or above. Step through the rounds, or "
-        "into the search for the step's length."
-    )
-    explained_in = "nnpa"
-
     stream: StreamSettings = group(StreamSettings(rounds=200, features=8, noise=0.3, seed=0))
     learner: NNPA = group(NNPA(variant="I", C=0.2, epsilon=0.1))
-
-    @property
-    def first_panels(self) -> str:
-        return "cases,weights,update"
-
-    @property
-    def main_knobs(self) -> Sequence[str]:
-        return ("C", "epsilon")
 
     @property
     def glossary(self) -> Glossary:
@@ -46,11 +26,11 @@ class NNPAView(StreamView):
     def compute(self, context: Context) -> Shown:
         stream = self.stream.load(context)
         trace = traced(self.learner, stream, self.stream.seed, progress=context.progress)
-        report = reported(trace, context) if self.shows("regret") else None
-        scene = nnpa_scene(self.learner, trace, report, context.frame, bool(self.panels))
+        report = reported(trace, context) if context.asks_for("regret") else None
+        scene = nnpa_scene(self.learner, trace, report, context.frame, True)
         return Shown(scene, divergences([trace]), [report or trace])
 
-    def act(self, event: Event, context: Context) -> Go:
+    def act(self, event: Event, context: Context) -> Go | str:
         if event.name != "blackboard":
             return super().act(event, context)
         stream, seed = self.stream.load(context), self.stream.seed

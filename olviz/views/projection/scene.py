@@ -89,10 +89,12 @@ def projection_scene(
         "is this, and where will the weights land?",
         stage=Column(stage),
         more=[
-            Row([evidence.kkt_panel(certificate, learner), Column(tables)]),
-            *(evidence.cost_panels(costs) if costs else [Omitted(name="cost")]),
+            *[
+                Row([evidence.kkt_panel(certificate, learner), Column(tables)]),
+                *(evidence.cost_panels(costs) if costs else [Omitted(name="cost")]),
+            ],
+            *[Text(words.problem(learner), "The problem", name="problem")],
         ],
-        spare=[Text(words.problem(learner), "The problem", name="problem")],
         frames=Frames(
             name="target",
             count=len(sweep.y),

@@ -1,10 +1,9 @@
 """/projection: one NN-PA update, for the blackboard."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -33,7 +32,7 @@ _MOST_TARGETS = 150
 
 
 @cache
-def _costs() -> list[Cost]:
+def costs() -> list[Cost]:
     return [cost(zeros=0.0), cost(zeros=0.9)]
 
 
@@ -65,19 +64,6 @@ def _vector(label: str, help: str) -> Numbers:
 
 @dataclass(frozen=True, kw_only=True)
 class ProjectionView(View):
-    address = "projection"
-    constants: ClassVar = {"costs": _costs}
-    section = "NN-PA"
-    menu = "One update"
-    title = "How is one update solved?"
-    about = (
-        "One update of <b>Non-Negative Passive-Aggressive</b> learning (NN-PA): the nearest "
-        "weights that fit the example, with none below 0. Drag the weights $w$, the example $x$ "
-        "or the target $y$."
-    )
-    explained_in = "nnpa"
-    work = "numbers"
-
     w: tuple[float, ...] = parameter(
         (3.0, 1.0), _vector("weights w", "With commas between them. Two give weight space.")
     )
@@ -105,14 +91,6 @@ class ProjectionView(View):
     origin: str = parameter("", Words(label="where w and x come from", most=300, control=False))
 
     @property
-    def first_panels(self) -> str:
-        return "space,f,update"
-
-    @property
-    def main_knobs(self) -> Sequence[str]:
-        return ("C", "epsilon")
-
-    @property
     def glossary(self) -> Glossary:
         return glossary.COMMON | glossary.PASSIVE_AGGRESSIVE
 
@@ -126,8 +104,8 @@ class ProjectionView(View):
                 f"Pivot number {used + 1}, feature {self.pivots[used]:g}, is not used at "
                 f"y = {self.y:g}: " + ("no search is left by then." if ended else "it is not in U.")
             )
-        costs = (context.computed("costs") or _costs()) if self.shows("cost") else []
-        return Shown(projection_scene(sweep, start, context.frame, self._buttons(), costs), notices)
+        found = (context.computed("costs") or costs()) if context.asks_for("cost") else []
+        return Shown(projection_scene(sweep, start, context.frame, self._buttons(), found), notices)
 
     def problem(self) -> Problem:
         w, x = checked_vector(self.w, "w"), checked_vector(self.x, "x")
@@ -178,7 +156,7 @@ class ProjectionView(View):
                 view = View.changed(view, {other: fitted})
         return view
 
-    def act(self, event: Event, context: Context) -> Go:
+    def act(self, event: Event, context: Context) -> Go | str:
         here = self.at(event.frame)
         if event.name in ("w", "x"):
             size = max(*self.w, *self.x, event.x, event.y, 1e-100)
@@ -192,7 +170,9 @@ class ProjectionView(View):
         if event.name == "random":
             d, seed = _DIMENSIONS.typed(event.fields.get("size", "")), (self.seed + 1) % 10**9
             return self.changed(random_example(d, seed)).at_start()
-        return here.changed({event.name: event.value}).at_start(min(event.step, 1))
+        return here.changed(event.changes).at_start(
+            event.step if event.name == "set" else min(event.step, 1)
+        )
 
     def _with_pivot(self, k: int, step: int) -> Go:
         """Keep the pivots before this step, whether they were chosen or drawn, and then take k."""

@@ -9,12 +9,12 @@ from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.kit import glossary
 from olviz.kit.cache import cached
-from olviz.kit.context import Changes, Context, Unsuitable
+from olviz.kit.context import Changes, Choices, Context, Unsuitable
 from olviz.kit.fields import Lineup, group
 from olviz.kit.glossary import Glossary
 from olviz.kit.runs import LOSS, divergences, loss_choices, loss_for, reported, require, traced
 from olviz.kit.source import StreamSettings, numbered
-from olviz.kit.view import Choices, Event, Go, Shown, StreamView
+from olviz.kit.view import Event, Go, Shown, StreamView
 from olviz.learners.nnpa import NNPA
 from olviz.learners.ogd import OGD
 from olviz.learners.scinol1 import ScInOL1
@@ -45,14 +45,7 @@ def _by_weight(view: "ProofsView") -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class ProofsView(StreamView):
-    address = "proofs"
-    section = "Guarantees"
-    menu = "Proofs"
-    title = "Why does the bound hold?"
-    about = (
-        "Each proof is a chain of small claims. Step through them: both sides of each are "
-        "measured on a real run."
-    )
+    restart_when = ("learner",)
 
     stream: StreamSettings = group(StreamSettings(rounds=200, features=8, noise=0.3))
     learner: tuple[Learner, ...] = parameter(
@@ -86,10 +79,6 @@ class ProofsView(StreamView):
         ),
     )
     loss: str = parameter("", replace(LOSS, when=_by_weight))
-
-    @property
-    def first_panels(self) -> str:
-        return "outline,step"
 
     @property
     def glossary(self) -> Glossary:
@@ -133,17 +122,13 @@ class ProofsView(StreamView):
         lead = "<span>&emsp;Plant a fault:</span>"
         return m.toolbar(*proofs, lead, *faults, planted)
 
-    def act(self, event: Event, context: Context) -> Go:
+    def act(self, event: Event, context: Context) -> Go | str:
         """A fault that is switched on leads to the first step that it breaks."""
-        view = self.changed({event.name: event.value})
+        view = self.changed(event.changes)
         if event.name != "fault" or not view.fault:
             return Go(view)
-        failures = view.show(context).scene.data["failures"]
+        failures = view.compute(context).scene.data["failures"]
         return Go(view, int(failures.astype(bool).argmax()) + 1 if failures.any() else 0)
-
-    @property
-    def frames_mean(self) -> str:
-        return self.learner[0].key
 
     def choices(self, context: Context) -> Choices:
         choices = super().choices(context) | loss_choices(self.stream, context)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from olviz.course.shelf import shelf
 from olviz.kit.context import Context
-from olviz.kit.directory import view_type
 from olviz.kit.glossary import Glossary
+from olviz.kit.page import page_at
 from olviz.kit.view import Shown, View
 from olviz.parameters import Words, parameter
 from olviz.player.markup import aside, escape
@@ -15,17 +15,13 @@ from olviz.views.read.contents import contents, outline
 
 @dataclass(frozen=True, kw_only=True)
 class ReadView(View):
-    address = "read"
-    menu = "Learn"
-    title = "Articles and lessons"
-
     article: str = parameter("", Words(label="article to read", control=False))
     outline: str = parameter("", Words(label="lesson whose outline to show", control=False))
 
     @property
     def glossary(self) -> Glossary:
         article = shelf().articles.get(self.article)
-        return view_type(article.symbols)().glossary if article else {}
+        return page_at(article.symbols).tabs[0].view.glossary if article else {}
 
     def compute(self, context: Context) -> Shown:
         found = shelf()
@@ -36,7 +32,7 @@ class ReadView(View):
         elif lesson:
             html = outline(lesson)
         else:
-            html = f"<h1>{self.title}</h1>{contents(found)}"
+            html = f"<h1>Articles and lessons</h1>{contents(found)}"
             if wanted := self.article or self.outline:
                 notices = [f"There is nothing here called “{wanted[:60]}”.", *notices]
         return Shown(Scene(headline="", stage=Text(""), document=html, cover=True), notices)

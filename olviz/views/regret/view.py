@@ -12,7 +12,7 @@ from olviz.engine.learner import Learner
 from olviz.engine.trace import Trace
 from olviz.errors import InputError
 from olviz.kit import glossary
-from olviz.kit.context import Context
+from olviz.kit.context import Choices, Context
 from olviz.kit.drawing.names import weight_name
 from olviz.kit.fields import Lineup, group
 from olviz.kit.glossary import Glossary
@@ -27,7 +27,7 @@ from olviz.kit.runs import (
     traced,
 )
 from olviz.kit.source import StreamSettings, numbered
-from olviz.kit.view import Choices, Event, Go, Shown, StreamView
+from olviz.kit.view import Event, Go, Shown, StreamView
 from olviz.learners.nnpa import NNPA
 from olviz.learners.ogd import OGD
 from olviz.learners.scinol2 import ScInOL2
@@ -57,17 +57,6 @@ def _map_axis(label: str) -> Integer:
 
 @dataclass(frozen=True, kw_only=True)
 class RegretView(StreamView):
-    address = "regret"
-    section = "Guarantees"
-    menu = "Regret"
-    title = "How far is regret from its bound?"
-    about = (
-        "<b>Regret</b> is how much more a learner has paid than one fixed set of weights. Each "
-        "solid curve is a learner's regret, and the dashed one of its colour is the most that its"
-        " theorem allows."
-    )
-    explained_in = "regret"
-
     stream: StreamSettings = group(StreamSettings(rounds=1_000, features=8, noise=0.1))
     learners: tuple[Learner, ...] = parameter(
         (NNPA(variant="I", C=0.03, epsilon=0.1), ScInOL2(), OGD(eta=0.01)),
@@ -100,15 +89,6 @@ class RegretView(StreamView):
     loss: str = parameter("", LOSS)
 
     @property
-    def first_panels(self) -> str:
-        return "picture,theorem"
-
-    @property
-    def main_knobs(self) -> Sequence[str]:
-        tuned = (f"{one.key}.{one.tuned}" for one in self.learners if one.tuned)
-        return list(tuned)[:3]
-
-    @property
     def glossary(self) -> Glossary:
         return glossary.for_learners(self.learners)
 
@@ -135,7 +115,7 @@ class RegretView(StreamView):
             rounds=rounds,
             parts=remembered(focus.trace, what, lambda: bound_parts(focus, rounds)),
             picture=self.picture,
-            simple=bool(self.panels),
+            simple=True,
             grid=grid,
             landmarks=landmarks,
         )
@@ -197,7 +177,7 @@ class RegretView(StreamView):
         self, focus: Report, traces: Sequence[Trace], context: Context
     ) -> tuple[SlackMap | None, dict[str, Floats]]:
         trace, u = focus.trace, focus.comparator
-        if self.picture != "map" or not self.shows("picture") or focus.theorem is None:
+        if self.picture != "map" or not context.asks_for("picture") or focus.theorem is None:
             return None, {}
         found = {"hardest": hardest(trace, context).weights}
         if not all(assumption.holds for assumption in focus.theorem.assumptions(found["hardest"])):
@@ -211,7 +191,7 @@ class RegretView(StreamView):
             trace, what, lambda: slack_map(trace, u, indices, places, context.progress)
         ), found
 
-    def act(self, event: Event, context: Context) -> Go:
+    def act(self, event: Event, context: Context) -> Go | str:
         if event.name != "u":
             return super().act(event, context)
         traces = self._runs(context)[0]

@@ -64,8 +64,7 @@ def scinol_scene(
     return Scene(
         headline=_headline(reports, twins, focus),
         stage=Row([pictures, _working(reports, focus, bets)]),
-        more=[*map(_code, reports), Text(comparator_notes(reports))],
-        spare=[*spare, wealth],
+        more=[*[*map(_code, reports), Text(comparator_notes(reports))], *[*spare, wealth]],
         frames=Frames(
             name="round",
             count=stream.T,

@@ -1,6 +1,5 @@
 """/scinol: how ScInOL's weights move."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -11,7 +10,7 @@ from olviz.engine.trace import Trace
 from olviz.errors import InputError
 from olviz.experiments.parallel import parallel_map
 from olviz.kit import glossary
-from olviz.kit.context import Context
+from olviz.kit.context import Choices, Context
 from olviz.kit.drawing.thinning import WeightPeaks, weight_peaks
 from olviz.kit.fields import group
 from olviz.kit.glossary import Glossary
@@ -26,7 +25,7 @@ from olviz.kit.runs import (
     traced,
 )
 from olviz.kit.source import TWO_CLASSES, StreamSettings, numbered
-from olviz.kit.view import Choices, Shown, StreamView
+from olviz.kit.view import Shown, StreamView
 from olviz.learners.scinol1 import ScInOL1
 from olviz.learners.scinol2 import ScInOL2
 from olviz.parameters import Choice, Flag, Integer, parameter
@@ -37,17 +36,6 @@ from olviz.views.scinol.weights import Focus
 
 @dataclass(frozen=True, kw_only=True)
 class ScInOLView(StreamView):
-    address = "scinol"
-    section = "ScInOL"
-    menu = "Weights"
-    title = "How do ScInOL's weights move, and why?"
-    about = (
-        "<b>Scale-Invariant Online Learning</b> (ScInOL) needs no learning rate, and ignores the "
-        "features' units. Its two versions send their weights towards the best ones in hindsight,"
-        " at very different speeds."
-    )
-    explained_in = "scinol"
-
     stream: StreamSettings = group(TWO_CLASSES)
     epsilon: float = parameter(1.0, BUDGET)
     feature: int = parameter(0, Integer(label="feature to follow", low=0, high=10**6, main=True))
@@ -71,14 +59,6 @@ class ScInOLView(StreamView):
     )
     bets: bool = parameter(False, Flag(label="show the bets, in place of regret"))
     loss: str = parameter("", LOSS)
-
-    @property
-    def first_panels(self) -> str:
-        return "weights"
-
-    @property
-    def main_knobs(self) -> Sequence[str]:
-        return ("epsilon",)
 
     @property
     def glossary(self) -> Glossary:
@@ -108,9 +88,7 @@ class ScInOLView(StreamView):
             notices.append(f"The stream has no feature {self.feature}. Following the last one.")
         followed = feature - 1 if feature else _worth_following(reports[0], label - 1)
         focus = Focus(followed, label - 1, self.units == "free")
-        scene = scinol_scene(
-            reports, peaks, twins, focus, self.bets, context.frame, bool(self.panels)
-        )
+        scene = scinol_scene(reports, peaks, twins, focus, self.bets, context.frame, True)
         return Shown(
             scene,
             notices + divergences(traces),

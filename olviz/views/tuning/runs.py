@@ -15,7 +15,7 @@ from olviz.experiments.sweeps import sweep, tune
 from olviz.kit.cache import cached
 from olviz.kit.context import Context
 from olviz.kit.fields import Lineup, group
-from olviz.kit.link import from_params, to_params, to_query
+from olviz.kit.link import read_params, to_params, to_query
 from olviz.kit.runs import LOSS
 from olviz.kit.source import StreamSettings
 from olviz.learners.ogd import OGD
@@ -113,9 +113,9 @@ class Pinned(Declared):
 
 
 def pinned_run(query: str, context: Context) -> Pin:
-    pinned, notices = from_params(Pinned(), dict(parse_qsl(query, keep_blank_values=True)))
-    if notices:
-        raise InputError(" ".join(notices))
+    pinned, problems = read_params(Pinned(), dict(parse_qsl(query, keep_blank_values=True)))
+    if problems:
+        raise InputError(problems[0].in_a_link)
     streams = Seeded(pinned.stream, context, pinned.seeds, pinned.unit, pinned.stretch)
     curves = _sweep(pinned.learner, streams, pinned.loss or None, progress=context.progress)[0]
     (learner,) = pinned.learner

@@ -13,14 +13,14 @@ from olviz.errors import InputError
 from olviz.experiments.nnpa_grid import Grid
 from olviz.experiments.sweeps import Tuning, idle_loss, ladder, likely_rates, tuned_to
 from olviz.kit import glossary
-from olviz.kit.context import Context
-from olviz.kit.directory import page
+from olviz.kit.context import Choices, Context
 from olviz.kit.fields import Lineup, group
 from olviz.kit.glossary import Glossary
+from olviz.kit.location import link_to
 from olviz.kit.own_learners import working
 from olviz.kit.runs import LOSS, loss_choices, loss_for, require
 from olviz.kit.source import StreamSettings
-from olviz.kit.view import Choices, Download, Event, Go, Shown, StreamView
+from olviz.kit.view import Download, Event, Go, Shown, StreamView
 from olviz.learners.adagrad import AdaGrad
 from olviz.learners.adam import Adam
 from olviz.learners.nnpa import NNPA
@@ -57,15 +57,7 @@ def _end(label: str) -> Number:
 
 @dataclass(frozen=True, kw_only=True)
 class TuningView(StreamView):
-    address = "tuning"
-    section = "Experiments"
-    menu = "Tuning"
-    title = "How much do hyperparameters matter?"
-    about = (
-        "Most learners have a setting that must suit the data. Each curve is one learner's mean "
-        "loss as its setting varies, so a narrow valley means that it is hard to tune."
-    )
-    explained_in = "scinol"
+    restart_when = ("lowest", "highest", "stretch")
 
     stream: StreamSettings = group(StreamSettings(rounds=1_000, features=8, noise=0.1))
     study: str = parameter("rates", Choice(label="study", options=STUDIES, main=True))
@@ -101,14 +93,6 @@ class TuningView(StreamView):
     pin: str = parameter("", Words(label="pinned run", control=False, most=20_000))
 
     @property
-    def first_panels(self) -> str:
-        return {"rates": "sweep,runs", "hindsight": "rates,runs", "nnpa": "map,runs"}[self.study]
-
-    @property
-    def main_knobs(self) -> Sequence[str]:
-        return ("study",)
-
-    @property
     def glossary(self) -> Glossary:
         learners = {"rates": self.learners, "hindsight": (OGD(),), "nnpa": (NNPA(),)}[self.study]
         return glossary.for_learners([*learners, ScInOL1()] if self.study == "rates" else learners)
@@ -142,25 +126,20 @@ class TuningView(StreamView):
             scene = rates_scene(tunings, before, setting, self.unit)
         return Shown(scene, notices, downloads=[_download(lambda: _tunings_table(tunings))])
 
-    def act(self, event: Event, context: Context) -> Go:
+    def act(self, event: Event, context: Context) -> Go | str:
         if event.name == "hold":
             return Go(replace(self, pin=self._pinned(event, context).query))
         if event.name in ("open", "step") and self.study == "nnpa":
             grid = self._grid(context)
             row, column = (event.y, event.x) if event.name == "open" else self._cell(grid, event)
             learner = grid.learner_at(_nearest(grid.epsilons, row), _nearest(grid.Cs, column))
-            return Go(
-                page("nnpa", stream=self._streams(context).settings_of(0), learner=learner), 1
+            return link_to(
+                "nnpa", frame=1, stream=self._streams(context).settings_of(0), learner=learner
             )
         return super().act(event, context)
 
     def choices(self, context: Context) -> Choices:
         return super().choices(context) | loss_choices(self.stream, context)
-
-    @property
-    def frames_mean(self) -> str:
-        ladder_of = (self.lowest, self.highest) if self.study == "rates" else self.stream
-        return repr((self.study, ladder_of, self.stretch))
 
     def _streams(self, context: Context) -> Seeded:
         unit = self.unit if self.study == "rates" else 1.0

@@ -31,7 +31,7 @@ def respond(
             content = visit.download(request.link, request.download, progress)
             body = f'"url":{json.dumps(deliver(request.download, content))}'
         else:
-            visit = visit.aside() if request.figure else visit
+            visit = visit.for_a_figure() if request.figure else visit
             reply = visit.answer(request.link, request.events, progress)
             body = f'"reply":{reply.as_json(request.has)}'
     except Exception as error:

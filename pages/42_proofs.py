@@ -1,0 +1,16 @@
+"""Why does the bound hold?"""
+
+from olviz.kit.page import Page, Tab
+from olviz.views.proofs.view import ProofsView
+
+page = Page(
+    menu="Proofs",
+    section="Regret",
+    about=(
+        "Each proof is a chain of small claims. Step through them: both sides of each are "
+        "measured on a real run."
+    ),
+    tabs=[
+        Tab("Proof", ProofsView(), panels="outline,step"),
+    ],
+)
