@@ -10,7 +10,7 @@ from typing import Any
 
 from benchmarks.report import header, row, verdict
 from olviz import InputError, memory
-from olviz.kit.opening import open_link
+from olviz.kit.location import open_link
 from olviz.player.encoding import encode
 from olviz.progress import stoppable
 

@@ -52,7 +52,7 @@ def _export_link(address: str, output: Path | None) -> Path:
     from olviz.course.shelf import FOLDERS, data_files, shelf
     from olviz.course.stops import find_stop
     from olviz.kit.link import split_link
-    from olviz.kit.opening import open_link
+    from olviz.kit.location import open_link
     from olviz.player.export import one_file
 
     command = Source(FOLDERS[-1] / "the command line")  # it can name the folder's data too

@@ -9,7 +9,7 @@ from olviz.course.article import Article
 from olviz.course.files import MOST_BYTES, Source
 from olviz.course.markdown import Markdown
 from olviz.errors import InputError
-from olviz.kit.opening import open_link
+from olviz.kit.location import open_link
 
 _FRONT_MATTER = re.compile(r"\s*-{3,} *\n(.*?)\n(?:-{3,}|\.{3}) *(?:\n|$)", re.DOTALL)
 

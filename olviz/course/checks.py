@@ -9,7 +9,7 @@ from olviz.course.shelf import data_files, shelf
 from olviz.course.stops import find_stop, stops
 from olviz.errors import InputError
 from olviz.kit.link import split_link
-from olviz.kit.opening import open_link
+from olviz.kit.location import open_link
 
 
 @dataclass(frozen=True)

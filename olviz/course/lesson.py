@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from olviz.course.article import Material
-from olviz.kit.opening import Opened, open_link
+from olviz.kit.location import Location, open_link
 from olviz.player.scene import Scene
 
 
@@ -50,11 +50,11 @@ class Step:
     """Other names under which stored links know it."""
 
     @property
-    def link(self) -> Opened:
+    def link(self) -> Location:
         return open_link(self.address)
 
     @property
-    def reveal(self) -> Opened | None:
+    def reveal(self) -> Location | None:
         return open_link(self.answer_address) if self.answer_address else None
 
 

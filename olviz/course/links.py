@@ -12,7 +12,7 @@ from olviz.errors import InputError
 from olviz.kit.context import Upload
 from olviz.kit.fields import File
 from olviz.kit.link import flatten, split_link, to_query
-from olviz.kit.opening import open_link
+from olviz.kit.location import open_link
 
 _LOCAL = re.compile(r"localhost|::1|(0|10|127|192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+)+")
 _REFERENCE = re.compile(r"(?:([0-9a-f]{16}):)?(.*)", re.DOTALL)

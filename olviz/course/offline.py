@@ -12,7 +12,7 @@ from olviz.course.shelf import shelf
 from olviz.course.stops import Stop, stops
 from olviz.kit.context import Upload
 from olviz.kit.link import split_link, to_query
-from olviz.kit.opening import open_link
+from olviz.kit.location import open_link
 from olviz.player.assets import plotly_copy, plotly_js
 from olviz.player.export import Saved, one_file
 from olviz.player.markup import counted, escape, paragraph
@@ -67,13 +67,13 @@ def _saved(
     back, _, onward = targets[way.index(stop) :][:3]
     with blaming(stop.where):
         scene = stop.guided(opened.show(*uploads).scene, back, onward, out)
-    return Saved(scene, opened.view.title, to_query(opened.place))
+    return Saved(scene, opened.page.question, to_query(opened.place))
 
 
 def page_scenes(link: str, *uploads: Upload) -> Iterator[Saved]:
     """A page's scene. After an article's come those of its figures, each named by its link."""
     opened = open_link(link)
-    yield Saved(opened.show(*uploads).scene, opened.view.title, to_query(opened.place))
+    yield Saved(opened.show(*uploads).scene, opened.page.question, to_query(opened.place))
     article = shelf().articles.get(split_link(link)[1].get("article", ""))
     for figure in article.figures if article else ():
         with blaming(figure.where):

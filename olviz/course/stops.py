@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from olviz.course.lesson import Lesson, Step
 from olviz.course.shelf import shelf
 from olviz.errors import InputError
-from olviz.kit.opening import Opened, open_link
+from olviz.kit.location import Location, open_link
 from olviz.player.scene import Guide, Scene
 
 
@@ -36,11 +36,11 @@ class Stop:
         return (self.answered and self.step.answer_address) or self.step.address
 
     @property
-    def opened(self) -> Opened:
+    def opened(self) -> Location:
         """A lesson leaves presenter view as the lecturer has it, and sets the other switches."""
         link = open_link(self.address)
         place = {key: link.place.get(key, "0") for key in ("frame", "step", "guess", "deep")}
-        return Opened(link.view, place)
+        return Location(link.view, place)
 
     def guided(self, scene: Scene, back: str, onward: str, leave: str) -> Scene:
         """The scene with this stop beside it. The other arguments are where its buttons lead."""

@@ -23,8 +23,10 @@ class Remembered:
     def opening(self, page: Page) -> Location:
         """What a page shows when it is chosen from the menu."""
         location = self._last.get(page.address) or opening(page)
-        if isinstance(location.view, StreamView) and self._stream:
-            return replace(location, view=replace(location.view, stream=self._stream))
+        stream = self._stream
+        unplayed = stream and stream.stream == "game" and not stream.game
+        if isinstance(location.view, StreamView) and stream and not unplayed:
+            return replace(location, view=replace(location.view, stream=stream))
         return location
 
     def work_on(self, location: Location) -> Location | None:
@@ -46,12 +48,12 @@ class Remembered:
             self._note_stream(view.stream, example.stream, page.chooses_stream)
 
     def _note_game(self, view: View) -> None:
-        """The pages that learn from their game get each new move, and let go of a finished game."""
+        """The pages that learn from their game get each new move, and each new game."""
         if not isinstance(view, Game):
             return
         self.game = view.reference if view.moves else ""
         if self._stream and self._stream.stream == "game":
-            self._stream = replace(self._stream, game=self.game) if self.game else None
+            self._stream = replace(self._stream, game=self.game)
 
     def _note_stream(self, stream: StreamSettings, example: StreamSettings, chosen: bool) -> None:
         """Turning a dial of a page's own example is no choice of stream: others keep theirs."""

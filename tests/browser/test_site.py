@@ -15,7 +15,7 @@ from olviz.course.shelf import shelf
 from olviz.course.stops import stops
 from olviz.kit.directory import all_views
 from olviz.kit.link import flatten
-from olviz.visit.desk import respond
+from olviz.visit.respond import respond
 from olviz.visit.visit import Visit
 from tests.browser.driver import Visitor
 from tests.browser.test_articles_in_browser import read_through

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from olviz.kit.opening import open_link
+from olviz.kit.location import open_link
 from olviz.player.markup import number
 from tests.views.scenes import Frame
 

@@ -8,7 +8,7 @@ import pytest
 from olviz.cli import main
 from olviz.course import shelf as shelves
 from olviz.experiments.search import project
-from olviz.kit.opening import open_link
+from olviz.kit.location import open_link
 from olviz.views.experiments import toy
 from tests.course.prose import Page, unexplained
 

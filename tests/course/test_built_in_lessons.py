@@ -9,7 +9,7 @@ import pytest
 from olviz.course.shelf import shelf
 from olviz.course.stops import Stop, find_stop
 from olviz.kit.context import Context
-from olviz.kit.opening import Opened
+from olviz.kit.location import Location
 from olviz.player.picking import named_panels
 from olviz.visit.visit import Visit
 from tests.course.prose import Page, unexplained
@@ -119,7 +119,7 @@ ALSO = {
 
 def whole(page, **changes):
     view = replace(page.opened.view, panels="").changed(changes)
-    return Page(Opened(view, page.opened.place))
+    return Page(Location(view, page.opened.place))
 
 
 def test_there_are_eight_and_each_ends_with_what_to_remember():

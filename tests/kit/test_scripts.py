@@ -6,12 +6,12 @@ import sys
 
 import numpy as np
 import pytest
+from olviz.kit.directory import all_views
 
 from olviz import registry
-from olviz.kit.directory import all_views
 from olviz.theory.regret import Report
 from olviz.views.invariance.view import InvarianceView
-from olviz.visit.spot import open_spot
+from olviz.visit.lessons import locate
 from olviz.visit.visit import Visit
 from tests.conftest import ROOT
 from tests.views.scenes import Frame
@@ -34,7 +34,7 @@ def take_away(link, folder):
         content = visit.download(link, name)
         assert content
         (folder / name).write_bytes(content)
-    spot = open_spot(link)[0]
+    spot = locate(link)[0]
     return spot.view.show(visit.context(spot)), spot.place.get("frame")
 
 

@@ -8,14 +8,12 @@ from urllib.parse import urlencode
 import pytest
 
 from olviz import InputError, memory
-from olviz.kit.directory import all_views
 from olviz.kit.fields import Factors, Lineup
 from olviz.kit.link import flatten
-from olviz.kit.opening import open_link
+from olviz.kit.location import open_link
 from olviz.parameters import Choice, Flag, Integer, Number, Numbers, spell_number
 from olviz.player.encoding import encode
-
-every_page = pytest.mark.parametrize("address", all_views(), ids=lambda address: f"/{address}")
+from tests.views.tabs import every_tab, name_of
 
 EDGES = (0.0, -0.0, 5e-324, 1e-300, 1e-100, 1e-9, 0.5, 1.0, 3.0, 1e9, 1e100, 1e300, 1.7e308)
 WORDS = (
@@ -76,28 +74,28 @@ def text(draw, setting):
     return draw.choice(WORDS)
 
 
-def link_to(address, params):
-    return f"/{address}?{urlencode(params, safe=',:')}"
+def link_to(location, params):
+    tab = {location.page.tab_key: location.tab.name} if location.tab.name else {}
+    return f"/{location.page.address}?{urlencode(tab | params, safe=',:')}"
 
 
-def quick(address):
-    settings = flatten(all_views()[address]())
-    return {s.key: min(s.value, QUICK[s.key]) for s in settings if s.key in QUICK}
+def quick(location):
+    return {s.key: min(s.value, QUICK[s.key]) for s in flatten(location.view) if s.key in QUICK}
 
 
-def random_link(address, seed):
+def random_link(location, seed):
     """Settings change one at a time, so that each is drawn from those that then have an effect."""
-    draw, params = random.Random(f"{address} {seed}"), quick(address)
+    draw, params = random.Random(f"{name_of(location)} {seed}"), quick(location)
     for _ in range(draw.randint(1, 16)):
-        view = open_link(link_to(address, params)).view
+        view = open_link(link_to(location, params)).view
         if settings := [setting for setting in flatten(view) if setting.active]:
             weights = [4 if isinstance(each.spec, Choice) else 1 for each in settings]
             (setting,) = draw.choices(settings, weights)
             changed = params | {setting.key: text(draw, setting)}
             with suppress(InputError):
-                open_link(link_to(address, changed))
+                open_link(link_to(location, changed))
                 params = changed
-    return link_to(address, params | {"frame": draw.choice([0, 1, 2, 10**11])})
+    return link_to(location, params | {"panels": "all", "frame": draw.choice([0, 1, 2, 10**11])})
 
 
 def opens(link):
@@ -111,9 +109,10 @@ def opens(link):
         raise
 
 
-@every_page
-def test_links_drawn_from_the_edges_of_every_range(address):
-    opened = (seed for seed in range(60) if opens(random_link(address, seed)))
+@pytest.mark.sweep
+@every_tab
+def test_links_drawn_from_the_edges_of_every_range(location):
+    opened = (seed for seed in range(60) if opens(random_link(location, seed)))
     assert len(list(islice(opened, 5))) == 5
 
 

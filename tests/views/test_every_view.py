@@ -1,73 +1,80 @@
-"""Every page through every generic check."""
+"""Every tab of every page through every generic check."""
 
+import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from olviz import InputError, Stream
 from olviz.kit.context import Context, Unsuitable, Upload
-from olviz.kit.directory import all_views
 from olviz.kit.fields import Lineup
-from olviz.kit.link import LESSON_KEYS, PLAYER_KEYS, flatten, from_params
+from olviz.kit.link import PLAYER_KEYS, flatten, read_params
+from olviz.kit.location import open_link
 from olviz.kit.source import SOURCES
 from olviz.kit.view import Event, StreamView
 from olviz.parameters import Choice, Flag, Integer, Number
 from olviz.streams.writing import stream_csv
-from tests.views.scenes import check_scene, panels, view_of
-
-every_view = pytest.mark.parametrize(
-    "kind", all_views().values(), ids=lambda kind: f"/{kind.address}"
-)
-STREAM_VIEWS = [kind for kind in all_views().values() if issubclass(kind, StreamView)]
-every_stream_view = pytest.mark.parametrize("kind", STREAM_VIEWS, ids=lambda k: f"/{k.address}")
+from tests.views.refusals import expected_refusal
+from tests.views.scenes import check_scene, panels
+from tests.views.tabs import every_stream_tab, every_tab, name_of
 
 
-def shows_or_explains(view, *uploads):
-    """The view gives a sound scene, perhaps after its first remedy, or else an InputError."""
-    context = Context(uploads)
-    view.choices(context)
+def small(location, changes):
+    """The tab with these changes and every panel, on 30 rounds unless the changes say otherwise."""
+    few = {"rounds": "30"} if isinstance(location.view, StreamView) else {}
+    return replace(location, view=location.view.changed(few | changes), panels="all")
+
+
+def shown_soundly(location, *uploads):
+    """A sound scene, after the first remedy if the stream does not suit the picture."""
+    location.view.choices(Context(uploads))
     try:
-        try:
-            shown = view.show(context)
-        except Unsuitable as error:
-            if not error.choices:
-                raise
-            shown = view.changed(error.choices[0][1]).show(context)
-    except InputError as error:
-        message = str(error)
-        assert len(message) > 20
-        return None
+        shown = location.show(*uploads)
+    except Unsuitable as error:
+        if not error.choices:
+            raise
+        shown = replace(location, view=location.view.changed(error.choices[0][1])).show(*uploads)
     check_scene(shown.scene, explained=bool(shown.notices))
     return shown
 
 
-def small(kind, **changes):
-    return kind().changed({"rounds": "30", **changes} if kind in STREAM_VIEWS else changes)
+def surprise(location, changes):
+    """Nothing if the changes give a sound scene, or the very refusal that refusals.py lists."""
+    case = ",".join(map("=".join, changes.items()))
+    expected = expected_refusal(name_of(location), case)
+    try:
+        shown_soundly(small(location, changes))
+    except InputError as error:
+        return None if expected and re.search(expected, str(error)) else f"{case}: {error}"
+    return expected and f"{case}: shown, where “{expected}” was expected"
 
 
-@every_view
-def test_the_default_shows_without_a_notice(kind):
-    shown = kind().show(Context())
-    check_scene(shown.scene)
-    assert list(shown.notices) == []
+@every_tab
+def test_the_default_shows_without_a_notice(location):
+    for asked in (location, replace(location, panels="all")):
+        shown = asked.show()
+        check_scene(shown.scene)
+        assert list(shown.notices) == []
 
 
-@every_view
-def test_a_link_holds_the_whole_view(kind):
-    keys = Counter([*(setting.key for setting in flatten(kind())), *PLAYER_KEYS, *LESSON_KEYS])
+@every_tab
+def test_a_link_holds_the_whole_view(location):
+    own = ("panels", "knobs", "lesson", "stop", location.page.tab_key)
+    keys = Counter([*(setting.key for setting in flatten(location.view)), *PLAYER_KEYS, *own])
     assert max(keys.values()) == 1, keys.most_common(1)
-    assert view_of(kind().link) == kind()
+    assert open_link(location.link) == location
 
 
-@every_view
-def test_a_bad_value_falls_back_with_a_notice(kind):
-    for setting in flatten(kind()):
+@every_tab
+def test_a_bad_value_falls_back_with_a_notice(location):
+    for setting in flatten(location.view):
         if isinstance(setting.spec, Number | Integer | Choice | Flag | Lineup):
             for bad in ("nan", "<b>", "-1e999"):
-                view, (notice,) = from_params(kind(), {setting.key: bad})
-                assert view == kind()
-                assert setting.key in notice
+                view, (problem,) = read_params(location.view, {setting.key: bad})
+                assert view == location.view
+                assert setting.key in problem.in_a_link
 
 
 def extremes(spec):
@@ -76,44 +83,41 @@ def extremes(spec):
     return ["0", "1"] if isinstance(spec, Flag) else list(getattr(spec, "options", ()))
 
 
-@every_view
-def test_each_control_at_its_extremes(kind):
-    for setting in flatten(kind()):
-        if setting.active and setting.path[:1] != ("stream",):
-            for text in extremes(setting.spec):
-                try:
-                    view = small(kind, **{setting.key: text})
-                except InputError:
-                    continue
-                shows_or_explains(view)
+@pytest.mark.sweep
+@every_tab
+def test_each_control_at_its_extremes(location):
+    own = (s for s in flatten(location.view) if s.active and s.path[:1] != ("stream",))
+    cases = [{s.key: text} for s in own for text in extremes(s.spec) if text != s.text]
+    assert [found for changes in cases if (found := surprise(location, changes))] == []
 
 
-@every_stream_view
-@pytest.mark.parametrize(
-    "changes",
-    [
-        *({"stream": name} for name in SOURCES if name != "digits"),
-        {"rounds": "1"},
-        {"features": "1"},
-        {"rounds": "1", "features": "1"},
-        {"sparsity": "1", "noise": "0"},
-        {"noise": "1e6"},
-        {"scatter": "250"},
-        {"rescale": "1:-1e-250"},
-        {"rounds": "1000000000000"},
-        {"features": "1000000000"},
-        {"passes": "1000000"},
-        {"intercept": "1", "shuffle": "1", "passes": "2"},
-    ],
-    ids=lambda changes: ",".join(map("=".join, changes.items())),
-)
-def test_every_kind_of_stream(kind, changes):
-    shows_or_explains(small(kind, **changes))
+STREAMS = [
+    *({"stream": name} for name in SOURCES if name != "digits"),
+    {"rounds": "1"},
+    {"features": "1"},
+    {"rounds": "1", "features": "1"},
+    {"sparsity": "1", "noise": "0"},
+    {"noise": "1e6"},
+    {"scatter": "250"},
+    {"rescale": "1:-1e-250"},
+    {"rounds": "1000000000000"},
+    {"features": "1000000000"},
+    {"passes": "1000000"},
+    {"intercept": "1", "shuffle": "1", "passes": "2"},
+]
 
 
-@every_stream_view
+@pytest.mark.sweep
+@every_stream_tab
+def test_every_kind_of_stream(location):
+    generated = replace(location, view=location.view.changed({"stream": "nonnegative"}))
+    location = location if location.view.stream.stream not in ("diabetes", "wine") else generated
+    assert [found for changes in STREAMS if (found := surprise(location, changes))] == []
+
+
+@every_stream_tab
 @pytest.mark.parametrize("task", ["regression", "binary", "multiclass"])
-def test_users_text_stays_text(kind, task):
+def test_users_text_stays_text(location, task):
     random = np.random.default_rng(0)
     nasty = ["<img src=x onerror=alert(1)>", "«nothing»<script>", "=1+1 **b**"]
     classes = {"regression": [], "binary": nasty[:2], "multiclass": nasty}[task]
@@ -123,15 +127,13 @@ def test_users_text_stays_text(kind, task):
         class_names=classes,
     )  # fmt: skip
     upload = Upload("<img>.csv", stream_csv(stream))
-    shown = shows_or_explains(
-        kind().changed({"stream": "upload", "file": upload.reference}), upload
-    )
-    assert shown is not None
-    for chart in (p for p in panels(shown.scene.stage, *shown.scene.more) if hasattr(p, "figure")):
-        assert "<img" not in repr(chart.figure)
+    changes = {"stream": "upload", "file": upload.reference}
+    scene = shown_soundly(small(location, changes), upload).scene
+    for chart in (p for p in panels(scene.stage, *scene.more) if hasattr(p, "figure")):
+        assert "<img" not in repr(chart.figure["data"]) + repr(chart.figure["layout"])
 
 
-@every_view
-def test_an_unknown_event_is_refused(kind):
-    with pytest.raises(InputError):
-        kind().act(Event(name="nonsense", value="?"), Context())
+@every_tab
+def test_an_unknown_event_is_refused(location):
+    with pytest.raises(InputError, match="no setting called 'nonsense'"):
+        location.view.act(Event(name="nonsense", value="?"), Context())

@@ -1,6 +1,6 @@
 """Links as people stored them. Each must open whole in every later release.
 
-Add lines to stored-links.txt, but never change one.
+Add lines to stored-links.txt and stored-panels.txt, but never change one.
 """
 
 from pathlib import Path
@@ -8,12 +8,23 @@ from pathlib import Path
 import pytest
 
 from olviz.kit.link import split_link, texts
-from olviz.kit.opening import open_link
+from olviz.kit.location import open_link
 
 LINKS = Path(__file__).with_name("stored-links.txt").read_text(encoding="utf-8").split()
+PANELS = Path(__file__).with_name("stored-panels.txt").read_text(encoding="utf-8").split()
 
 
 @pytest.mark.parametrize("link", LINKS, ids=lambda link: link.partition("?")[0])
 def test_every_parameter_keeps_its_name_and_its_value(link):
     opened = open_link(link)
-    assert split_link(link)[1].items() <= {**texts(opened.view), **opened.place}.items()
+    place = {key: str(value) for key, value in opened.place.items()}
+    assert split_link(link)[1].items() <= {**texts(opened.view), **opened.params, **place}.items()
+
+
+@pytest.mark.parametrize("link", PANELS, ids=lambda link: link.partition("panels")[0])
+def test_every_panel_keeps_its_name(link):
+    shown = open_link(link).show()
+    assert (list(shown.notices), shown.scene.picked) == (
+        [],
+        split_link(link)[1]["panels"].split(","),
+    )

@@ -3,9 +3,9 @@
 import re
 
 import pytest
+from olviz.kit.directory import ADDRESSES
 
 from olviz import InputError
-from olviz.kit.directory import ADDRESSES
 from olviz.player.encoding import encode
 from olviz.player.typeset import num, tex
 from olviz.registry import BUILT_IN

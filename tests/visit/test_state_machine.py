@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from olviz.kit.directory import all_views
 from olviz.kit.link import texts
+from olviz.kit.page_files import page_files
 from olviz.player.encoding import encode
 from tests.visit.walker import OTHER, RATINGS, TINY, Walker
 
@@ -28,7 +28,8 @@ def check_controls(walker):
             assert control.value == settings[control.key]
 
 
-@pytest.mark.parametrize("address", all_views(), ids=lambda address: f"/{address}")
+@pytest.mark.sweep
+@pytest.mark.parametrize("address", page_files(), ids=lambda address: f"/{address}")
 def test_a_walk(address, caplog):
     chance, walker = random.Random(address), Walker(f"/{address}?{SMALL.get(address, '')}")
     seen, files = {}, set()
@@ -53,5 +54,5 @@ def test_a_walk(address, caplog):
         seen[entries] = before if len(walker.history) > entries else seen.get(entries)
         check_controls(walker)
         assert picture(Walker(walker.link, walker.visit)) == picture(walker)
-        assert {file.name for file in walker.visit.belongings.uploads} == {f.name for f in files}
+        assert {file.name for file in walker.visit.files.uploaded} == {f.name for f in files}
         assert [record.getMessage() for record in caplog.records if record.name == "olviz"] == []

@@ -6,7 +6,7 @@ import pytest
 
 from olviz.kit.context import Upload
 from olviz.kit.view import Event
-from olviz.visit.desk import respond
+from olviz.visit.respond import respond
 from olviz.visit.visit import Visit
 from tests.visit.walker import OTHER, RATINGS, TINY, Walker
 
@@ -43,7 +43,7 @@ def test_a_refusal_names_the_label_and_says_one_thing():
 def test_back_from_another_page_and_from_a_setting_restores_the_frame():
     walker = Walker("/nnpa?frame=9")
     start = walker.link
-    assert walker.press("blackboard").view.address == "projection"
+    assert walker.press("blackboard").address == "projection"
     assert walker.back().link == start
     assert walker.set(C="1").back().link == start
 
@@ -74,7 +74,7 @@ def test_a_repeated_upload_keeps_how_the_file_was_read():
 def test_a_file_that_had_to_go_is_named(monkeypatch):
     walker = Walker("/data").upload(TINY).click("This page's example")
     for n in range(20):
-        walker.visit.belongings.add(Upload(f"{n}.csv", str(n).encode()))
+        walker.visit.files.add(Upload(f"{n}.csv", str(n).encode()))
     assert "“tiny.csv” had to go" in walker.set(seed="1").reply.notices[0].text
 
 

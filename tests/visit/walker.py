@@ -5,9 +5,9 @@ from dataclasses import replace
 from html import unescape
 
 from olviz.kit.context import Upload
-from olviz.kit.directory import all_views
+from olviz.kit.page_files import page_files
 from olviz.kit.view import Event
-from olviz.visit.spot import open_spot
+from olviz.visit.lessons import locate
 from olviz.visit.visit import Visit
 from tests.views.scenes import panels
 
@@ -33,7 +33,7 @@ class Walker:
         return self._take(self.visit.answer(link))
 
     def do(self, *events):
-        page, frame = open_spot(self.link)[0].view.address, self.place.get("frame", 0)
+        page, frame = self.address, self.place.get("frame", 0)
         where = {"page": page, "frame": frame, "step": self.place.get("step", 0)}
         return self._take(self.visit.answer(self.link, [replace(e, **where) for e in events]))
 
@@ -52,7 +52,7 @@ class Walker:
         return self.do(Event(name=name, value=value, **more))
 
     def upload(self, file):
-        self.visit.belongings.add(file)
+        self.visit.files.add(file)
         return self.press("upload", file.reference)
 
     def back(self):
@@ -60,15 +60,29 @@ class Walker:
 
     def click(self, label):
         remedies = (remedy for notice in self.reply.notices for remedy in notice.remedies)
-        return self.do(next(c.event for c in (*self.reply.controls, *remedies) if c.label == label))
+        transforms = self.reply.stream.transforms if self.reply.stream else ()
+        buttons = (*self.reply.controls, *self.reply.tabs, *transforms, *remedies)
+        return self.do(next(button.event for button in buttons if button.label == label))
 
     @property
     def link(self):
         return self.reply.page + "".join(f"&{k}={v}" for k, v in self.place.items() if v)
 
     @property
+    def location(self):
+        return locate(self.link)[0]
+
+    @property
     def view(self):
-        return open_spot(self.link)[0].view
+        return self.location.view
+
+    @property
+    def address(self):
+        return self.location.page.address
+
+    @property
+    def transforms(self):
+        return [button.label for button in self.reply.stream.transforms]
 
     @property
     def every_control(self):
@@ -92,7 +106,8 @@ class Walker:
         """One kind of thing to do, picked at random, and the events of that kind."""
         scene = self.reply.scene
         shown = list(panels(scene.stage, *scene.more)) if scene else []
-        buttons = [found for panel in shown for found in BUTTON.findall(getattr(panel, "html", ""))]
+        texts = [scene.buttons if scene else "", *(getattr(panel, "html", "") for panel in shown)]
+        buttons = BUTTON.findall("".join(texts))
         clicks = [part.action for p in shown for part in (p, *getattr(p, "marks", ()))
                   if getattr(part, "action", "")]  # fmt: skip
         remedies = [remedy.event for notice in self.reply.notices for remedy in notice.remedies]
@@ -100,12 +115,13 @@ class Walker:
         kinds = [
             settings,
             settings,
+            [tab.event for tab in self.reply.tabs],
             [Event(name=n, value=unescape(v)) for n, v in buttons if n != "fetch_set"],
             [Event(name=name, x=random.random(), y=random.random()) for name in clicks],
             [event for event in remedies if "download" not in event.fields],
         ]
         if random.random() < 0.3 or not any(kinds):
-            kinds.append([Event(name="page", value=address) for address in all_views()])
+            kinds.append([Event(name="page", value=address) for address in page_files()])
         if scene and scene.guide:
             kinds += [[Event(name="lesson", value=way) for way in ("onward", "back", "leave")]]
         return random.choice([kind for kind in kinds if kind])

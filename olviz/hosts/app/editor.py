@@ -13,7 +13,7 @@ from olviz.kit.link import texts
 from olviz.kit.view import StreamView
 from olviz.streams.stream import Stream
 from olviz.streams.writing import stream_csv
-from olviz.visit.spot import open_spot
+from olviz.visit.lessons import locate
 from olviz.visit.visit import Visit
 
 _EDITABLE_CELLS = 50_000
@@ -23,7 +23,7 @@ _EDITABLE_CELLS = 50_000
 def edit_values(asked: Any) -> None:
     """`asked` comes from the browser, and holds its tab's secret and the link on show."""
     try:
-        visit, spot = visits.find(str(asked["token"])), open_spot(str(asked["link"]))[0]
+        visit, spot = visits.find(str(asked["token"])), locate(str(asked["link"]))[0]
         if not (visit and isinstance(spot.view, StreamView)):
             raise InputError("There is no stream to edit here.")
         with memory.work():
@@ -49,7 +49,7 @@ def _edit(visit: Visit, stream: Stream, rescale: str) -> None:
         values = edited.to_numpy(dtype=float)
         changed = stream.replace(X=values[:, :-1], y=values[:, -1], true_weights=None)
         file = Upload("edited table.csv", stream_csv(changed))
-        visit.belongings.add(file)
+        visit.files.add(file)
         done = {"recast": "", "intercept": "0", "shuffle": "0", "passes": "1"}
         event = {"name": "upload", "value": file.reference, "fields": done | {"rescale": rescale}}
         st.session_state["edited"] = {"id": secrets.token_hex(8), "event": event}

@@ -19,7 +19,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from olviz.engine.compiled import is_compiling
 from olviz.hosts.app import downloads, visits
 from olviz.progress import stoppable
-from olviz.visit.desk import respond
+from olviz.visit.respond import respond
 from olviz.visit.visit import Visit
 
 _TICK = 0.2

@@ -24,7 +24,7 @@ async def upload(request: Request) -> Response:
     try:
         file = Upload(name, await _body(request, name))
         with visits.attending(token) as visit:
-            await run_in_threadpool(visit.belongings.add, file)
+            await run_in_threadpool(visit.files.add, file)
     except InputError as error:
         return JSONResponse({"error": str(error)}, 413)
     except ClientDisconnect:

@@ -41,13 +41,13 @@ def attending(token: str) -> Iterator[Visit]:
             del _sockets[token]
             reason = f"you were away for more than {HOURS} hours"
             loop = asyncio.get_running_loop()
-            _timers[token] = loop.call_later(HOURS * 3_600, visit.belongings.lose_files, reason)
+            _timers[token] = loop.call_later(HOURS * 3_600, visit.files.lose_all, reason)
 
 
 def _forget_one() -> None:
     """The oldest visit that is closed and has no files."""
     for token, visit in _visits.items():
-        if token not in _sockets and not visit.belongings.uploads:
+        if token not in _sockets and not visit.files.uploaded:
             del _visits[token]
             _stop_timer(token)
             return
