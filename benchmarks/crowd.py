@@ -10,13 +10,13 @@ import random
 import time
 
 import numpy as np
+from olviz.kit.directory import all_views, view_type
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.long import memory_mb
 from benchmarks.redraws import DRAGS, KNOB
 from benchmarks.report import header, row, verdict
 from olviz.engine.learner import Learner
-from olviz.kit.directory import all_views, view_type
 from olviz.kit.link import Setting, flatten, texts
 from olviz.kit.view import View
 from olviz.parameters import Number

@@ -4,9 +4,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
+from olviz.kit.directory import all_views
 
 from benchmarks.report import header, row, verdict
-from olviz.kit.directory import all_views
 from tests.browser.driver import Visitor, launched_chromium, serving, streamlit_serving
 
 ONE_CHART, SAME_CHARTS = (

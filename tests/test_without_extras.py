@@ -23,11 +23,11 @@ def python(code):
 def test_every_page_opens_and_gives_its_tables_with_numpy_alone():
     # The pages with very many runs get fewer of them, and not another path.
     code = """
-from olviz.kit.directory import ADDRESSES
+from olviz.kit.page_files import page_files
 from olviz.visit.visit import Visit
 fewer = {"tuning": "rounds=30", "invariance": "rounds=30", "completion": "rank=2&passes=1",
          "experiments": "runs=1&learners=scinol2"}
-for address in ADDRESSES:
+for address in page_files():
     visit, link = Visit(), f"/{address}?{fewer.get(address, '')}"
     reply = visit.answer(link)
     assert reply.scene and not reply.notices

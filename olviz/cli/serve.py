@@ -2,10 +2,10 @@
 
 import argparse
 import gc
-from pathlib import Path
 
 from olviz import limits
 from olviz.cli.course import add_course_flags, open_course
+from olviz.kit.page_files import APP
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,12 +16,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-browser", action="store_true", help="do not open a browser")
     add_course_flags(parser)
     parser.set_defaults(command=_serve)
-
-
-def app_script() -> Path:
-    """app.py: inside the package in a wheel, and beside it in a checkout."""
-    package = Path(__file__).parents[1]
-    return next(p for p in (package / "_app/app.py", package.parent / "app.py") if p.is_file())
 
 
 def _port(text: str) -> int:
@@ -47,4 +41,4 @@ def _serve(arguments: argparse.Namespace) -> None:
         "server.maxUploadSize": limits.FILE_MB.value,
     }
     flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
-    cli.main(["run", str(app_script()), *flags], prog_name="olviz")
+    cli.main(["run", str(APP / "app.py"), *flags], prog_name="olviz")

@@ -10,9 +10,9 @@ from olviz import limits
 from olviz.course.files import Source, version_of
 from olviz.errors import InputError
 from olviz.kit.context import Upload
-from olviz.kit.fields import File
-from olviz.kit.link import flatten, split_link, to_query
+from olviz.kit.link import split_link, to_query
 from olviz.kit.location import open_link
+from olviz.kit.view import source_of
 
 _LOCAL = re.compile(r"localhost|::1|(0|10|127|192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+)+")
 _REFERENCE = re.compile(r"(?:([0-9a-f]{16}):)?(.*)", re.DOTALL)
@@ -80,17 +80,16 @@ def checked_link(address: str, source: Source) -> str:
     One that is not there stays named, since `--file` or a visitor may bring it.
     """
     link = page_link(address)
-    settings, (page, params) = flatten(open_link(link).view), split_link(link)
-    for setting in settings:
-        if isinstance(setting.spec, File) and setting.text:
-            digest, name = _REFERENCE.findall(setting.text)[0]
-            if not digest:
-                params = {**setting.spec.selects, **params}
-            if upload := _data_file(name, digest, source):
-                source.data.append(upload)
-                params[setting.key] = upload.reference
-            link = f"/{page}?{to_query(params)}"
-    return link
+    data, (page, params) = source_of(open_link(link).view), split_link(link)
+    if not (data and data.file):
+        return link
+    digest, name = _REFERENCE.findall(data.file)[0]
+    if not digest:
+        params = {data.key: "upload", **params}
+    if upload := _data_file(name, digest, source):
+        source.data.append(upload)
+        params["file"] = upload.reference
+    return f"/{page}?{to_query(params)}"
 
 
 def _data_file(name: str, digest: str, source: Source) -> Upload | None:

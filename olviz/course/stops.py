@@ -39,8 +39,8 @@ class Stop:
     def opened(self) -> Location:
         """A lesson leaves presenter view as the lecturer has it, and sets the other switches."""
         link = open_link(self.address)
-        place = {key: link.place.get(key, "0") for key in ("frame", "step", "guess", "deep")}
-        return Location(link.view, place)
+        place = {key: link.place.get(key, 0) for key in ("frame", "step", "guess", "deep")}
+        return replace(link, place=place)
 
     def guided(self, scene: Scene, back: str, onward: str, leave: str) -> Scene:
         """The scene with this stop beside it. The other arguments are where its buttons lead."""

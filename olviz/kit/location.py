@@ -65,6 +65,10 @@ class Location:
         """A link that holds only what the numbers depend on."""
         return Location(self.page, self.tab, self.view).link
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It is pickled as its link, since a page's file is no module that pickle could import."""
+        return open_link, (self.link,)
+
     def placed(self, **place: int) -> Self:
         return replace(self, place={**self.place, **place})
 

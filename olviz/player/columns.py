@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from olviz.player.scene import Panel, Scene
 
 _ALWAYS_THERE = {"at", "step", "steps"}
+_NAMING_FIELDS = ("when", "first", "until", "value")
+"""Beside its coordinates, these fields of a mark name columns."""
 _SLOT = re.compile("«([^«»:]+):?([^«»]*)»")
 _CONDITION = re.compile('data-(?:when|lit)="(.*?)"')
 _NUMBER_STYLES = re.compile(r"|\d+|int|%|\(\)|set|@\w+")
@@ -49,9 +51,11 @@ def _in_panel(panel: "Panel") -> Iterator[str]:
 def _in_mark(mark: Mark) -> Iterator[str]:
     for declared in fields(mark):
         value = getattr(mark, declared.name)
+        if declared.name == "moves_from":
+            yield from (n for end in value if isinstance(end, str) for n in _in_condition(end))
         if not isinstance(value, str):
             continue
-        if declared.type is Value or declared.name in ("when", "first"):
+        if declared.type is Value or declared.name in _NAMING_FIELDS:
             yield from _in_condition(value)
         elif declared.name == "text":
             yield from _in_markup(value)

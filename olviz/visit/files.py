@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from olviz import memory
+from olviz.course.shelf import data_files
 from olviz.kit.context import Changes, Upload, file_name
 from olviz.kit.link import texts
 from olviz.kit.source import Source
@@ -26,9 +27,14 @@ class Files:
     """The files that a visitor has uploaded, and those that the host lends to everyone."""
 
     def __init__(self, lent: tuple[Upload, ...] = ()) -> None:
-        self.lent = lent
+        self._lent = lent
         self._own: dict[str, _File] = {}
         self._losses: list[str] = []
+
+    @property
+    def lent(self) -> tuple[Upload, ...]:
+        """The host's files, and the course's as they now stand."""
+        return (*self._lent, *data_files())
 
     @property
     def uploaded(self) -> tuple[Upload, ...]:

@@ -1,9 +1,8 @@
 """Every page in a real browser. One visit serves all of its checks, since a load takes seconds."""
 
 import pytest
-from playwright.sync_api import expect
-
 from olviz.kit.directory import all_views
+from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 TOO_WIDE = """() => [...document.querySelectorAll(

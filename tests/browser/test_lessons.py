@@ -24,9 +24,9 @@ def reach(visitor, stop, fits=True):
         assert visitor.clipped() == [], stop.name
         assert guide.evaluate("guide => guide.scrollHeight <= guide.clientHeight"), stop.name
     concealed = "ol-concealed" in visitor.player.get_attribute("class")
-    assert concealed == (stop.opened.place["guess"] == "1")
-    assert int(stop.opened.place["frame"]) in (0, visitor.frame)
-    assert visitor.player.get_attribute("data-step") == stop.opened.place["step"]
+    assert concealed == (stop.opened.place["guess"] == 1)
+    assert stop.opened.place["frame"] in (0, visitor.frame)
+    assert visitor.player.get_attribute("data-step") == str(stop.opened.place["step"])
 
 
 @pytest.mark.parametrize("key", LESSONS)

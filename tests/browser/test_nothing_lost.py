@@ -5,10 +5,10 @@ import time
 
 import psutil
 import pytest
+from olviz.kit.directory import all_views
 from playwright.sync_api import expect
 
 from olviz.cli import main
-from olviz.kit.directory import all_views
 from tests.browser.driver import serving
 from tests.browser.walk import walk
 from tests.visit.walker import TINY

@@ -9,11 +9,11 @@ from itertools import islice
 
 import numpy as np
 import pytest
+from olviz.kit.directory import all_views
 from playwright.sync_api import expect
 
 from olviz.course.shelf import shelf
 from olviz.course.stops import stops
-from olviz.kit.directory import all_views
 from olviz.kit.link import flatten
 from olviz.visit.respond import respond
 from olviz.visit.visit import Visit

@@ -33,7 +33,7 @@ class Page(Frame):
 
     @property
     def numbers(self):
-        return {*numbers(self.text), *numbers(self.opened.view.link.replace(",", " ")), self.at}
+        return {*numbers(self.text), *numbers(self.opened.link.replace(",", " ")), self.at}
 
     def last(self, column):
         return np.asarray(self.scene.data[column])[-1]

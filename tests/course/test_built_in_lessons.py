@@ -9,7 +9,6 @@ import pytest
 from olviz.course.shelf import shelf
 from olviz.course.stops import Stop, find_stop
 from olviz.kit.context import Context
-from olviz.kit.location import Location
 from olviz.player.picking import named_panels
 from olviz.visit.visit import Visit
 from tests.course.prose import Page, unexplained
@@ -118,8 +117,7 @@ ALSO = {
 
 
 def whole(page, **changes):
-    view = replace(page.opened.view, panels="").changed(changes)
-    return Page(Location(view, page.opened.place))
+    return Page(replace(page.opened, view=page.opened.view.changed(changes), panels="all"))
 
 
 def test_there_are_eight_and_each_ends_with_what_to_remember():
@@ -157,7 +155,7 @@ def test_a_stored_link_to_a_step_opens_its_successor_with_its_own_picture(key):
         reply = Visit().answer(f"/nnpa?C=7&frame=150&lesson={key}&stop={old}")
         stop = find_stop(key, old)
         assert old[0] in stop.step.formerly
-        assert reply.page == f"{stop.opened.view.link}&lesson={key}&stop={stop.name}"
+        assert reply.page == f"{stop.opened.entry}&lesson={key}&stop={stop.name}"
         assert stop.answered == (old.endswith("answer") and bool(stop.step.ask))
 
 

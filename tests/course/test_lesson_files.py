@@ -50,7 +50,7 @@ def test_a_lesson_of_format_1_opens_whole():
     )
     assert (first.choices, first.right, second.choices) == (("Too low", "Too high"), 2, ())
     assert second.look == "<p>&lt;img src=x&gt; &laquo;regret»</p>"
-    assert [stop.opened.place["guess"] for stop in stops(lesson)] == ["1", "0", "0", "0"]
+    assert [stop.opened.place["guess"] for stop in stops(lesson)] == [1, 0, 0, 0]
     assert Frame(first.link.show().scene, 9)["theta"] == pytest.approx(0.182, abs=5e-4)
     assert second.reveal.view.epsilon == 100
 

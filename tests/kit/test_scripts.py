@@ -6,19 +6,19 @@ import sys
 
 import numpy as np
 import pytest
-from olviz.kit.directory import all_views
 
 from olviz import registry
+from olviz.kit.page import page_at
+from olviz.kit.page_files import page_files
 from olviz.theory.regret import Report
-from olviz.views.invariance.view import InvarianceView
 from olviz.visit.lessons import locate
 from olviz.visit.visit import Visit
 from tests.conftest import ROOT
 from tests.views.scenes import Frame
 
-MODES = InvarianceView.specs()["mode"].options
+MODES = [tab.name for tab in page_at("invariance").tabs]
 LINKS = [
-    *(f"/{address}?rounds=30&seeds=1&runs=1&passes=2" for address in all_views()),
+    *(f"/{address}?rounds=30&seeds=1&runs=1&passes=2" for address in page_files()),
     *(f"/invariance?rounds=30&mode={mode}&frame=5" for mode in MODES),
     "/invariance?rounds=30&mode=standardise&centre=1&frame=5",
     "/invariance?rounds=30&rescale=1:7",
@@ -35,7 +35,7 @@ def take_away(link, folder):
         assert content
         (folder / name).write_bytes(content)
     spot = locate(link)[0]
-    return spot.view.show(visit.context(spot)), spot.place.get("frame")
+    return spot.show(), spot.place.get("frame")
 
 
 def check(printed, shown, frame):

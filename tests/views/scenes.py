@@ -7,9 +7,7 @@ from html.parser import HTMLParser
 import numpy as np
 import plotly.graph_objects as go
 
-from olviz.kit.context import Context
-from olviz.kit.directory import view_type
-from olviz.kit.link import frame_of, from_params, split_link
+from olviz.kit.location import open_link
 from olviz.player.encoding import encode
 from olviz.player.scene import Chart, Picture, Sketch, Text
 from tests.player import node
@@ -21,14 +19,11 @@ _REFERRING = ("x", "y", "x2", "y2", "values", "low", "high", "when", "first", "u
 
 
 def view_of(link):
-    address, params = split_link(link)
-    view, notices = from_params(view_type(address)(), params)
-    assert notices == []
-    return view
+    return open_link(link).view
 
 
 def show(link, *uploads):
-    return view_of(link).show(Context(uploads, frame_of(split_link(link)[1])))
+    return open_link(link).show(*uploads)
 
 
 def panels(*roots):

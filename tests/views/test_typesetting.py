@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from olviz.kit.directory import ADDRESSES
 
 from olviz import InputError
+from olviz.kit.page_files import page_files
 from olviz.player.encoding import encode
 from olviz.player.typeset import num, tex
 from olviz.registry import BUILT_IN
@@ -29,7 +29,7 @@ WITH_NUMBERS = [
     *(f"/descent?{q}" for q in ("eta=1", "eta=9&decay=1", "stream=signed&features=4&u=1,0,1,0")),
 ]
 OTHERS = [
-    *(f"/{address}" for address in ADDRESSES),
+    *(f"/{address}" for address in page_files()),
     *(f"/proofs?learner={key}" for key in ("ogd", "ogd&ogd.radius=1", "scinol1", "scinol2")),
     *(f"/invariance?mode={mode}" for mode in ("why", "nnpa", "factors")),
     *(f"/descent?topic={topic}" for topic in ("rate", "leader", "mistakes")),

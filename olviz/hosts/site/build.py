@@ -15,7 +15,7 @@ from olviz.hosts.shell import menu
 from olviz.hosts.site import bundle
 from olviz.hosts.site.records import recorded
 from olviz.kit.context import Context, Prepared, Upload
-from olviz.kit.directory import all_views
+from olviz.kit.page import all_pages
 from olviz.kit.source import StreamSettings
 from olviz.player.assets import WEB, plotly_copy, plotly_js
 from olviz.streams.datasets import data_files
@@ -108,8 +108,8 @@ def site_files(uploads: Sequence[Upload]) -> dict[str, bytes]:
     files = {f"python-{_digest(runtime)}/{name}": content for name, content in runtime.items()}
     files |= {f"{own}/{name}": content for name, content in assets.items()}
     files |= {"NOTICES.txt": bundle.notices().encode(), ".nojekyll": b""}
-    for address, view in all_views().items():
-        page = _PAGE.format(title=html.escape(view.menu), assets=f"../{own}" if address else own)
+    for address, name in ((page.address, page.menu) for page in all_pages()):
+        page = _PAGE.format(title=html.escape(name), assets=f"../{own}" if address else own)
         files[f"{address}/index.html".lstrip("/")] = page.encode()
     return files
 

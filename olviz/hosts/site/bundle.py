@@ -10,6 +10,7 @@ from pathlib import Path
 
 from olviz.course.shelf import PREPARED, prepared
 from olviz.hosts.site.runtime import NUMPY, PYODIDE
+from olviz.kit.page_files import page_files
 from olviz.registry import LEARNERS, file_of
 
 Files = Iterator[tuple[str, bytes]]
@@ -61,6 +62,7 @@ def olviz_and_libraries() -> Files:
     for path in sorted(_PACKAGE.rglob("*")):
         if path.is_file() and not {"__pycache__", "_app"} & set(path.relative_to(_PACKAGE).parts):
             yield path.relative_to(_PACKAGE.parent).as_posix(), path.read_bytes()
+    yield from ((f"pages/{path.name}", path.read_bytes()) for path in page_files().values())
     yield PREPARED.relative_to(_PACKAGE.parent).as_posix(), prepared()
     for library in _LIBRARIES:
         for file in distribution(library).files or ():
