@@ -11,24 +11,27 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
-_IN_PARAGRAPH = r"(?:(?!\n[ \t>]*\n)[^`])"
+_IN_PARAGRAPH = r"(?:(?!\n[ \t>]*\n|```).)"
+_NO_FENCE = r"(?:(?!```).)"
 _PATTERN = re.compile(
     rf"""
       (?P<comment> <!--.*?--> )
     | \$` (?P<github> [^`]+ ) `\$
-    | \$\$ (?P<double> [ \t]*\n [^`]+? | {_IN_PARAGRAPH}+? ) \$\$
-    | \$ (?P<single> (?: \\(?:text\w*|mbox)\{{[^{{}}]*\}} | \\. | (?!\$){_IN_PARAGRAPH} )++ ) \$
+    | \$\$ (?P<double> [ \t]*\n {_NO_FENCE}+? | {_IN_PARAGRAPH}+? ) \$\$
+    | \$ (?P<single> (?: \\(?:text\w*|mbox)\{{[^{{}}]*\}} | \\. | (?![$`]){_IN_PARAGRAPH} )++ ) \$
     | (?P<slashes> \\\\? ) (?: \( (?P<round> {_IN_PARAGRAPH}+? ) (?P=slashes) \)
                              | \[ (?P<square> {_IN_PARAGRAPH}+? ) (?P=slashes) \] )
-    | (?P<environment> \\begin\{{ (?P<name> \w+\*? ) \}} [^`]*? \\end\{{ (?P=name) \}} )
+    | (?P<environment> \\begin\{{ (?P<name> \w+\*? ) \}} {_NO_FENCE}*? \\end\{{ (?P=name) \}} )
     | (?P<reference> \\eqref\{{ [^{{}}]+ \}} )
+    | \{{% \s*math\s* %\}} (?P<jekyll> {_NO_FENCE}+? ) \{{% \s*endmath\s* %\}}
+    | \{{% \s*m\s* %\}} (?P<jekyll_inline> {_IN_PARAGRAPH}+? ) \{{% \s*em\s* %\}}
     # What holds no formula: an escaped sign, code, and an address.
     | \\. | (?P<ticks> `++ ) (?:(?!\n\s*\n).)+? (?<!`) (?P=ticks) (?!`) | `+
     | \]\( [^\s()]* \) | https?://[^\s<>)]+
     """,
     re.VERBOSE | re.DOTALL,
 )
-_BODIES = ("comment", "github", "double", "single", "round", "square", "environment", "reference")
+_BODIES = [name for name in _PATTERN.groupindex if name not in ("slashes", "name", "ticks")]
 _NEEDS_A_LINE = re.compile(r"\\tag|\\begin\{(align|equation|gather|multline|eqnarray)\*?\}|^ *\n")
 
 
@@ -61,7 +64,7 @@ def formulas_in(text: str, code_lines: Container[int] = ()) -> Iterator[Formula]
         else:
             quotes = re.findall(r"^[ \t>]*", before)[0].count(">")
             latex = re.sub(rf"\n(?:[ \t]*>){{0,{quotes}}}", "\n", match[kind])
-            displayed = kind in ("square", "environment") or (
+            displayed = kind in ("square", "environment", "jekyll") or (
                 kind == "double" and (alone or bool(_NEEDS_A_LINE.search(latex)))
             )
             yield Formula(*match.span(), "" if kind == "comment" else latex.strip(), displayed)

@@ -26,8 +26,7 @@ SYNONYMS = {
 
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"
 """Braces and what is in them, up to four deep."""
-_NAME = r"\s*\{?\s*(\\[a-zA-Z]+)(?:\s*\})?"
-_BOLD = r"\\(?:boldsymbol|bm|mathbf)\s*"
+_NAME = r"\s*\{?\s*(\\[a-zA-Z]+|\\\d)(?:\s*\})?"
 _INNERMOST = re.compile(
     rf"\\begin\{{(\w+\*?)\}}(?:(?!\\begin).)*?\\end\{{\1\}}|\\(?:substack|displaylines){_GROUP}",
     re.DOTALL,
@@ -49,10 +48,6 @@ def _eqnarray(match: re.Match[str]) -> str:
     return rf"\begin{{align{match[1]}}}{rows}\end{{align{match[1]}}}"
 
 
-def _bold_script(match: re.Match[str]) -> str:
-    return "{" + chr(ord("\N{MATHEMATICAL BOLD SCRIPT CAPITAL A}") + ord(match[1]) - ord("A")) + "}"
-
-
 _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # A definition may replace a command that math-core has already, such as \R.
     (rf"\\DeclareMathOperator(\*?){_NAME}\s*({_GROUP})", r"\\newcommand\2{\\operatorname\1\3}"),
@@ -71,15 +66,12 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(\\(?:right|[bB]igg?r?))\s*>", r"\1\\rangle "),
     (r"\\[bB]igg?[lr]?\.|\\(?:vspace|require)\{[^{}]*\}|\\color\{#\w+\}", ""),
     (r"\\hspace\*", r"\\hspace"),
+    (r"(\\(?!operatorname|tag)[a-zA-Z]+)\*", r"\1 *"),
+    (r"(?<!\\)\\\n", r"\\ "),
     (r"\\operatorname\*?(?=\{\\math)", r"\\mathop"),
     (rf"\\mathop\s*({_GROUP})\s*\\limits\s*_\s*({_GROUP}|\\?\w)(?!\w)", r"\\underset{\2}{\1}"),
     (r"\\not(?:\\!)+", r"\\not"),
     (r"(?<=[\^_{])\\\*", "*"),  # as it is written to keep Markdown from reading emphasis
-    # math-core would leave these plain, where bold tells a vector from a number.
-    (r"\\pmb(?![a-zA-Z])", r"\\boldsymbol"),
-    (rf"{_BOLD}(\{{\s*\d+\s*\}}|\d)", r"\\mathbf{\1}"),
-    (rf"{_BOLD}(?:\{{\s*\\ell\s*\}}|\\ell)", "{\N{MATHEMATICAL BOLD SCRIPT SMALL L}}"),
-    (rf"{_BOLD}\{{\s*\\mathcal\s*\{{([A-Z])\}}\s*\}}", _bold_script),
 ]
 
 

@@ -18,6 +18,12 @@ from olviz.errors import InputError
 _MOST_CHARACTERS = 5_000
 _ACCENTED = re.compile(r'<mover(?= accent="true"><mi>(\w)</mi><mo[^>]*>([ˆ˜])</mo>)')
 _COMBINING = {"ˆ": "\N{COMBINING CIRCUMFLEX ACCENT}", "˜": "\N{COMBINING TILDE}"}
+_BOLD_MACROS = (
+    r"\let\olvizbold\boldsymbol \def\boldsymbol#1{{\text{%s}\olvizbold{#1}\text{%s}}}"
+    r"\let\bm\boldsymbol \let\pmb\boldsymbol"
+) % ("\ufdd2", "\ufdd3")
+"""They mark where bold begins and ends, with two characters that Unicode keeps for such use."""
+_BOLD = re.compile("<mtext>\ufdd2</mtext>([^\ufdd2\ufdd3]*)<mtext>\ufdd3</mtext>")
 _LABEL = re.compile(r' id="([^"]*)"><mtext>([^<]*)</mtext>')
 _REFERENCE = re.compile(r'<a href="#([^"]*)">[^<]*</a>')
 
@@ -36,6 +42,7 @@ class Typesetter:
             allow_unreliable_rendering=True,  # \widetilde
             fancy_error=False,
         )
+        self._converter.convert_with_global_state(_BOLD_MACROS, displaystyle=False)
         self._numbers: dict[str, str] = {}
 
     def set(self, latex: str, *, displayed: bool) -> str:
@@ -50,6 +57,8 @@ class Typesetter:
             reason, start = re.sub(r"^\d+: ", "", str(error)), " ".join(latex.split())[:60]
             raise InputError(f"The formula “{start}” cannot be set. {reason}") from error
         self._numbers |= _LABEL.findall(mathml)
+        while _BOLD.search(mathml):
+            mathml = _BOLD.sub(_all_bold, mathml)
         mathml = _ACCENTED.sub(_named_for_glossary, mathml)
         mathml = re.sub("<mo(?=>[\u2032-\u2034])", '<mo class="ol-prime"', mathml)
         return mathml.replace("&ApplyFunction;", "\N{FUNCTION APPLICATION}")
@@ -57,6 +66,16 @@ class Typesetter:
     def with_references(self, html: str) -> str:
         r"""`html` with the number of its equation in place of each \eqref, or LaTeX's (??)."""
         return _REFERENCE.sub(lambda match: self._numbers.get(match[1], "(??)"), html)
+
+
+def _all_bold(match: re.Match[str]) -> str:
+    r"""math-core's \boldsymbol leaves digits and script letters plain: a vector 0 would be 0."""
+
+    def bold(sign: re.Match[str]) -> str:
+        is_bold = all("BOLD" in unicodedata.name(letter, "") for letter in sign[3])
+        return sign[0] if is_bold else f'<{sign[1]} class="ol-bold"{sign[2]}>{sign[3]}'
+
+    return re.sub(r"<(mi|mn|mtext)\b([^>]*)>([^<]+)", bold, match[1])
 
 
 def _named_for_glossary(match: re.Match[str]) -> str:

@@ -1,7 +1,7 @@
 """The Markdown of articles and lessons as the player's markup, with formulas, pictures and links.
 
-Raw HTML stays text, except for <img>, <br> and comments. To add a kind of block, as `::: fold` is
-one, add it to `_BLOCKS`.
+Raw HTML stays text, except that <img> and <br> work, and comments and `_LAYOUT` are left out. To
+add a kind of block, as `::: fold` is one, add it to `_BLOCKS`.
 
 >>> from pathlib import Path
 >>> Markdown(Source(Path("mine.md"))).html("*Try* <b>it</b> on [a page](/nnpa).")
@@ -30,6 +30,8 @@ from olviz.player.markup import escape
 
 _PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")
 """It stands for a formula while Markdown is parsed. Unicode keeps these two for such inner use."""
+_LAYOUT = re.compile(r"(?i)</?(div|center|figure|figcaption)\b[^>]*>|<a (name|id)=[^ >]*>")
+"""Tags that only place a picture or mark a place."""
 _FIGURE_OPTIONS = {"quiet", "still", "tall", "short"}
 
 
@@ -127,12 +129,16 @@ class Markdown:
 
     def _inline(self, tokens: Sequence[Token], line: int) -> str:
         """Turn the tokens of a paragraph into markup where they stand, and return it."""
+        in_anchor = False
         for token in tokens:
+            tag = token.content if token.type == "html_inline" else ""
             if token.type in ("softbreak", "hardbreak"):
                 line += 1
-            elif token.type == "html_inline" and re.fullmatch(r"(?i)<br\s*/?>", token.content):
+            elif _LAYOUT.fullmatch(tag) or (in_anchor and tag == "</a>"):
+                in_anchor, token.content = tag.startswith("<a "), ""
+            elif re.fullmatch(r"(?i)<br\s*/?>", tag):
                 token.content = "<br>"
-            elif token.type == "html_inline" and (image := _html_image(token.content)):
+            elif image := _html_image(tag):
                 _replace(token, self._image(image, line, alone=False))
             elif token.type in ("text", "text_special", "html_inline"):
                 _replace(token, _PLACEHOLDER.sub(self._placed_formula, escape(token.content)))

@@ -5,6 +5,7 @@ A browser runs no script in an SVG that an <img> shows, and lets it fetch nothin
 """
 
 import base64
+import re
 from urllib.parse import unquote
 
 from olviz.course.files import Source
@@ -31,7 +32,8 @@ def data_url(address: str, source: Source) -> str:
             f"olviz fetches no picture from another server. Save “{address[:80]}” in the "
             "course's folder."
         )
-    name = unquote(address.partition("?")[0].partition("#")[0])
+    # Jekyll writes {{site.baseurl}} for the top of the folder.
+    name = re.sub(r"^\{\{.*?\}\}", "", unquote(re.split("[?#]", address)[0]))
     file = source.beside(name)
     if not (media_type := _TYPES.get(file.suffix.lower())):
         raise InputError(f"“{name}” is not a PNG, JPEG, GIF, SVG or WebP picture.")

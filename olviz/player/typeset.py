@@ -1,7 +1,10 @@
-r"""LaTeX as MathML, which browsers set by themselves in the font that olviz ships.
+r"""The pages' own LaTeX as MathML, which browsers set by themselves in the font that olviz ships.
 
 A slot (see `markup.py`) can stand wherever a number can, and `num` puts a fixed number there.
-Only our own LaTeX and a lecturer's comes here. A column's name never does.
+
+On a site, pages make their formulas in the browser, so this converter has to be pure Python. It is
+right only for the plain LaTeX that pages use, which tests hold against math-core. Nobody else's
+text may come here: an author's LaTeX goes to `course/formulas.py`.
 
 >>> tex(rf"\frac{{«loss»}}{{{num(2000)}}}")
 '<math><mrow><mfrac><mrow><mn>«loss»</mn></mrow><mrow><mn>2,000</mn></mrow></mfrac></mrow></math>'
@@ -14,14 +17,11 @@ from xml.etree import ElementTree
 
 from latex2mathml.converter import convert
 
-from olviz.errors import InputError
 from olviz.player.markup import escape, number
 
 _SLOT = re.compile("«[^«»]+»")
 _ACCENTED = {("y", "^"): "ŷ", ("S", "^"): "Ŝ", ("v", "~"): "ṽ"}
 _OPENERS = set("=≤≥<>(,×←")
-_LOOKS = {"mathvariant", "stretchy", "fence", "form", "accent", "displaystyle", "scriptlevel"}
-_SIZES = {"width", "minsize", "maxsize", "linethickness", "columnalign", "lspace", "rspace"}
 
 
 def num(value: float, digits: int = 3) -> str:
@@ -60,22 +60,18 @@ def pseudocode(lines: Iterable[tuple[str, str]], *, typeset: bool = True) -> str
 @lru_cache(maxsize=4_096)
 def _typeset(latex: str) -> str:
     """The numbers are left out of `latex`, so a formula is converted only once."""
-    try:
-        math = ElementTree.fromstring(re.sub(' xmlns=".*?"', "", convert(latex), count=1))
-    except Exception as error:  # the library raises a dozen kinds, with no common base
-        raise InputError(f"“{latex[:60]}” is not LaTeX that olviz can set.") from error
+    math = ElementTree.fromstring(re.sub(' xmlns=".*?"', "", convert(latex), count=1))
     for element in list(math.iter()):
-        _mend(element)
+        _style(element)
     return "".join(ElementTree.tostring(part, "unicode", "html") for part in math)
 
 
-def _mend(element: ElementTree.Element) -> None:
-    """Keep only mathematics, and space it as TeX would where the converter does not."""
+def _style(element: ElementTree.Element) -> None:
+    """Space an element as TeX would, and name it for the glossary if it has an accent."""
     text = element.text or ""
-    if not element.tag.startswith("m") or element.tag in ("meta", "marquee") or text[:1] == "\\":
-        raise InputError(f"olviz cannot set “{text or element.tag}” in a formula.")
-    element.attrib = {k: v for k, v in element.attrib.items() if k in _LOOKS | _SIZES}
-    element.text = text.translate({ord("ϵ"): "ε", ord("·"): "⋅", ord("«"): "‹"})
+    if text.startswith("\\"):
+        raise ValueError(f"{text} is not a command that a page can use.")
+    element.text = text.translate({ord("ϵ"): "ε", ord("·"): "⋅"})
     if element.tag == "mo" and text in ("|", "‖", "/"):
         element.attrib |= {"lspace": "0", "rspace": "0"}
     if element.tag in ("mo", "mi") and re.fullmatch("[a-z]{2,}", text):  # max, ln

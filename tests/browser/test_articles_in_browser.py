@@ -1,10 +1,14 @@
 """Articles as they are read."""
 
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 
 from olviz.course.shelf import shelf
+from tests.browser.driver import serving
 from tests.browser.test_every_page import PHONE, TOO_WIDE
+from tests.conftest import ROOT
 
 SCROLLERS = """(figure) => [...figure.querySelectorAll("*")]
     .filter((part) => part.scrollHeight > part.clientHeight + 2)
@@ -64,3 +68,21 @@ def test_a_dark_screen_prints_every_figure_on_light_paper(visit):
     assert set(visitor.page.evaluate(themes)) == {"dark"}
     visitor.page.emulate_media(media="print")
     expect(visitor.player).to_have_css("color", "rgb(27, 36, 48)")
+
+
+def test_a_lecturer_s_course_shows_its_picture_formulas_and_data(visit, tmp_path):
+    shutil.copytree(ROOT / "examples/course", tmp_path, dirs_exist_ok=True)
+    picture = tmp_path / "tube.svg"
+    script = "<script>fetch('/ran.txt'); top.ran = true</script></svg>"
+    picture.write_text(picture.read_text("utf-8").replace("</svg>", script), "utf-8")
+    with serving("--lessons", str(tmp_path)) as own:
+        visitor = visit("/read?article=rents", url=own.url, **PHONE)
+        page = visitor.page
+        expect(page.locator(".ol-image img")).to_have_js_property("naturalWidth", 480)
+        assert page.evaluate("window.ran") is None
+        page.locator("[data-symbol=ŷ]").first.click()
+        expect(page.locator(".ol-tip:visible")).to_contain_text("predict")
+        assert len(read_through(visitor)) == 1
+        assert (page.evaluate(TOO_WIDE), visitor.barriers()) == ([], [])
+        page.get_by_text("the data", exact=True).click()
+        expect(page.locator(".ol-headline").first).to_contain_text("60 rounds")

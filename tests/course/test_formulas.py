@@ -31,7 +31,8 @@ def read(text):
 FORMULAS = {
     r"\theta \not\le C, k \not\in U, a \not= b, A \not\subset B": "θ≰C,k∉U,a≠b,A⊄B",
     r"X \not\!\perp Y": "X⟂̸Y",
-    r"\mathbf{w} \boldsymbol{\theta} \pmb{x} \bm{1} \boldsymbol\ell \mathbf{\mathcal{X}}": "𝐰𝜽𝒙𝟏𝓵𝓧",
+    r"\mathbf{w} \boldsymbol{\theta} \pmb{x} \bm y \mathbf{1}": "𝐰𝜽𝒙𝒚𝟏",
+    "\\omega*v \\\n w \\\\[2pt] x": "ω∗v w/x",
     r"\mathbb{R} \mathds{1} \mathcal{U} \mathfrak{g} \mathsf{T} \mathtt{a}": "ℝ𝟙𝒰𝔤𝖳𝚊",
     r"a = 1 \\ b = 2 \\": "a=1/b=2",
     r"a &= 1 \\ &= 2": "a=1/=2",
@@ -80,6 +81,8 @@ def test_a_formula_says_what_was_written(latex):
         ("A<!-- $a$\n\nprivate -->B `<!-- c -->`", "AB <!-- c -->"),
         ("$\\newcommand{\\a}{b}$\n\n$$\\def\\c{d}$$\n\n$\\a\\c$", "⟨bd⟩"),
         ("See \\eqref{b}.\n\n$$a \\tag{4} \\label{b}$$", "See ⟨(4)⟩. ⟦a(4)⟧"),
+        ("{% math %}\na\n{% endmath %} {%m%}b{%em%}", "⟦a⟧ ⟨b⟩"),
+        ("<a name='a'></a><center>\n$a$\n</center>", "⟨a⟩"),
         ("$x$[^a]\n\n[^a]: $y$", "⟨x⟩[1] ⟨y⟩"),
     ],
 )  # fmt: skip
@@ -101,6 +104,11 @@ def test_every_usual_delimiter(text, seen):
 )
 def test_prices_stay_prices(text):
     assert read(text) == text
+
+
+def test_bold_is_bold_where_unicode_has_no_bold_letter():
+    html, _ = rendered(r"$\newcommand{\bm}[1]{\boldsymbol{#1}} \bm{0} 1 \bm\ell \bm{\mathrm x}$")
+    assert re.findall('"ol-bold"[^>]*>(.)', html) == ["0", "ℓ", "x"]
 
 
 def test_a_macro_does_not_reach_another_file():

@@ -1,11 +1,14 @@
 """Every page's formulas: their arithmetic, and the glossary's cover of their symbols."""
 
 import re
+import unicodedata
+from html import unescape
 
 import pytest
 
-from olviz import InputError
+from olviz.course.formulas import Typesetter
 from olviz.kit.page_files import page_files
+from olviz.player import typeset
 from olviz.player.encoding import encode
 from olviz.player.typeset import num, tex
 from olviz.registry import BUILT_IN
@@ -64,9 +67,20 @@ def test_a_wrong_last_digit_is_caught():
     assert low < 0.182 < high < right
 
 
+def signs(mathml):
+    text = unicodedata.normalize("NFKC", unescape(re.sub("<[^>]*>", "", mathml)))
+    return re.sub(r"[\s\u2061-\u2063\ufe00]", "", text)
+
+
 @pytest.mark.parametrize("link", WITH_NUMBERS[::3] + OTHERS)
-def test_the_glossary_has_every_symbol_on_screen(link):
+def test_formulas_agree_with_math_core_and_the_glossary_has_their_symbols(link, monkeypatch):
+    converted, convert = {}, typeset._typeset
+    monkeypatch.setattr(
+        typeset, "_typeset", lambda latex: converted.setdefault(latex, convert(latex))
+    )
     scene = whole(link)
+    for latex, mathml in converted.items():
+        assert signs(mathml) == signs(Typesetter().set(latex, displayed=False)), latex
     text = encode([scene.headline, scene.document, scene.stage, scene.more]).replace('\\"', '"')
     text = re.sub("<pre.*?</pre>", "", text)
     used = symbols(text) | set(re.findall("[α-ωŷŜṽℓΔ]", text))
@@ -100,5 +114,5 @@ def test_numbers_and_slots_go_where_they_stand():
 
 
 def test_a_misspelt_command_fails():
-    with pytest.raises(InputError, match=r"olviz cannot set “.nonsense” in a formula"):
+    with pytest.raises(ValueError, match="nonsense is not a command that a page can use"):
         tex(r"\nonsense")
