@@ -57,7 +57,7 @@ def formulas_in(text: str, code_lines: Container[int] = ()) -> Iterator[Formula]
             position = match.start() + 1
         elif not kind:
             position = match.end()
-        elif (kind == "single" and _is_prose(before, match[kind], after)) or (
+        elif (kind == "single" and _is_prose(before[-2:], match[kind], after)) or (
             kind == "square" and not alone and re.fullmatch(r"[^\\^_=<>+]*", match[kind])
         ):  # prices, or Markdown's own way to write [1]
             position = match.start() + 1

@@ -48,6 +48,11 @@ def _eqnarray(match: re.Match[str]) -> str:
     return rf"\begin{{align{match[1]}}}{rows}\end{{align{match[1]}}}"
 
 
+def _plain_label(match: re.Match[str]) -> str:
+    """A label such as eq:first_step, in the letters and digits that math-core allows."""
+    return rf"\{match[1]}{{x{match[2].encode().hex()}}}"
+
+
 _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # A definition may replace a command that math-core has already, such as \R.
     (rf"\\DeclareMathOperator(\*?){_NAME}\s*({_GROUP})", r"\\newcommand\2{\\operatorname\1\3}"),
@@ -65,7 +70,11 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(\\(?:left|[bB]igg?l?))\s*<", r"\1\\langle "),
     (r"(\\(?:right|[bB]igg?r?))\s*>", r"\1\\rangle "),
     (r"\\[bB]igg?[lr]?\.|\\(?:vspace|require)\{[^{}]*\}|\\color\{#\w+\}", ""),
+    (r"\\textcolor\{#\w+\}|(?<=\\cfrac)\[[lr]\]", ""),
+    (r"\\(label|eqref)\{([^{}]*)\}", _plain_label),
+    (r"(\\tag\*?)\{\$?(?:\*|\\ast|\\star)\$?\}", r"\1{*}"),
     (r"\\hspace\*", r"\\hspace"),
+    (r"(\\\\)\[ *-?[\d.]+ *(?:pt|em|ex|mm|cm|in|px)\]|(\\smash)\[[tb]\]", r"\1\2"),
     (r"(\\(?!operatorname|tag)[a-zA-Z]+)\*", r"\1 *"),
     (r"(?<!\\)\\\n", r"\\ "),
     (r"\\operatorname\*?(?=\{\\math)", r"\\mathop"),
@@ -88,9 +97,10 @@ def _in_environment(latex: str) -> str:
     if re.search(r"\\begin\{(align|equation|gather|multline)\*?\}", latex):
         return _with_lines(latex)
     tags = len(re.findall(r"\\tag\b", latex))
-    if tags > 1:
+    if tags > 1 or latex.count(r"\label") > 1:
         rows = re.sub(r"(?s)^\\begin\{aligned\}(.*)\\end\{aligned\}$", r"\1", latex)
-        name = "align*" if "&" in _outside_environments(rows) else "gather*"
+        name = "align" if "&" in _outside_environments(rows) else "gather"
+        name += "*" if tags else ""
         return rf"\begin{{{name}}}{rows}\end{{{name}}}"
     if tags or r"\label" in latex:
         return rf"\begin{{equation}}{_labelled(latex)}\end{{equation}}"

@@ -19,9 +19,10 @@ _MOST_CHARACTERS = 5_000
 _ACCENTED = re.compile(r'<mover(?= accent="true"><mi>(\w)</mi><mo[^>]*>([ˆ˜])</mo>)')
 _COMBINING = {"ˆ": "\N{COMBINING CIRCUMFLEX ACCENT}", "˜": "\N{COMBINING TILDE}"}
 _BOLD_MACROS = (
-    r"\let\olvizbold\boldsymbol \def\boldsymbol#1{{\text{%s}\olvizbold{#1}\text{%s}}}"
+    r"\let\olvizbold\boldsymbol"
+    "\\def\\boldsymbol#1{{\\text{\ufdd2}\\olvizbold{#1}\\text{\ufdd3}}}"
     r"\let\bm\boldsymbol \let\pmb\boldsymbol"
-) % ("\ufdd2", "\ufdd3")
+)
 """They mark where bold begins and ends, with two characters that Unicode keeps for such use."""
 _BOLD = re.compile("<mtext>\ufdd2</mtext>([^\ufdd2\ufdd3]*)<mtext>\ufdd3</mtext>")
 _LABEL = re.compile(r' id="([^"]*)"><mtext>([^<]*)</mtext>')

@@ -69,7 +69,7 @@ def test_a_wrong_last_digit_is_caught():
 
 def signs(mathml):
     text = unicodedata.normalize("NFKC", unescape(re.sub("<[^>]*>", "", mathml)))
-    return re.sub(r"[\s\u2061-\u2063\ufe00]", "", text)
+    return re.sub(r"[\s\u2061-\u2063\ufe00]", "", text.replace("’", "'"))
 
 
 @pytest.mark.parametrize("link", WITH_NUMBERS[::3] + OTHERS)
