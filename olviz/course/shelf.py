@@ -35,13 +35,10 @@ class Shelf:
     """Those reasons and every smaller fault, each with its file and line."""
 
     @property
-    def materials(self) -> list[Material]:
-        return [*self.lessons.values(), *self.articles.values()]
-
-    @property
     def own(self) -> list[Material]:
         """The lecturer's."""
-        return [one for one in self.materials if one.file.parent != BUILT_IN]
+        materials: list[Material] = [*self.lessons.values(), *self.articles.values()]
+        return [one for one in materials if one.file.parent != BUILT_IN]
 
     def why_broken(self, key: str) -> str:
         """Why the lesson or article with this name in links does not open, or nothing."""
@@ -93,7 +90,8 @@ def data_files() -> tuple[Upload, ...]:
     They are those that `--file`, or a link in a served lesson or article, names. Any other file in
     a course's folder, such as its marks, stays private. A site lends its own, already read.
     """
-    named = (upload for material in shelf().materials for upload in material.data)
+    own = shelf().own if set(FOLDERS) - {BUILT_IN} else []  # a plain start reads no lesson
+    named = (upload for material in own for upload in material.data)
     return tuple({upload.reference: upload for upload in (*GIVEN_DATA, *named)}.values())
 
 

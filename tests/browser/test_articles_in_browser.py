@@ -41,6 +41,7 @@ def test_each_figure_has_its_own_state_and_opens_in_full_with_it(visit):
     visitor.press("ArrowRight")
     frames = [one.locator(".ol-player").get_attribute("data-frame") for one in (first, descent)]
     assert frames == ["7", "9"]
+    descent.locator("[data-key=eta] .ol-value").click()
     box = descent.locator("[data-key=eta] [type=text]")
     box.fill("2")
     box.press("Enter")
