@@ -83,5 +83,7 @@ def _grade(arguments: argparse.Namespace) -> None:
     write_files(file.parent, [(file.name, grades.csv())])
     for student, note in grades.notes:
         print(f"olviz: {student}{': ' if student else ''}{note}", file=sys.stderr)
-    print(grades.summary())
+    # A slip's sentence has signs such as ŷ, which a redirected output on Windows lacks.
+    encoding = sys.stdout.encoding or "utf-8"
+    print(grades.summary().encode(encoding, "backslashreplace").decode(encoding))
     print(file)

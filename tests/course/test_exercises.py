@@ -203,8 +203,12 @@ def test_a_thousand_seeds_agree_with_the_library_and_have_every_case(key):
     assert cases >= LIBRARY[key][1]
     printed = SLIPS.get("nnpa" if key == "lemma1" else key, {})
     unnamed = {name for name, slip in printed.items() if slip.sentence not in slips}
-    # The others change a step that is not asked, or give what an earlier slip gives.
-    others = {"kt": {"G_sign", "G_no_x", "first_wealth"}, "scinol2": {"wealth_shared"}}
+    # These change nothing that is asked, or always give what an earlier slip gives.
+    others = {
+        "kt": {"G_sign", "G_no_x", "first_wealth"},
+        "scinol1": {"beta_fixed"},
+        "scinol2": {"wealth_shared", "clip_above_only"},
+    }
     assert unnamed == others.get(key, set())
 
 

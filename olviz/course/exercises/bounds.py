@@ -64,7 +64,7 @@ def _concluded(steps: list[Step], assumptions: str, *faults: str) -> list[Step]:
         ),
         Step(
             "holds",
-            "Do all the assumptions of the bound hold?",
+            "Do all the assumptions of the bound hold: yes or no?",
             choice("no" if fault else "yes", ("yes", "no"), overlooked),
             assumptions,
             f"{worked} {assumptions}",

@@ -57,12 +57,15 @@ class OGDStep(Problem):
         while True:
             w = (float(random.randint(-3, 3)), float(random.randint(-3, 3)))
             x = (float(random.randint(-6, 6)), float(random.randint(-6, 6)))
+            prediction = w[0] * x[0] + w[1] * x[1]
+            if loss == "logistic" and prediction:  # only at 0 is its slope a short decimal
+                continue
             y = random.choice([-1, 1]) if loss == "logistic" else random.randint(-6, 6)
             eta, radius = random.choice([0.25, 0.5, 1.0, 2.0]), random.choice([2.0, 3.0, 4.0, 6.0])
             if math.hypot(*w) > radius or not all(x) or not any(w):
                 continue
             target = Target(float(y), loss)
-            g = target.slope(w[0] * x[0] + w[1] * x[1])
+            g = target.slope(prediction)
             v = [w[i] - eta * g * x[i] for i in range(2)]
             length = math.hypot(*v)
             if abs(g) in (0.5, 1, 2, 3) and all(v) and length != radius and length <= 15:

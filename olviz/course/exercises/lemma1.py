@@ -152,7 +152,7 @@ class NNPAUpdate(Problem):
             ),
             Step(
                 "case",
-                "Which case is it?",
+                "Which case is it: passive, too low or too high?",
                 choice(case, CASES, [no_tube] if prediction != y else []),
                 r"Is $\hat y$ inside the tube from $y - \epsilon$ to $y + \epsilon$, below it, or "
                 "above it?",

@@ -1,5 +1,6 @@
 """One feature's round of ScInOL₁ or ScInOL₂."""
 
+import math
 from abc import abstractmethod
 from dataclasses import dataclass
 from random import Random
@@ -53,11 +54,11 @@ class ScInOLRound(Problem):
     @classmethod
     def draw(cls, random: Random) -> Self:
         M, S2 = random.choice(_WHOLE_SCALES)
-        smaller = random.randint(1, M - 1)
-        old_M, size = random.choice([(M, smaller), (smaller, M)])
+        smaller = random.randint(1, min(M - 1, math.isqrt(S2)))
+        old_M, size = (M, smaller) if M * M <= S2 and random.random() < 0.6 else (smaller, M)
         fewest = -(-S2 // old_M**2)  # rounds that it takes to gather S², since |gx| ≤ M
         t = random.choice([t for t in (4, 5, 8, 10, 16, 20, 25, 40, 50, 80, 100) if t > fewest][:3])
-        most = min(12, int(np.sqrt(S2 * (t - 1))))  # G² ≤ (t − 1)S², by Cauchy–Schwarz
+        most = min(12, math.isqrt(S2 * (t - 1)))  # G² ≤ (t − 1)S², by Cauchy–Schwarz
         G = random.randint(1, most) * random.choice([-1, 1])
         if random.random() < 0.3:
             target = Target(random.choice([-1.0, 1.0]), "logistic")

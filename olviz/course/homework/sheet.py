@@ -5,6 +5,7 @@ from string import ascii_uppercase
 
 from olviz.course.exercises.markup import markup
 from olviz.course.exercises.problem import Problem, Step
+from olviz.course.exercises.slope import SLOPES
 from olviz.course.homework.numbered import NOT_ASKED, Row, Table, tables
 from olviz.course.paper import paper
 from olviz.errors import InputError
@@ -22,9 +23,11 @@ main.ol-player .steps thead { display: none; }
 main.ol-player .steps th { width: 3em; }
 main.ol-player .steps td:last-child { width: 30%; }
 """
-_HOW_TO_ANSWER = (
-    "<p>Give each number to at least 3 significant digits, and keep 5 while you work. Write a "
-    "vector as (0.5, 2), and a set of features as {1, 3} or “none”.</p>"
+_PREFACE = (
+    "Give each number to at least 3 significant digits, and keep 5 while you work. Write a vector "
+    "as (0.5, 2), and a set of features as {1, 3} or “none”.\n\nThe slopes of the losses: "
+    + "; ".join(f"{loss}, {SLOPES[loss]}" for loss in ("logistic", "squared", "absolute"))
+    + "."
 )
 
 
@@ -39,16 +42,12 @@ def student_sheet(student: str, problems: Sequence[Problem]) -> bytes:
     """An HTML file with a box for each step's answer."""
     sections, labelled = [], list(questions(problems))
     for letter, problem in zip(ascii_uppercase, problems, strict=False):
-        rows = [[label, _prompt(step), ""] for label, own, step in labelled if own is problem]
+        rows = [[label, markup(step.prompt), ""] for label, own, step in labelled if own is problem]
         boxes = table(["question", "step", "answer"], rows)
         task = _task(f"{letter}. {problem.title}", problem.question, problem.rules)
         sections.append(f'<section>{task}<div class="steps">{boxes}</div></section>')
     title = f"Online learning by hand: {student}"
-    return paper(title, _HOW_TO_ANSWER + "".join(sections), _STYLE).encode()
-
-
-def _prompt(step: Step) -> str:
-    return markup(f"{step.prompt} ({step.answer.form})" if step.answer.options else step.prompt)
+    return paper(title, markup(_PREFACE) + "".join(sections), _STYLE).encode()
 
 
 def sheet_and_key(seed: int, url: str, first_lecture: bool = False) -> dict[str, bytes]:

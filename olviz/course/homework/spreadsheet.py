@@ -48,7 +48,9 @@ def read_columns(file: Path, names: Sequence[str]) -> list[Row]:
             found = []
             for line, row in enumerate(rows[above + 1 :], above + 2):
                 cells = _fitted(row, titles, separator, f"{file.name}, row {line}")
-                wanted = tuple(cells[titles.index(name)].strip() for name in names)
+                wanted = tuple(
+                    cells[titles.index(name)].replace("\0", "").strip() for name in names
+                )
                 if "".join(cells).strip() and tuple(map(identity, wanted)) != tuple(names):
                     found.append(Row(line, wanted))
             return found
