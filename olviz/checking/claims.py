@@ -30,25 +30,25 @@ def check_claims(mine: Learner) -> Result:
     if not (tasks := [task for task in TASKS if task in mine.tasks]):
         raise InputError(f"{mine.title}'s tasks must hold one of {TASKS}, not {mine.tasks!r}.")
     try:
-        with watched(mine):  # which reads its declarations, some of which may be properties
+        with watched(mine):  # its tube and domain may be properties
             streams = [one for one in small_streams(mine, tasks) if not mine.refusal(one)]
-            check_suits(mine, streams[0])
+            confined = mine.domain != Domain()
+        check_suits(mine, streams[0])
         for stream in streams:
             loss = mine.choose_loss(stream.task)
             if isinstance(error := attempt(mine, stream, loss), CodeError):
                 return crash_report(mine, stream, loss, error)
-        return _check_each_claim(mine, streams)
+        return _check_each_claim(mine, streams, confined)
     except CodeError as error:
         summary = f"{mine.title} {error.sentence}"
         return Result(False, summary, error.quotation, code_line=error.line)
 
 
-def _check_each_claim(mine: Learner, streams: list[Stream]) -> Result:
+def _check_each_claim(mine: Learner, streams: list[Stream], confined: bool) -> Result:
     if (broken := _first(mine, streams, _not_finite)) is not None:
         return broken
     tried = [f"It ran on {len(streams)} small streams, and every prediction was a number."]
     claims = []
-    confined = mine.domain != Domain()
     played = games(mine, streams[-1]) if confined or mine.theorem else {}
     if confined:
         if (broken := _first(mine, [*streams, *played.values()], _outside_domain)) is not None:

@@ -5,6 +5,7 @@ This executes the text. A server must never call it on what a visitor has sent.
 
 import inspect
 import io
+import re
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -13,6 +14,7 @@ from typing import Any
 from olviz.checking import check, text
 from olviz.checking.result import Result
 from olviz.checking.running import CodeError, described
+from olviz.checking.solver import takes_three_arguments
 from olviz.engine.custom import CustomLearner
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
@@ -70,36 +72,35 @@ def load(
         kind = "function (w, x, z)" if solver else "subclass of olviz.CustomLearner"
         raise InputError(f"The code defines no {kind}{f' named {name}' if name else ''}.")
     if len(found) > 1:
-        names_ = text.listed(value.__name__ for value in found)
-        raise InputError(f"The code defines {names_}. Keep one, or choose with olviz check --name.")
+        several = text.listed(value.__name__ for value in found)
+        raise InputError(
+            f"The code defines {several}. Keep one, or choose with olviz check --name."
+        )
     try:
         return found[0] if solver else found[0]()
-    except Exception as error:
-        raise _located(error, file) from error
+    except Exception as error:  # such as a misspelt update, or a parameter without a default
+        header = re.search(rf"(?m)^class {found[0].__name__}\b", source)
+        line = source.count("\n", 0, header.start()) + 1 if header else None
+        raise _located(error, file, line) from error
 
 
 def _learners(own: dict[str, Any], name: str | None) -> list[Any]:
     """The one named, or those that are not a base class of another."""
     kinds = {n: v for n, v in own.items() if inspect.isclass(v) and issubclass(v, CustomLearner)}
     bases = {base for kind in kinds.values() for base in kind.__mro__[1:]}
-    return [*{v: 0 for n, v in kinds.items() if (n == name if name else v not in bases)}]
+    chosen = (kind for n, kind in kinds.items() if (n == name if name else kind not in bases))
+    return list(dict.fromkeys(chosen))
 
 
 def _solvers(own: dict[str, Any], name: str | None) -> list[Any]:
     """The one named, or those of three arguments that no other of them calls."""
-    functions = {n: v for n, v in own.items() if inspect.isfunction(v) and _takes_three(v)}
+    functions = {n: v for n, v in own.items() if inspect.isfunction(v) and takes_three_arguments(v)}
     called = {used for n, v in functions.items() for used in v.__code__.co_names if used != n}
-    return [*{v: 0 for n, v in functions.items() if (n == name if name else n not in called)}]
+    chosen = (one for n, one in functions.items() if (n == name if name else n not in called))
+    return list(dict.fromkeys(chosen))
 
 
-def _takes_three(function: Callable[..., Any]) -> bool:
-    try:
-        inspect.signature(function).bind("w", "x", "z")
-    except TypeError:
-        return False
-    return True
-
-
-def _located(error: BaseException, file: str) -> CodeError:
+def _located(error: BaseException, file: str, line: int | None = None) -> CodeError:
+    """At the last of the file's lines that the error passed through, or else at `line`."""
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-    return CodeError(described(error), file, lines[-1] if lines else None)
+    return CodeError(described(error), file, lines[-1] if lines else line)

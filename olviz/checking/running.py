@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import FrozenInstanceError
 from pathlib import Path
-from types import FrameType, FunctionType
+from types import FrameType, FunctionType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -147,11 +147,16 @@ class Watcher:
             for step in dis.get_instructions(code):
                 if step.opname == "STORE_ATTR" and step.argval == stored[1] and step.positions:
                     line = step.positions.lineno or line
-        return CodeError(str(cause), code.co_filename, line)
+        return CodeError(
+            what.removeprefix("ValueError: ").removeprefix("InputError: "), code.co_filename, line
+        )
 
 
 def described(error: BaseException) -> str:
+    """The error's type and message, or for two common ones the remedy."""
     words = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, AttributeError) and isinstance(error.obj, SimpleNamespace):
+        return f"the state has no {error.name}. Give it a first value in start"
     if isinstance(error, FrozenInstanceError):
         return f"{words}. Keep what changes in state, and not in self"
     return words

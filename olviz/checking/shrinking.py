@@ -11,6 +11,7 @@ from olviz.streams.stream import Stream
 SIMPLEST = (1, 0, 2, -1, 3, -2, 4, 5, -3, -4, -5, 6, 0.5, -0.5, 10, -10)
 """Numbers in order of simplicity. Any other is less simple than these."""
 SHORT = 12
+"""In a table of at most so many rows, doubling x is tried too."""
 MOST_ROWS = 6_000
 """Shrinking ends once the examples that it has tried have so many rows together."""
 

@@ -34,12 +34,18 @@ AT_ZERO = (
 WITHOUT_RATIO = "An index with x = 0 has no ratio w/x, and takes no part in the search."
 
 
+def takes_three_arguments(function: Solver) -> bool:
+    try:
+        inspect.signature(function).bind("w", "x", "z")
+    except TypeError:
+        return False
+    return True
+
+
 def check_solver(mine: Solver) -> Result:
     name = getattr(mine, "__name__", "your function").replace("<lambda>", "your function")
-    try:
-        inspect.signature(mine).bind("w", "x", "z")
-    except TypeError as error:
-        raise InputError(f"{name} must take the three arguments w, x and z: {error}.") from error
+    if not takes_three_arguments(mine):
+        raise InputError(f"A solver must take the three arguments w, x and z, and {name} does not.")
     problems = list(solver_problems())
     for problem in problems:
         if (answer := _wrong_answer(mine, problem)) is not None:

@@ -131,6 +131,8 @@ _PIVOTS = (
          "theta * x[k] > 0", "theta * x[k] <= 0"),
     Slip("last_trial", "answer", "That is the last trial θ, but its pivot was rejected.",
          "return (s - z) / sigma", "return theta"),
+    Slip("no_search", "answer", "That sums over every index, as if no weight stopped at 0.",
+         "return (s - z) / sigma", "return (w @ x - z) / (x @ x)"),
 )  # fmt: skip
 
 _SCINOL = (

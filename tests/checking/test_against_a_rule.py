@@ -251,6 +251,11 @@ def test_a_lecturer_s_own_learner_can_be_the_reference():
         ("state.G - g * x", "np.sum(state.G - g * x)", "state.G must have shape (1,)"),
         ("state.G = state.G", "state.H = state.G", "state.H is new"),
         ("state.G = state.G", "self.G = state.G", "FrozenInstanceError"),
+        (
+            "state.G - g * x",
+            "state.H - g * x",
+            "the state has no H. Give it a first value in start",
+        ),
         ("return state.w", "return state.w @ x", "the weights must have shape (1,)"),
         ("x, y, g, t)", "x, y, g)", "takes 5 positional arguments but 6 were given"),
         ("np.zeros((4, *shape))", "np.zeros(4, shape)", "TypeError"),
@@ -270,6 +275,12 @@ def test_an_error_names_the_line_of_code_that_is_only_text(right, wrong, words):
     assert f"at mine.py, line {line}: " in result.summary
     assert words in result.summary
     assert f"    {line}  {lines[line - 1].strip()}" in str(result)
+
+
+def test_a_class_that_cannot_be_made_names_its_first_line():
+    result = check_edited("kt", "def update", "def updat")
+    assert result.paragraphs == ("    6  class MyKT(olviz.CustomLearner):",)
+    assert "abstract" in result.summary
 
 
 def test_a_check_repeats_and_leaves_the_random_numbers_alone(capsys):

@@ -38,7 +38,10 @@ def test_each_common_slip_is_named(slip):
     result = check_source(source_with("pivots", slip), olviz.project)
     assert_small_and_real(result)
     # Without z no pivot is ever accepted, and a division by 0 has too many causes to name one.
-    assert result.slips == (() if slip.key == "no_z" else (slip,))
+    # With G and L swapped, every index ends up accepted, just as without a search.
+    alike = ["sets_swapped", "no_search"]
+    expected = [] if slip.key == "no_z" else alike if slip.key in alike else [slip.key]
+    assert [found.key for found in result.slips] == expected
 
 
 def test_the_paper_s_misprint_is_named_in_other_code_too():
@@ -57,6 +60,11 @@ def test_the_paper_s_misprint_is_named_in_other_code_too():
         ("by_sorting", " if b > 0", "", "An index with x = 0 has no ratio"),
         ("by_sorting", "top + a * b", "top + a * a", "should return θ = "),
         ("by_cumulative_sums", "np.argsort(-w / x)", "np.unique(-w / x, True)[1]", "should return"),
+        ("by_sets", "s + more, sigma + steeper,", "more, steeper,", "should return θ = "),
+        ("by_sets", "greater - {k}", "undecided - greater", "ZeroDivisionError"),
+        ("by_sorting", "return theta", "return pairs[0][0]", "should return θ = "),
+        ("by_sorting", "return theta", "return 0", "should return θ = "),
+        ("by_sorting", "return theta", "return -theta", "should return θ = "),
         ("by_bisection", "1e-11", "1e-3", "should return θ = "),
         ("by_bisection", "1e-11", "0", "a loop had not ended"),
         ("by_sets", "if z == 0", "if False", "The paper leaves out z = 0"),
