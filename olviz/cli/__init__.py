@@ -8,11 +8,8 @@ import sys
 from collections.abc import Sequence
 
 from olviz.cli import check, export, homework, serve, site
-from olviz.cli.serve import app_script
 from olviz.errors import InputError
 from olviz.registry import load_learners
-
-__all__ = ["app_script", "main"]
 
 
 def main(argv: Sequence[str] | None = None) -> None:
