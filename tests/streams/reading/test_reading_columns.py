@@ -52,6 +52,23 @@ def test_the_task_is_inferred(y, task, expected):
     )
 
 
+@pytest.mark.parametrize(("count", "task"), [(30, "multiclass"), (31, "regression")])
+def test_up_to_30_whole_numbers_are_classes(count, task):
+    assert read(csv(x=np.arange(2 * count) / 2, y=[*range(count)] * 2)).stream.task == task
+
+
+@pytest.mark.parametrize(("blanks", "features"), [(5, ("a", "b")), (6, ("b",))])
+def test_a_column_is_left_out_if_more_than_half_is_missing(blanks, features):
+    a = [1.5] * (10 - blanks) + [""] * blanks
+    assert read(csv(a=a, b=np.arange(10) / 2, y=np.arange(10) / 3)).stream.feature_names == features
+
+
+@pytest.mark.parametrize(("levels", "features"), [(100, 100), (101, 1)])
+def test_up_to_100_words_are_categories(levels, features):
+    words = [f"w{k % levels}" for k in range(300)]
+    assert read(csv(c=words, x=np.arange(300) / 2, y=np.arange(300) / 3)).stream.d == features
+
+
 def test_the_task_can_be_changed():
     data = csv(x=[1, 5, 2], y=[1, 0, 1])
     assert read(data, task="regression").stream.y.tolist() == [1, 0, 1]
