@@ -71,7 +71,7 @@ def test_a_dark_screen_prints_every_figure_on_light_paper(visit):
     expect(visitor.player).to_have_css("color", "rgb(27, 36, 48)")
 
 
-def test_a_lecturer_s_course_shows_its_picture_and_formulas(visit, tmp_path):
+def test_a_lecturer_s_course_shows_its_picture_formulas_and_data(visit, tmp_path):
     shutil.copytree(ROOT / "examples/course", tmp_path, dirs_exist_ok=True)
     picture = tmp_path / "tube.svg"
     script = "<script>fetch('/ran.txt'); top.ran = true</script></svg>"
@@ -84,3 +84,6 @@ def test_a_lecturer_s_course_shows_its_picture_and_formulas(visit, tmp_path):
         page.locator("[data-symbol=ŷ]").first.click()
         expect(page.locator(".ol-tip:visible")).to_contain_text("predict")
         assert (page.evaluate(TOO_WIDE), visitor.barriers()) == ([], [])
+        assert len(read_through(visitor)) == 1
+        page.get_by_text("the data", exact=True).click()
+        expect(page.locator(".ol-headline").first).to_contain_text("60 rounds")
