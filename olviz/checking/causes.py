@@ -10,7 +10,7 @@ from olviz.checking.running import functions_of
 from olviz.checking.variables import SideBySide
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
-from olviz.parameters import Number, Perhaps
+from olviz.parameters import Number, OptionalNumber
 from olviz.printed.slips import SLIPS, Slip
 from olviz.streams.stream import Stream
 
@@ -42,7 +42,7 @@ def numeric_parameters(learner: Learner) -> list[str]:
     return [
         name
         for name, spec in learner.specs().items()
-        if isinstance(spec, Number | Perhaps) and (spec.when is None or spec.when(learner))
+        if isinstance(spec, Number | OptionalNumber) and (spec.when is None or spec.when(learner))
     ]
 
 

@@ -32,8 +32,6 @@ class Step:
     look: str
     ask: str = ""
     choices: tuple[str, ...] = ()
-    """As they are written."""
-    choices_markup: tuple[str, ...] = ()
     right: int = 0
     """The right choice, from 1, or 0 if there are no choices."""
     whys: tuple[str, ...] = ()

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from html import unescape
 
 from olviz.course.files import Source, blaming
 from olviz.course.lesson import Goal, Lesson, Step
@@ -152,8 +151,7 @@ def _with_question(step: Step, table: Table, markdown: Markdown) -> Step:
     return replace(
         step,
         ask=ask,
-        choices=tuple(unescape(" ".join(one.words("text").split())) for one in choices),
-        choices_markup=tuple(texts),
+        choices=tuple(texts),
         right=sum(right),
         whys=tuple(whys),
         answer=_markup(table, "answer", markdown),

@@ -18,7 +18,7 @@ from olviz.engine.learner import LEARNING_RATE, Arrays, Learner
 from olviz.engine.sums import dot, norm
 from olviz.engine.theorem import Assumption, SumOverFeatures, Theorem
 from olviz.errors import InputError
-from olviz.parameters import Flag, Numbers, Perhaps, parameter
+from olviz.parameters import Flag, Numbers, OptionalNumber, parameter
 from olviz.streams.stream import Stream, Task
 
 
@@ -178,7 +178,7 @@ class OGD(Learner):
         ),
     )
     radius: float | None = parameter(
-        None, Perhaps(label=RADIUS.label, help=f"{RADIUS.help} Blank for no ball.", number=RADIUS)
+        None, OptionalNumber(label=RADIUS.label, help=f"{RADIUS.help} Blank for no ball.", number=RADIUS)
     )
 
     def __post_init__(self) -> None:

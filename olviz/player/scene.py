@@ -173,7 +173,7 @@ class Guide:
     """A lesson's step, beside the stage."""
 
     title: str
-    """Plain text, as `choices` is. The other words are markup."""
+    """Plain text. The other words are markup."""
     step: int
     steps: int
     look: str

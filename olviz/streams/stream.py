@@ -13,6 +13,7 @@ from olviz import limits
 from olviz.arrays import Floats, Ints, finite_array, handed_over, has_masked, read_only
 from olviz.errors import InputError
 from olviz.parameters import spell_number
+from olviz.streams.blocks import table
 
 Task: TypeAlias = Literal["regression", "binary", "multiclass"]
 TASKS: tuple[Task, ...] = get_args(Task)
@@ -212,7 +213,8 @@ class Stream:
             )
         if weights is not None and not np.isfinite(weights).all():
             weights = None
-        return self.replace(X=handed_over(self.X * a), true_weights=weights)
+        X = table(self.T, self.d, lambda rows: self.X[rows] * a)
+        return self.replace(X=handed_over(X), true_weights=weights)
 
 
 def _check_shapes(X: Floats, y: Floats) -> None:

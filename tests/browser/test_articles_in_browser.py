@@ -87,3 +87,5 @@ def test_a_lecturer_s_course_shows_its_picture_formulas_and_data(visit, tmp_path
         assert len(read_through(visitor)) == 1
         page.get_by_text("the data", exact=True).click()
         expect(page.locator(".ol-headline").first).to_contain_text("60 rounds")
+        visitor.open("/?lesson=tube")
+        expect(page.locator(".ol-guide button math")).to_have_text("ℓ=0")

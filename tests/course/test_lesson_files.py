@@ -163,7 +163,7 @@ def test_choices_are_set_and_indented_text_is_no_code(folder):
         "choices = [{text = '**Along** $\\a$', right = true}, {text = '- 1 < 2', why = 'No'}]",
     )
     assert lesson.steps[0].look.startswith("<p>One.</p>\n<p>Two")
-    assert lesson.steps[0].choices_markup == (
+    assert lesson.steps[0].choices == (
         "<strong>Along</strong> <math><mi>z</mi></math>",
         "- 1 &lt; 2",
     )

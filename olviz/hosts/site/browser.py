@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from olviz.course.shelf import FOLDERS
 from olviz.hosts.site.records import name_of
 from olviz.kit.context import GET_THE_APP
 from olviz.progress import stoppable
@@ -36,7 +35,6 @@ class Browser:
         """`fetch` gives the bytes of one of the site's files."""
         for file in learners:
             load_learners(_ROOT / file)
-        FOLDERS.append(_ROOT / "own/lessons")
         self._files, self._fetch = set(computed), fetch
         self._ready: dict[str, Any] = {}
         lent = pickle.loads((_ROOT / "own/files.pickle").read_bytes())

@@ -45,7 +45,9 @@ export function guideColumn(guide, player, stage) {
   onward.classList.add("ol-primary");
   const body = guide.answer ? [] : [words(guide.look)];
   if (guide.ask) body.push(words(guide.ask, "ol-ask"));
-  if (open) body.push(...guide.choices.map((text, n) => way(text, guide.onward, "onward", n + 1)));
+  for (const [n, choice] of open ? guide.choices.entries() : []) {
+    body.push(template(choice, stage, way("", guide.onward, "onward", n + 1)).element);
+  }
   if (guide.answer) body.push(answer(guide, player.place.said, words));
   if (guide.goal) body.push(words(guide.goal, "ol-ask"));
   if (guide.met) body.push(set(words(`✓ ${guide.met}`, "ol-answer ol-met"), { role: "status" }));
@@ -77,12 +79,12 @@ function answer({ choices, right, whys, answer }, said, words) {
   const element = html("div", { class: "ol-answer", role: "status" });
   const chosen = choices[said - 1];
   if (chosen && said !== right) {
-    element.append(html("p", { class: "ol-aside" }, `You said: ${chosen}`));
+    element.append(words(`<p class="ol-aside">You said: ${chosen}</p>`));
     element.append(words(whys[said - 1] ?? "", "ol-why"));
   }
   if (right) {
     const tick = said === right ? "✓ You were right: " : "";
-    element.append(html("p", { class: "ol-ask" }, tick + choices[right - 1]));
+    element.append(words(`<p class="ol-ask">${tick}${choices[right - 1]}</p>`));
   }
   element.append(words(answer));
   return element;

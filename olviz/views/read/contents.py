@@ -41,7 +41,7 @@ def outline(lesson: Lesson) -> str:
         if step.ask:
             whys = step.whys or [""] * len(step.choices)
             choices = (
-                f"<li>{'✓' if k == step.right else '✗'} <b>{escape(choice)}</b>{why}</li>"
+                f"<li>{'✓' if k == step.right else '✗'} <b>{choice}</b>{why}</li>"
                 for k, (choice, why) in enumerate(zip(step.choices, whys, strict=True), 1)
             )
             parts += [

@@ -34,5 +34,7 @@ class ReadView(View):
         else:
             html = f"<h1>Articles and lessons</h1>{contents(found)}"
             if wanted := self.article or self.outline:
-                notices = [f"There is nothing here called “{wanted[:60]}”.", *notices]
+                notices = [
+                    found.why_broken(wanted) or f"There is nothing here called “{wanted[:60]}”."
+                ]
         return Shown(Scene(headline="", stage=Text(""), document=html, cover=True), notices)
