@@ -30,7 +30,7 @@ PROOFS: dict[str, Callable[[Evidence], Proof]] = {
 
 
 def has_proof(learner: Learner) -> bool:
-    return learner.key in PROOFS and bool(learner.theorem) and not getattr(learner, "decay", False)
+    return learner.key in PROOFS and bool(learner.theorem)
 
 
 def prove(report: Report) -> Proof:
@@ -39,7 +39,7 @@ def prove(report: Report) -> Proof:
     It holds a few dozen numbers for every round and weight, so give it a prefix of a long stream.
     """
     learner = report.trace.learner
-    if learner.key not in PROOFS or (learner.theorem and not has_proof(learner)):
+    if learner.key not in PROOFS:
         raise InputError(
             f"olviz has no proof for {learner.label}. Use NN-PA-I, OGD, ScInOL₁ or ScInOL₂."
         )

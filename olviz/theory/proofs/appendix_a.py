@@ -1,4 +1,7 @@
-"""OGD's bound: the telescoping sum in Appendix A of Kempka, Kotłowski and Warmuth (2019)."""
+"""OGD's bound: the telescoping sum in Appendix A of Kempka, Kotłowski and Warmuth (2019).
+
+For a rate that decays as η/√t, the sum is that of Theorem 1 in Zinkevich (2003).
+"""
 
 from typing import NamedTuple
 
@@ -13,6 +16,14 @@ _PLAN = (
     "Watch the distance from the weights to u. A round with much regret must shrink it, apart from "
     "a small price for the step's length. There is only so much distance to use up, so the regret "
     "is at most that distance plus the prices."
+)
+_WHY_FIXED = (
+    "Each round starts at the distance where the last one ended, so in the sum all distances "
+    "cancel but the first and the last."
+)
+_WHY_DECAYING = (
+    "Each round starts at the distance where the last one ended, and counts it a little more. No "
+    "distance exceeds D, and the extra counts add up to 1/2η for the last round's rate."
 )
 _UNDERFLOW = 1e-310
 """A weight below this has lost the digits that the tolerance counts on."""
@@ -38,41 +49,66 @@ def triangle(w: Floats, w_after: Floats, gx: Floats, u: Floats, eta: Floats) -> 
 
 
 def proof(run: Evidence) -> Proof:
-    """Weight by weight, unless a ball ties the weights together."""
+    """The proof for a fixed or a decaying rate, weight by weight where the bound allows that."""
     learner = run.trace.learner
     assert isinstance(learner, OGD)
+    # A ball ties the weights together, and so does the one D of a decaying rate's bound.
+    apart = learner.radius is None and (bool(learner.rates) or not learner.decay)
     eta = run.for_each_class(learner.feature_rates(run.trace.stream.d)[None])
-    u, gx, apart = run.u, run.gx, learner.radius is None
+    moves = eta > 0 if apart else True  # where η = 0, the theorem asks for u = 0
+    rate = r"\eta_t" if learner.decay else r"\eta"
+    eta_t = eta / np.sqrt(run.t) if learner.decay else eta
+    u, gx = run.u, run.gx
     w, w_after = run.state("w", "w_after").values()
     weights = np.abs(w) + np.abs(w_after) + _UNDERFLOW
-    size = np.where(eta > 0, weights / eta * (weights + np.abs(u)), 0.0)
-    parts = [*triangle(w, w_after, gx, u, eta), u / eta * u / 2, size]
-    linear, progress, price, left, start, size = parts if apart else map(total, parts)
-    moves = eta > 0 if apart else True  # where η = 0, the theorem asks for u = 0
+    size = np.where(eta > 0, weights / eta_t * (weights + np.abs(u)), 0.0)
+    parts = [*triangle(w, w_after, gx, u, eta_t), (w - u) / eta_t * (w - u) / 2, size]
+    linear, progress, price, left, distance, size = parts if apart else map(total, parts)
     whose = "the feature's regret" if apart else "linearised regret"
 
     def squared(vector: str) -> str:
-        return f"({vector})^2" if apart else rf"\|{vector}\|^2"
+        if not apart:
+            return rf"\|{vector}\|^2"
+        return f"({vector})^2" if len(vector) > 1 else f"{vector}^2"
 
-    before, after, first = squared("w - u"), squared("w' - u"), "u^2" if apart else squared("u")
-    gained = rf"\frac{{{before} - {after}}}{{2\eta}}"
+    before, after = squared("w - u"), squared("w' - u")
+    gained = rf"\frac{{{before} - {after}}}{{2{rate}}}"
     product = "gx(w - u)" if apart else r"gx \cdot (w - u)"
+    if learner.decay:
+        # Summation by parts: round t's distance counts 1/2ηₜ − 1/2ηₜ₋₁ times, with 1/η₀ = 0.
+        why = _WHY_DECAYING
+        regrouped = Term(
+            rf"\sum {before} \left(\frac1{{2\eta_t}} - \frac1{{2\eta_{{t-1}}}}\right)"
+            rf" - \frac{{{after}}}{{2\eta_t}}",
+            "regrouped",
+            so_far(distance * (1 - np.sqrt(1 - 1 / run.t))) - left,
+            equal=True,
+        )
+        furthest = np.maximum.accumulate(distance / np.sqrt(run.t)) * np.sqrt(run.t)
+        most = Term(r"\frac{D^2}{2\eta_t}", "the furthest distance", furthest)
+    else:
+        why, first = _WHY_FIXED, distance[:1] + np.zeros_like(run.t)  # since w starts at 0
+        symbols = rf"({squared('u')} - {after})/2\eta"
+        regrouped = Term(symbols, "first less last", first - left, equal=True)
+        most = Term(rf"\frac{{{squared('u')}}}{{2\eta}}", "the first distance", first)
+
     steps = [
         run.convexity(),
         Step(
             key="identity",
-            title="Regret buys progress",
-            source="the triangle",
+            title="Expand the distance to u",
+            source="Appendix A",
             why="Put the update w′ = w − ηgx into the squared distance from u, and expand it."
-            + ("" if apart else " Projecting on the ball can only bring w′ nearer to u."),
+            + (" Round t's rate is η/√t." if learner.decay else "")
+            + (" Projecting on the ball can only bring w′ nearer to u." if learner.radius else ""),
             purpose="It turns each round's regret into progress towards u, plus a small price.",
             terms=[
                 Term(product, whose, linear),
                 Term(
-                    rf"{gained} + \frac\eta2 {squared('gx')}",
+                    rf"{gained} + \frac{{{rate}}}{{2}} {squared('gx')}",
                     "progress, plus the step's price",
                     progress + price,
-                    equal=apart,
+                    equal=learner.radius is None,
                 ),
             ],
             size=size,
@@ -82,15 +118,10 @@ def proof(run: Evidence) -> Proof:
         Step(
             key="telescope",
             title="The progress telescopes",
-            source="Appendix A",
-            why="Each round starts at the distance where the last one ended, so in the sum all "
-            "distances cancel but the first and the last.",
-            purpose="It shows that all the progress together is a constant, however long the run.",
-            terms=[
-                Term(rf"\sum {gained}", "all the progress", so_far(progress)),
-                Term(rf"({first} - {after})/2\eta", "first less last", start - left, equal=True),
-                Term(rf"{first}/2\eta", "the first distance", start + np.zeros_like(run.t)),
-            ],
+            source="Zinkevich's Theorem 1" if learner.decay else "Appendix A",
+            why=why,
+            purpose="It limits all the progress together by a single distance.",
+            terms=[Term(rf"\sum {gained}", "all the progress", so_far(progress)), regrouped, most],
             size=so_far(size),
             applies=moves,
             per_weight=apart,
@@ -100,14 +131,13 @@ def proof(run: Evidence) -> Proof:
             title="Add the prices",
             source="Appendix A",
             why="Sum step 2 over the rounds, and use step 3 for the progress.",
-            purpose="It shows the rate's dilemma: a small η makes the distance costly, and a "
-            "large one the steps.",
+            purpose="A small η makes the first term large, and a large η the second.",
             terms=[
                 Term(rf"\sum {product}", whose, so_far(linear)),
                 Term(
-                    rf"\frac{{{first}}}{{2\eta}} + \frac\eta2 \sum {squared('gx')}",
+                    rf"{most.symbols} + \sum \frac{{{rate}}}{{2}} {squared('gx')}",
                     "distance, plus prices",
-                    start + so_far(price),
+                    most.values + so_far(price),
                 ),
             ],
             size=so_far(size),
@@ -115,14 +145,16 @@ def proof(run: Evidence) -> Proof:
             per_weight=apart,
         ),
         run.conclusion(
-            "Sum over the features. Only two things were given away: the curvature of the loss, "
-            "and the distance from u that is still left.",
+            "Step 1 limits the regret by the linearised regret. Step 4, summed over the features, "
+            "limits that by the bound.",
             [run.linearised()],
             size=total(so_far(size)),
         ),
     ]
-    sizes = {"u": u, "S": np.hypot.accumulate(np.abs(gx), axis=0)}
-    if not apart:
-        sizes = {name: np.linalg.norm(v, axis=1, keepdims=True) for name, v in sizes.items()}
-    quantities = {"scores": run.scores, "left": left, "start": start, "eta": eta, **sizes}
+    quantities = {"scores": run.scores}
+    if not learner.decay:
+        sizes = {"u": u, "S": np.hypot.accumulate(np.abs(gx), axis=0)}
+        if not apart:
+            sizes = {name: np.linalg.norm(v, axis=1, keepdims=True) for name, v in sizes.items()}
+        quantities |= {"left": left, "start": distance[:1], "eta": eta, **sizes}
     return Proof(run.report, steps, _PLAN, quantities)

@@ -105,13 +105,17 @@ def two_iterates(shown: Exhibit) -> Chart:
     return chart(f"The weight of {name}", series, rounds_axis(len(real)), Axis("weight"))
 
 
-def distances(shown: Exhibit) -> Chart:
+def distances(shown: Exhibit) -> Chart | None:
+    if "start" not in shown.proof.quantities:  # a decaying rate
+        return None
     levels = np.append(shown.quantity("start")[0], shown.quantity("left")[:_TELESCOPED])
     return telescope(levels, shown.style.color, "distance left, over 2η")
 
 
 def rates(shown: Exhibit) -> Chart | None:
     """One feature's bound against the learning rate, with S as this run left it."""
+    if "S" not in shown.proof.quantities:  # a decaying rate
+        return None
     u, eta, S = (abs(float(shown.quantity(name)[-1])) for name in ("u", "eta", "S"))
     best = u / S if S else 0.0
     if not (min(u, S, eta, best) > 1e-100 and max(u, S, eta, best) < 1e100):

@@ -9,7 +9,7 @@ from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.kit import glossary
 from olviz.kit.cache import cached
-from olviz.kit.context import Changes, Choices, Context, Unsuitable
+from olviz.kit.context import Choices, Context, Unsuitable
 from olviz.kit.fields import Lineup, group
 from olviz.kit.glossary import Glossary
 from olviz.kit.runs import LOSS, divergences, loss_choices, loss_for, reported, require, traced
@@ -19,9 +19,10 @@ from olviz.learners.nnpa import NNPA
 from olviz.learners.ogd import OGD
 from olviz.learners.scinol1 import ScInOL1
 from olviz.learners.scinol2 import ScInOL2
-from olviz.parameters import Choice, Integer, parameter
+from olviz.parameters import Choice, Integer, Numbers, parameter
 from olviz.player import markup as m
 from olviz.streams.stream import Stream
+from olviz.theory.comparators import Comparator
 from olviz.theory.proofs import PROOFS, has_proof, prove
 from olviz.theory.proofs.faults import FAULTS
 from olviz.theory.regret import Report
@@ -55,7 +56,7 @@ class ProofsView(StreamView):
             single=True,
             main=True,
             offers=lambda kind: kind.key in PROOFS,
-            hides=lambda learner, name: name in ("variant", "decay"),
+            hides=lambda learner, name: name == "variant",
         ),
     )
     feature: int = parameter(
@@ -79,6 +80,15 @@ class ProofsView(StreamView):
         ),
     )
     loss: str = parameter("", replace(LOSS, when=_by_weight))
+    u: tuple[float, ...] = parameter(
+        (),
+        Numbers(
+            label="weights of u",
+            help="One for each feature, or blank for the best in hindsight. With several classes, "
+            "all of feature 1's come first.",
+            most=MOST_WEIGHTS,
+        ),
+    )
 
     @property
     def glossary(self) -> Glossary:
@@ -96,7 +106,15 @@ class ProofsView(StreamView):
         if self.fault:
             learner = FAULTS[learner.key][self.fault].planted_in(learner)
         trace = traced(learner, stream, self.stream.seed, loss, context.progress)
-        report = reported(trace, context)
+        u, size = None, stream.d * stream.K
+        if len(self.u) == size:
+            u = Comparator(np.reshape(self.u, stream.weight_shape), False)
+        elif self.u:
+            notices.append(
+                f"u has {m.counted(len(self.u), 'weight')}, and this stream needs {size:,}. "
+                "Using the best in hindsight."
+            )
+        report = reported(trace, context, u)
         claimed = _claimed(report)
         if report.bound is None:
             notices.append(f"{report.no_bound_reason} Its steps are checked all the same.")
@@ -172,9 +190,8 @@ def _claimed(report: Report) -> Report:
 def _require_proof(learner: Learner, stream: Stream) -> None:
     """Raise `Unsuitable` unless the learner has a proof, and can run on the stream."""
     if not has_proof(learner):
-        mend: Changes = {"nnpa.variant": "I"} if learner.key == NNPA.key else {"ogd.decay": "0"}
-        name = _NAMES[learner.key]
-        raise Unsuitable(f"olviz has no proof for {learner.label}.", [(f"Show {name}", mend)])
+        remedy = (f"Show {_NAMES[NNPA.key]}", {"nnpa.variant": "I"})
+        raise Unsuitable(f"olviz has no proof for {learner.label}.", [remedy])
     try:
         require(learner, stream)
     except Unsuitable as error:

@@ -112,9 +112,7 @@ def test_too_many_weights_are_refused():
         show("/proofs?learner=ogd&stream=multiclass&features=500&classes=100&rounds=5")
 
 
-@pytest.mark.parametrize(
-    "settings", ["nnpa.variant=II", "learner=ogd&ogd.decay=1", "stream=binary", "scatter=250"]
-)
+@pytest.mark.parametrize("settings", ["nnpa.variant=II", "stream=binary", "scatter=250"])
 def test_what_has_no_proof_comes_with_remedies_that_work(settings):
     view = view_of(f"/proofs?{settings}")
     with pytest.raises(Unsuitable) as refusal:
