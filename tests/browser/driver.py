@@ -132,6 +132,7 @@ class Visitor:
         self.headline = self.page.locator(".ol-headline")
         self.alert = self.page.locator(".ol-notice[role=alert]")
         self.notice = self.page.locator(".ol-notice[role=status]")
+        self.menu = self.page.locator(".ol-nav").first
         self.drawers = self.sidebar = self.page.locator(".ol-drawers")
 
     def _note(self, request):
@@ -236,13 +237,25 @@ class Visitor:
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
         self.page.locator("input[type=file]").set_input_files(file)
 
+    def drop(self, name, text):
+        """Drop a file on the page, as from a file manager."""
+        files = self.page.evaluate_handle(
+            """([name, text]) => {
+                const files = new DataTransfer();
+                files.items.add(new File([text], name));
+                return files;
+            }""",
+            [name, text],
+        )
+        for kind in ("dragover", "drop"):
+            self.page.dispatch_event(".ol-shell > main", kind, {"dataTransfer": files})
+
     def go_to(self, *menu):
         """Follow the navigation: a page, or a section and then its page."""
-        nav = self.page.locator(".ol-nav").first
-        if (folded := nav.get_by_role("button", name="Menu")).count():
+        if (folded := self.menu.get_by_role("button", name="Menu")).count():
             folded.click()
         for name in menu:
-            nav.get_by_text(name, exact=True).locator("visible=true").last.click()
+            self.menu.get_by_text(name, exact=True).locator("visible=true").last.click()
 
     def download(self, button):
         with self.page.expect_download() as started:
@@ -254,7 +267,7 @@ class Visitor:
         if not AXE.is_file():
             (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core needs `npm install`")
         self.page.evaluate(AXE.read_text(encoding="utf-8"))
-        found = self.page.evaluate("axe.run('.ol-player, .ol-part')")["violations"]
+        found = self.page.evaluate("axe.run('.ol-shell')")["violations"]
         return [
             (rule["id"], node["html"][:200], node["failureSummary"])
             for rule in found

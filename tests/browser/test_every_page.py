@@ -6,34 +6,44 @@ from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 TOO_WIDE = """() => [...document.querySelectorAll(
-        ".ol-panel, .ol-transport > *, .ol-options > *, .ol-knobs > *, .ol-article > *, .ol-guide")]
+        ".ol-panel, .ol-transport > *, .ol-heading > *, .ol-knobs > *, .ol-article > *, .ol-guide")]
     .filter((part) => part.getBoundingClientRect().right > innerWidth + 1)
     .map((part) => part.innerText.slice(0, 40))"""
 
 
-@pytest.mark.parametrize("address", all_views(), ids=lambda address: f"/{address}")
+SCREENS = [(1366, 768), (1366, 657), (1024, 768), (390, 844)]
+
+
+@pytest.mark.parametrize("address", sorted(set(all_views()) - {"read"}), ids="/{}".format)
+def test_the_picture_comes_first(visit, address):
+    visitor, misses = visit(f"/{address}"), {}
+    for width, height in [*SCREENS[1:], SCREENS[0]]:  # the shared tab ends at its usual size
+        visitor.page.set_viewport_size({"width": width, "height": height})
+        visitor.page.wait_for_timeout(200)
+        misses[width, height] = visitor.measure().misses
+    assert misses == {screen: [] for screen in SCREENS}
+
+
+@pytest.mark.parametrize("address", all_views(), ids="/{}".format)
 def test_it_suits_every_screen(visit, address):
     visitor = visit(f"/{address}", reduced_motion="reduce")
     page = visitor.page
-    assert page.locator(".ol-player h1").inner_text() == all_views()[address].title
-    assert page.get_by_test_id("stHeader").get_by_text("Start").first.is_visible()
-    assert visitor.clipped() == []
+    assert page.locator("h1:visible").inner_text() == all_views()[address].title
+    assert visitor.menu.get_by_text("Start").is_visible()
     assert visitor.barriers() == []
 
     page.emulate_media(color_scheme="dark")
     expect(visitor.player).to_have_attribute("data-theme", "dark")
-    if address not in ("", "read"):
+    if address != "read":
         visitor.click("Presenter view")
+        expect(visitor.menu).to_be_hidden()
         assert visitor.settle().clipped() == []
-        visitor.click("Show everything")
-        page.wait_for_function("!location.search.includes('panels=')")
-    assert not visitor.settle().sidebar.is_visible()
-    assert visitor.clipped() == []
     assert visitor.barriers() == []
 
     visitor.press("Escape")
     page.set_viewport_size(PHONE["viewport"])
     page.wait_for_function(f"({TOO_WIDE})().length === 0")
+    expect(visitor.menu.get_by_role("button", name="Menu")).to_be_in_viewport()
     for surface in visitor.settle().page.locator(".ol-surface").locator("visible=true").all():
         assert surface.bounding_box()["width"] >= 300
         assert surface.bounding_box()["height"] >= 60

@@ -67,8 +67,8 @@ def test_reading_stepping_a_knob_and_back(firefox, host, request):
     keys.send_keys(Keys.HOME + Keys.ARROW_RIGHT * 8).perform()
     before = told("C=0.2&")
     assert (find(".ol-player").get_attribute("data-frame"), before[:8]) == ("9", "Too high")
+    find("[data-key=C] .ol-value").click()
     box = find("[data-key=C] [type=text]")
-    firefox.execute_script("arguments[0].select()", [box])
     box.send_keys("0.01", Keys.ENTER)
     assert told("C=0.01&") != before
     firefox.execute_script("history.back()")

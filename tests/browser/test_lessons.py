@@ -36,7 +36,10 @@ def test_a_clicker_gives_the_whole_lesson_in_presenter_view(visit, key):
         reach(visitor, stop)
         assert visitor.page.locator(".ol-presenting").count() == 1
         visitor.press("PageDown")
-    expect(visitor.page.locator(".ol-cards")).to_be_visible()
+    visitor.press("PageDown")
+    reach(visitor, stop)  # a press too many stays on the last stop
+    visitor.click("Finish")
+    visitor.page.wait_for_url("**/read?*")
 
 
 def test_a_student_answers_reloads_and_leaves_to_explore(visit):
@@ -52,7 +55,7 @@ def test_a_student_answers_reloads_and_leaves_to_explore(visit):
     expect(visitor.page.locator(".ol-answer")).to_contain_text("You said: On the target")
     visitor.settle().press("ArrowRight")
     visitor.click("Leave")
-    expect(visitor.sidebar).to_be_visible()
+    expect(visitor.page.locator(".ol-stream")).to_be_visible()
     assert (visitor.settle().frame, "lesson" in visitor.address) == (4, False)
 
 
@@ -86,4 +89,5 @@ def test_the_static_site_gives_a_lesson_with_no_server(visit, tmp_path):
             expect(visitor.page.locator(".ol-answer")).to_contain_text("You were right")
         else:
             visitor.press("PageDown")
+    visitor.click("Finish")
     expect(visitor.page.locator("h1")).to_have_text("Lessons in online learning")

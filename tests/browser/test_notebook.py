@@ -101,9 +101,8 @@ def test_several_widgets_live_side_by_side(lab):
     assert board.get_attribute("data-frame") == place
     kinds = "jupyterapp.shell.currentWidget.content.widgets.map(({ model }) => model.type)"
     assert page.evaluate(kinds) == ["code"] * len(CELLS)
-    box = rounds.locator("[data-key=C] [type=text]")
-    box.fill("0.05")
-    box.press("Enter")
+    rounds.locator("[data-key=C] .ol-value").click()
+    page.keyboard.type("0.05\n")
     lab.settle()
     printed = run(lab, 4)
     expect(printed).to_contain_text("frame=11")

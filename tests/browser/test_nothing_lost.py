@@ -50,6 +50,64 @@ def test_quick_keys_are_all_played(visit):
     assert visitor.address["moves"].endswith(",3:7")
 
 
+# It counts writes of the history, and refuses them on demand as WebKit does.
+WATCH_HISTORY = """window.writes = [];
+for (const name of ["pushState", "replaceState"]) {
+    const write = History.prototype[name];
+    History.prototype[name] = function (...given) {
+        if (window.refusing) throw new DOMException("Too many writes", "SecurityError");
+        writes.push(name);
+        write.apply(this, given);
+    };
+}"""
+
+
+def test_an_action_writes_the_history_once_and_a_refusal_loses_nothing(visit):
+    visitor = visit("/nnpa", reduced_motion="reduce")
+    page = visitor.page
+    page.add_init_script(WATCH_HISTORY)
+    assert visitor.open("/nnpa?knobs=C").address["C"] == "0.2"
+    page.evaluate("writes.length = 0")
+    visitor.type("aggressiveness C", 1)
+    assert visitor.wait_for_setting("C", "1").address["C"] == "1"
+    visitor.go_to("Guarantees", "Regret")
+    page.wait_for_url("**/regret?*")
+    assert visitor.settle().address
+    assert page.evaluate("writes") == ["pushState", "pushState"]
+
+    page.go_back()
+    visitor.wait_for_setting("C", "1").page.evaluate("window.refusing = true")
+    for C in ("2", "3"):
+        visitor.type("aggressiveness C", C)
+        visitor.wait_for_setting("C", C)
+    assert visitor.address["C"] == "1"
+    page.evaluate("window.refusing = false")
+    page.wait_for_url("**C=3&*")
+    page.go_back()
+    visitor.wait_for_setting("C", "1")
+
+
+def test_back_to_an_article_finds_the_place_the_figure_and_the_folds_as_they_were(visit):
+    visitor = visit("/read?article=nnpa")
+    page, fold = visitor.page, visitor.page.locator(".ol-article > details").first
+    fold.locator("summary").click()
+    figure = page.locator(".ol-figure:not([data-options~=still])").last
+    figure.scroll_into_view_if_needed()
+    figure.get_by_role("button", name="Step forward").click()
+    player, way_out = figure.locator(".ol-player"), figure.get_by_text("Open in full")
+    way_out.scroll_into_view_if_needed()
+    visitor.settle()
+    frame, top = player.get_attribute("data-frame"), figure.bounding_box()["y"]
+    way_out.click()
+    expect(page.locator(".ol-article")).to_have_count(0)
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        expect(player).to_have_attribute("data-frame", frame)
+        expect(fold).to_have_attribute("open", "")
+        visitor.settle()
+        assert figure.bounding_box()["y"] == pytest.approx(top, abs=30)
+
+
 def test_a_mouse_action_hands_the_keys_back(visit):
     visitor = visit("/nnpa?frame=8")
     visitor.page.get_by_label("Slide aggressiveness C").click()

@@ -23,8 +23,8 @@ def count_messages(visitor):
 
 
 def test_keys_and_a_clicker_step_without_calling_the_server(visit):
-    visitor = visit("/nnpa?frame=1")
-    sent, (report,) = count_messages(visitor), show("/nnpa").runs
+    visitor = visit("/nnpa?frame=1&panels=all")
+    sent, (report,) = count_messages(visitor), show("/nnpa?panels=all").runs
     keys = ["ArrowRight", "PageDown", "PageDown", "ArrowLeft", "PageUp", "End", "Home"]
     for key, frame in zip(keys, [2, 3, 4, 3, 2, 200, 1], strict=True):
         visitor.press(key)
@@ -40,30 +40,30 @@ def test_keys_and_a_clicker_step_without_calling_the_server(visit):
 
 
 def test_going_to_a_round_an_event_and_a_place_on_a_chart(visit):
-    visitor, (report,) = visit("/nnpa?frame=1"), show("/nnpa").runs
+    visitor, (report,) = visit("/nnpa?frame=1&panels=regret"), show("/nnpa?panels=all").runs
     visitor.type("Go to round", 57)
     assert visitor.frame == 57
     record = report.trace.record
     clipping = np.flatnonzero((record["pivots"] > 0) & (record["clipped"] > 0)) + 1
     visitor.click("Next event")
     assert visitor.frame == clipping[clipping > 57][0]
-    chart = visitor.page.locator("figure", has_text="Regret").locator(".nsewdrag").bounding_box()
-    visitor.page.mouse.click(chart["x"] + 0.75 * chart["width"], chart["y"] + 20)
+    tick = visitor.page.locator(".ol-stage .ol-tick", has_text="150").last.bounding_box()
+    visitor.page.mouse.click(tick["x"] + tick["width"] / 2, tick["y"] - 60)
     assert visitor.frame == pytest.approx(150, abs=1)
 
 
 def test_a_parameter_change_keeps_the_round(visit):
-    visitor = visit("/nnpa?frame=40")
+    visitor = visit("/nnpa?frame=40&panels=all")
     visitor.choose("variant", "II")
     visitor.wait_for_setting("variant", "II")
     assert visitor.frame == 40
     assert visitor.address.items() >= {"variant": "II", "frame": "40"}.items()
-    (report,) = show("/nnpa?variant=II").runs
+    (report,) = show("/nnpa?variant=II&panels=all").runs
     assert visitor.slot("regret") == pytest.approx(report.regret[39], rel=5e-3)
 
 
 def test_any_round_of_a_long_stream_can_be_inspected(visit):
-    visitor = visit("/nnpa?rounds=100000")
+    visitor = visit("/nnpa?rounds=100000&panels=all")
     visitor.type("Go to round", 61_237)
     expect(visitor.player).to_have_attribute("data-frame", "61237")
     stream = olviz.generate("nonnegative", rounds=100_000, features=8, noise=0.3)
@@ -73,7 +73,7 @@ def test_any_round_of_a_long_stream_can_be_inspected(visit):
 
 def test_guess_first_hides_each_outcome_until_the_next_click(visit):
     visitor = visit("/nnpa?present=1&guess=1&frame=4")
-    assert not visitor.sidebar.is_visible()
+    assert not visitor.menu.is_visible()
     for frame in (4, 5):
         assert visitor.frame == frame
         assert "Which of the three cases" in visitor.headline.inner_text()
@@ -83,7 +83,7 @@ def test_guess_first_hides_each_outcome_until_the_next_click(visit):
         assert visitor.headline.inner_text().startswith(("Too", "Passive"))
         visitor.press("PageDown")
     visitor.press("Escape")
-    expect(visitor.sidebar).to_be_visible()
+    expect(visitor.menu).to_be_visible()
 
 
 def test_the_front_page_plays_unless_motion_is_unwelcome(visit):
@@ -93,24 +93,27 @@ def test_the_front_page_plays_unless_motion_is_unwelcome(visit):
     assert calm.frame == 40
 
 
-def test_a_chart_saves_as_svg_and_png(visit):
-    visitor = visit("/nnpa?frame=9")
-    figure = visitor.page.locator("figure", has_text="Regret")
-    figure.hover()
-    drawing = ElementTree.fromstring(visitor.download(figure.get_by_label("Save as SVG")))
-    assert "Regret 2.71 ≤ 7.08" in "".join(drawing.itertext())
+def test_share_saves_the_picture_at_the_chosen_size_on_white(visit):
+    visitor = visit("/nnpa?frame=9&panels=regret", color_scheme="dark")
+    share = visitor.drawer("share")
+    visitor.choose("Size of the saved picture", "A column")
+    drawing = ElementTree.fromstring(visitor.download(share.get_by_text("Save as SVG")))
+    assert (drawing.get("width"), "2.71" in "".join(drawing.itertext())) == ("800", True)
     assert b"var(" not in ElementTree.tostring(drawing)
-    picture = Image.open(io.BytesIO(visitor.download(figure.get_by_label("Save as PNG"))))
-    assert picture.width > 900
-    assert np.asarray(picture.convert("L")).std() > 5
+    visitor.choose("Size of the saved picture", "A slide")
+    picture = Image.open(io.BytesIO(visitor.download(share.get_by_text("Save as PNG"))))
+    grey = np.asarray(picture.convert("L"))
+    assert (picture.width, grey[0, 0], grey.std() > 5) == (1920, 255, True)
 
 
-def test_a_downloaded_scene_plays_with_no_server_and_no_network(visit, tmp_path):
-    online = visit("/nnpa?C=0.5&frame=3")
-    online.unfold("Take it away")
+def test_a_downloaded_scene_plays_offline_and_has_no_dead_controls(visit, tmp_path):
+    online = visit("/nnpa?C=0.5&frame=3&panels=regret&knobs=C")
     file = tmp_path / "scene.html"
-    file.write_bytes(online.download(online.sidebar.get_by_text("to play offline")))
+    file.write_bytes(online.download(online.drawers.get_by_text("to play offline")))
     offline = visit("", file.as_uri(), offline=True)
     assert offline.frame == 3
     assert offline.headline.inner_text() == online.headline.inner_text()
-    assert offline.page.locator(".js-plotly-plot").count() > 0
+    assert offline.page.locator(".ol-surface path").count() > 0
+    knobs = offline.page.locator(".ol-knobs")
+    assert (knobs.inner_text().split()[-2:], knobs.locator("input").count()) == (["C", "0.5"], 0)
+    assert offline.measure().misses == []

@@ -11,7 +11,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import free_port, serving, streamlit_serving, wait_for
+from tests.browser.driver import free_port, hosting, serving, streamlit_serving, wait_for
 from tests.conftest import ROOT
 
 
@@ -22,6 +22,26 @@ def listening_on(process):
 
 def test_it_listens_on_localhost_unless_told_otherwise(server):
     assert listening_on(server) in ({"127.0.0.1"}, {"::1"}, {"127.0.0.1", "::1"})
+
+
+TRY_TO_REACH = """async (url) => {
+    const opens = (path) => new Promise((done) => {
+        const socket = new WebSocket(url.replace("http", "ws") + path);
+        Object.assign(socket, { onopen: () => done(true), onerror: () => done(false) });
+    });
+    return [await opens("/_olviz/line"), await opens("/_stcore/stream")];
+}"""
+
+
+def test_a_page_on_another_port_can_neither_connect_nor_upload(visit, server, tmp_path):
+    page = visit("/").page
+    assert page.evaluate(TRY_TO_REACH, server.url) == [True, True]
+    with hosting(tmp_path) as other:
+        page.goto(f"{other.url}/")
+        assert page.evaluate(TRY_TO_REACH, server.url) == [False, False]
+        headers = {"Origin": page.evaluate("origin"), "X-Olviz-Token": "a tab"}
+        answer = page.request.post(f"{server.url}/_olviz/upload", data="x,y\n1,2", headers=headers)
+    assert (answer.status, answer.text()) == (403, "Only olviz's own pages may send it anything.")
 
 
 def test_streamlit_runs_the_app_inside_the_checkout(visit):
@@ -83,8 +103,10 @@ def test_two_replicas_behind_nginx_under_a_sub_path(visit, tmp_path):
         visitor.upload("mine.csv", b"a,b,y\n3,1,10\n1,1,1\n2,5,2.5\n")
         visitor.wait_for_setting("stream", "upload").go_to("Data")
         expect(visitor.headline).to_contain_text("mine.csv: 3 rounds")
-        visitor.unfold("Take it away")
-        assert b"2.5" in visitor.download(visitor.sidebar.get_by_text("The stream"))
+        assert b"2.5" in visitor.download(visitor.drawers.get_by_text("The stream"))
+        moves = ",".join(["-1.2345678901234567e-05:-1.2345678901234567e-05"] * 500)
+        assert visitor.open(f"/adversary/?moves={moves}").address["moves"].count(":") == 500
+        assert visitor.alert.count() == 0
         visitor.page.close()
         for _ in range(40):
             wait_for(None, url)  # each is a new visitor, with no cookie

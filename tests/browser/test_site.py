@@ -32,6 +32,7 @@ ASK = """(link) => new Promise((done) => {
     });
     worker.postMessage({ message: { id, link }, wanted: URL.createObjectURL(new Blob(["1"])) });
 })"""
+LOADED_FONTS = "[...document.fonts].filter((f) => f.status === 'loaded').map((f) => f.family)"
 KEEP_THE_WORKER = """Worker = class extends Worker {
     constructor(...given) {
         super(...given);
@@ -63,10 +64,10 @@ def test_it_holds_a_lecturer_s_material_and_nothing_private(tab, site):
     expect(tab.headline).to_contain_text("tiny.csv: 4 rounds")
     tab.choose("stream", "Wine")
     expect(tab.headline).to_contain_text("178 rounds")
-    tab.unfold("Take it away")
-    assert len(tab.download(tab.sidebar.get_by_text("The stream")).splitlines()) == 180
-    page = tab.follow("/nnpa?C=0.5").download(tab.sidebar.get_by_text("to play offline"))
+    assert len(tab.download(tab.drawers.get_by_text("The stream")).splitlines()) == 180
+    page = tab.follow("/nnpa?C=0.5").download(tab.drawers.get_by_text("to play offline"))
     assert b"Open Font License" in page
+    assert "olviz sans" in tab.page.evaluate(LOADED_FONTS)
 
 
 def test_every_page_opens_from_the_menu_and_answers(tab):
@@ -125,7 +126,7 @@ def test_both_hosts_give_the_same_numbers(tab, address):
 
 
 def test_a_newer_action_cancels_a_long_run_and_a_longer_one_is_refused(tab):
-    tab.follow("/scinol?rounds=50").unfold("Stream options")
+    tab.follow("/scinol?rounds=50")
     tab.type("rounds", 100_000)
     expect(tab.page.locator(".ol-status")).to_be_visible()
     tab.press("Escape")
@@ -178,5 +179,5 @@ def test_without_python_a_phone_still_gets_a_lesson_and_the_reason(browser, site
         reach(visitor, stop, fits=False)
         assert visitor.page.evaluate(TOO_WIDE) == []
         visitor.page.locator(".ol-guide .ol-primary").tap()
-    expect(visitor.page.locator(".ol-cards")).to_be_visible()
+    visitor.page.wait_for_url("**/read/?*")
     visitor.context.close()

@@ -1,7 +1,11 @@
 """A visitor's own data, from the upload to the numbers on screen."""
 
+import os
+
 import pytest
 from playwright.sync_api import expect
+
+from tests.browser.driver import free_port, serving
 
 # Worked by hand, for the plain variant with ε = 0. Round 1 takes w from 0 to x = (3, 1). Round 2
 # predicts 4 for a target of 1, so it must find θ = 2, and clips the second weight.
@@ -25,6 +29,38 @@ def test_an_upload_is_stepped_into_a_pivot_search(visit):
     assert trials == {2: True, 1.5: False}
 
 
+@pytest.mark.parametrize(("link", "page"), [("/nnpa", "/nnpa"), ("/read", "/data")])
+def test_a_dropped_file_is_uploaded_and_a_second_one_too(visit, link, page):
+    visitor = visit(link)
+    for name in ("first.csv", "zweite Größe & #1.csv"):
+        visitor.drop(name, BY_HAND.decode() + f"1,1,{len(name)}\n")
+        expect(visitor.page.locator(".ol-stream")).to_contain_text(name)
+    assert visitor.page.url.startswith(f"{visitor.url}{page}?")
+
+
+def test_the_first_upload_after_a_restart_arrives_and_a_large_one_is_refused(visit):
+    port, small = free_port(), {"env": os.environ | {"OLVIZ_MAX_FILE_MB": "1"}}
+    with serving(port=port, **small) as first:
+        visitor = visit("/data", first.url)
+    visitor.upload("mine.csv", BY_HAND)
+    expect(visitor.page.locator(".ol-status")).to_contain_text("Waiting for the server")
+    with serving(port=port, **small):
+        expect(visitor.page.locator(".ol-stream")).to_contain_text("mine.csv")
+        refusal = (
+            "“big.csv” has 2 MB, and the limit is 1. "
+            "Use less data, or start olviz with a larger OLVIZ_MAX_FILE_MB."
+        )
+        visitor.upload("big.csv", bytes(2**20 + 1))
+        expect(visitor.alert).to_have_text(refusal)
+        answer = visitor.page.request.post(
+            f"{visitor.url}/_olviz/upload?name=big.csv",
+            data=bytes(2**20 + 1),
+            headers={"X-Olviz-Token": "a tab"},
+        )
+        assert (answer.status, answer.json()) == (413, {"error": refusal})
+        visitor.page.close()
+
+
 def test_an_upload_follows_its_visitor_and_reaches_no_other(visit):
     owner = visit("/data")
     owner.upload("mine.csv", BY_HAND)
@@ -32,7 +68,7 @@ def test_an_upload_follows_its_visitor_and_reaches_no_other(visit):
     owner.go_to("NN-PA", "Round by round")
     expect(owner.headline).to_contain_text("for a target of 10")
     assert owner.settle().address["stream"] == "upload"
-    expect(owner.sidebar.locator("[data-key=stream] option:checked")).to_have_text("mine.csv")
+    expect(owner.drawers.locator("[data-key=stream] option:checked")).to_have_text("mine.csv")
 
     other = visit("", owner.page.url)
     expect(other.alert).to_contain_text("made from the file “mine.csv”")
@@ -64,7 +100,7 @@ def test_an_ambiguous_file_offers_the_choice(visit):
 
 def test_a_pasted_table_can_be_corrected_and_its_names_stay_text(visit):
     visitor = visit("/data")
-    visitor.sidebar.get_by_text("Paste").click()
+    visitor.click("Paste")
     table = "<img src=x>\t**zone**\t[y](http://a.b)\n1\t1\t5\n2\t2\t6\n3\t3\t8\n4\t1\t9"
     visitor.page.get_by_label("Paste a table").fill(table)
     visitor.click("Use this table")

@@ -12,7 +12,7 @@ SEEN = """() => ({
     controls: [...document.querySelectorAll(".ol-setting:is(.ol-list, .ol-slider, .ol-whole)")].map(
         (setting) => [setting.dataset.key, setting.querySelector("select, [type=text]").value]),
 })"""
-BUTTONS = ".ol-stage button[data-action]:enabled:visible"
+BUTTONS = ":is(.ol-screen button[data-action], .ol-tab, .ol-stream .ol-chip):enabled:visible"
 LISTS = ".ol-list select:visible"
 
 
@@ -32,13 +32,12 @@ def look(visitor):
 
 def act(visitor, chance, go_to, uploads):
     page, roll = visitor.page, chance.random()
+    if roll < 0.55:
+        visitor.drawer("stream" if page.locator(".ol-stream").is_visible() else "settings")
     buttons, lists = page.locator(BUTTONS).all(), page.locator(LISTS).all()
     if roll < 0.15 and uploads and page.locator(".ol-file").count():
         file = chance.choice([TINY, OTHER])
         visitor.upload(file.name, file.data)
-        page.wait_for_function(
-            "n => decodeURIComponent(location.search).includes(n)", arg=file.name
-        )
     elif roll < 0.4 and lists:
         chosen = chance.choice(lists)
         values = chosen.evaluate("list => [...list.options].map(({ value }) => value)")

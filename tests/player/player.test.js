@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readPlace, withPlace } from "../../olviz/player/web/address.js";
+import { readPlace, withoutKeys, withPlace } from "../../olviz/player/web/address.js";
 import { list, number, styled } from "../../olviz/player/web/format.js";
 import { Playhead } from "../../olviz/player/web/playhead.js";
 import { Queue } from "../../olviz/player/web/queue.js";
@@ -117,6 +117,11 @@ test("jumps go round at the ends", () => {
     return head.place.frame;
   });
   assert.deepEqual(frames, [3, 9, 3, 9]);
+});
+
+test("leaving keys out of a link spares those that only end alike", () => {
+  const link = "/nnpa?present=1&represent=1&moves=1:2,3:4&knobs=C";
+  assert.equal(withoutKeys(link, ["present", "knobs"]), "/nnpa?represent=1&moves=1:2,3:4");
 });
 
 test("a drag sends its newest value, and makes one entry in the history", () => {

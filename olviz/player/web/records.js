@@ -2,7 +2,7 @@
 
 /** @import { Action, Reply } from "./types.js" */
 /** @typedef {{ file: string, place?: Record<string, number>, back?: string, onward?: string }} Entry */
-/** @typedef {{ entry: Entry, place: Record<string, number> | null, trail: string[] }} Found */
+/** @typedef {{ entry: Entry, place: Record<string, number> | null, trail: (string | null)[] }} Found */
 
 const PLACE = /^(frame|step|present|guess|deep|said)=/;
 
@@ -31,6 +31,10 @@ export function findRecord(index, link, events) {
     const turn = value === "onward" || value === "back" ? entry?.[value] : "";
     const next = { page: `/${value}`, link: value, lesson: turn }[name];
     if (!next) return null;
+    if (name === "lesson" && next === "/") {
+      trail.push(null); // a clicker stays on a lesson's last stop
+      continue;
+    }
     trail.push(here);
     [here, said, entry] = [next, choice, index[keyOf(next)]];
   }

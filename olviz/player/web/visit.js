@@ -183,8 +183,7 @@ export class Visit {
         this.wait(this.host.line.waiting.has(this.channel));
         return this.fail(error);
       }
-      const takesFiles = this.reply?.controls.some(({ kind }) => kind === "file");
-      if (!takesFiles || this.reply?.scene?.guide) this.send({ name: "page", value: "data" });
+      if (this.reply?.scene?.guide) this.send({ name: "lesson", value: "leave" });
       this.send({ name: "upload", value });
     });
   }
