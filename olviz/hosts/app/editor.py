@@ -23,16 +23,16 @@ _EDITABLE_CELLS = 50_000
 def edit_values(asked: Any) -> None:
     """`asked` comes from the browser, and holds its tab's secret and the link on show."""
     try:
-        visit, spot = visits.find(str(asked["token"])), locate(str(asked["link"]))[0]
-        if not (visit and isinstance(spot.view, StreamView)):
+        visit, location = visits.find(str(asked["token"])), locate(str(asked["link"]))[0]
+        if not (visit and isinstance(location.view, StreamView)):
             raise InputError("There is no stream to edit here.")
         with memory.work():
-            stream = spot.view.stream.in_own_units(visit.context(spot))
+            stream = location.view.stream.in_own_units(visit.context(location))
         if stream.X.size > _EDITABLE_CELLS:
             raise InputError(
                 f"Only a stream of up to {_EDITABLE_CELLS:,} values can be edited here."
             )
-        _edit(visit, stream, texts(spot.view)["rescale"])
+        _edit(visit, stream, texts(location.view)["rescale"])
     except InputError as error:
         st.text(str(error))
 
