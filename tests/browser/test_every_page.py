@@ -1,8 +1,9 @@
 """Every page in a real browser. One visit serves all of its checks, since a load takes seconds."""
 
 import pytest
-from olviz.kit.directory import all_views
 from playwright.sync_api import expect
+
+from olviz.kit.page import all_pages, page_at
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 TOO_WIDE = """() => [...document.querySelectorAll(
@@ -11,10 +12,11 @@ TOO_WIDE = """() => [...document.querySelectorAll(
     .map((part) => part.innerText.slice(0, 40))"""
 
 
+ADDRESSES = [page.address for page in all_pages()]
 SCREENS = [(1366, 768), (1366, 657), (1024, 768), (390, 844)]
 
 
-@pytest.mark.parametrize("address", sorted(set(all_views()) - {"read"}), ids="/{}".format)
+@pytest.mark.parametrize("address", sorted(set(ADDRESSES) - {"read"}), ids="/{}".format)
 def test_the_picture_comes_first(visit, address):
     visitor, misses = visit(f"/{address}"), {}
     for width, height in [*SCREENS[1:], SCREENS[0]]:  # the shared tab ends at its usual size
@@ -24,11 +26,11 @@ def test_the_picture_comes_first(visit, address):
     assert misses == {screen: [] for screen in SCREENS}
 
 
-@pytest.mark.parametrize("address", all_views(), ids="/{}".format)
+@pytest.mark.parametrize("address", ADDRESSES, ids="/{}".format)
 def test_it_suits_every_screen(visit, address):
     visitor = visit(f"/{address}", reduced_motion="reduce")
     page = visitor.page
-    assert page.locator("h1:visible").inner_text() == all_views()[address].title
+    assert page.locator("h1:visible").inner_text() == page_at(address).question
     assert visitor.menu.get_by_text("Start").is_visible()
     assert visitor.barriers() == []
 

@@ -5,17 +5,15 @@ import time
 
 import psutil
 import pytest
-from olviz.kit.directory import all_views
 from playwright.sync_api import expect
 
 from olviz.cli import main
+from olviz.kit.page import all_pages
 from tests.browser.driver import serving
 from tests.browser.walk import walk
 from tests.visit.walker import TINY
 
-QUICK = [
-    view for view in all_views().values() if view.address not in ("", "experiments", "completion")
-]
+QUICK = [page for page in all_pages() if page.address not in ("", "experiments", "completion")]
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -23,8 +21,8 @@ def test_a_random_walk(visit, seed):
     visitor = visit("/nnpa", reduced_motion="reduce")
 
     def go_to(chance):
-        view = chance.choice(QUICK)
-        visitor.go_to(*filter(None, [view.section, view.menu]))
+        page = chance.choice(QUICK)
+        visitor.go_to(*filter(None, [page.section, page.menu]))
 
     walk(visitor, random.Random(seed), go_to, 22)
 

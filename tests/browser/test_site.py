@@ -9,12 +9,12 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from olviz.kit.directory import all_views
 from playwright.sync_api import expect
 
 from olviz.course.shelf import shelf
 from olviz.course.stops import stops
-from olviz.kit.link import flatten
+from olviz.kit.link import flatten, to_query
+from olviz.kit.page import all_pages, page_at
 from olviz.visit.respond import respond
 from olviz.visit.visit import Visit
 from tests.browser.driver import Visitor
@@ -72,11 +72,11 @@ def test_it_holds_a_lecturer_s_material_and_nothing_private(tab, site):
 
 def test_every_page_opens_from_the_menu_and_answers(tab):
     tab.follow("/")
-    for address, view in all_views().items():
-        tab.go_to(*filter(None, [view.section, view.menu]))
-        tab.page.wait_for_url(re.compile(f"/{address}/?(\\?|$)"))
+    for page in all_pages():
+        tab.go_to(*filter(None, [page.section, page.menu]))
+        tab.page.wait_for_url(re.compile(f"/{page.address}/?(\\?|$)"))
         assert tab.settle().alert.count() == 0, tab.alert.inner_text()
-        assert tab.page.locator("h1:visible").inner_text() == view.title
+        assert tab.page.locator("h1:visible").inner_text() == page.question
 
 
 def test_every_lesson_and_article_works_whole(tab):
@@ -101,18 +101,20 @@ def numbers(column):
 
 def seeded_links(address):
     """Links in the middle of each range. At its edges rounding differs between processors."""
-    chance, view = random.Random(address), all_views()[address]()
+    chance, view = random.Random(address), page_at(address).tabs[0].view
     while True:
         changes = {"seed": chance.randrange(99), "rounds": chance.randrange(20, 60)}
         for setting in flatten(view):
             if type(setting.value) is float and setting.value and chance.random() < 0.5:
                 changes[setting.key] = f"{setting.value * chance.uniform(0.5, 1):.3g}"
         keys = {setting.key for setting in flatten(view) if setting.active}
-        yield view.changed({key: str(text) for key, text in changes.items() if key in keys}).link
+        known = {key: str(text) for key, text in changes.items() if key in keys}
+        yield f"/{address}?{to_query(known)}"
 
 
 @pytest.mark.parametrize(
-    "address", sorted(set(all_views()) - {"read", "experiments", "completion"})
+    "address",
+    sorted({page.address for page in all_pages()} - {"read", "experiments", "completion"}),
 )
 def test_both_hosts_give_the_same_numbers(tab, address):
     for link in islice(seeded_links(address), 2):
@@ -140,13 +142,11 @@ def test_a_newer_action_cancels_a_long_run_and_a_longer_one_is_refused(tab):
 
 def test_a_random_walk(visit, site):
     visitor = visit("/nnpa/", site.url, reduced_motion="reduce").wait_for_python()
-    views = [
-        all_views()[address] for address in ("nnpa", "descent", "betting", "adversary", "regret")
-    ]
+    pages = [page_at(address) for address in ("nnpa", "descent", "betting", "adversary", "regret")]
 
     def go_to(chance):
-        view = chance.choice(views)
-        visitor.go_to(*filter(None, [view.section, view.menu]))
+        page = chance.choice(pages)
+        visitor.go_to(*filter(None, [page.section, page.menu]))
 
     walk(visitor, random.Random(0), go_to, 22, uploads=False)
 
