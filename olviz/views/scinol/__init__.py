@@ -1,1 +1,1 @@
-"""The page /scinol. `view.py` has its settings."""
+"""The pictures of /scinol: `weights.py` and `bet.py`."""

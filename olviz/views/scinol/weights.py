@@ -1,117 +1,180 @@
-"""ScInOL's weights over a run, drawn against the comparator's."""
+"""ScInOL's weights over a run, with its regret under the bound beside them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from olviz.arrays import Floats
+from olviz.arrays import Floats, Ints
 from olviz.engine.trace import Trace
-from olviz.kit.drawing.charts import Axis, chart, dots, line, padded, rounds_axis
-from olviz.kit.drawing.names import shortened
-from olviz.kit.drawing.style import (
-    BROWN,
-    DOTTED,
-    FAINT,
-    GOLD,
-    INDIGO,
-    INK,
-    OLIVE,
-    PURPLE,
-    RED,
-    Style,
-    learner_style,
-)
-from olviz.kit.drawing.thinning import WeightPeaks
+from olviz.experiments.parallel import parallel_map
+from olviz.experiments.verdicts import Verdict, compare
+from olviz.kit.context import Context
+from olviz.kit.drawing.names import named
+from olviz.kit.drawing.partings import parting
+from olviz.kit.drawing.regret import comparator_notes, regret_chart, regret_columns
+from olviz.kit.drawing.thinning import events
+from olviz.kit.runs import best, divergences, loss_for, reported, traced
+from olviz.kit.view import Shown
+from olviz.parameters import Choice, Flag, parameter
 from olviz.player import markup as m
-from olviz.player.marks import Labels, Mark, Points, Segments
-from olviz.player.scene import Chart
-from olviz.streams.stream import Stream
-from olviz.streams.transforms import column_norms
+from olviz.player.scene import Column, Frames, Omitted, Panel, Row, Scene, Text
 from olviz.theory.regret import Report
+from olviz.views.scinol import details
+from olviz.views.scinol.settings import VERSIONS, Focus, ScInOLView, rounds_to_hold, state_of
+from olviz.views.scinol.trajectories import unit_sizes, weight_sketches
 
-_COLORS = (INDIGO, RED, PURPLE, GOLD, BROWN, OLIVE)
-"""So many features get a colour and a label. None has the colour of a ScInOL."""
-_DRAWN = 21
-_DWARFED = 5
-"""A comparator this many times the weights would flatten them on a linear axis."""
-
-
-@dataclass(frozen=True)
-class Focus:
-    """Which weights to show, and how. Features and classes count from 0."""
-
-    feature: int
-    label: int
-    scale_free: bool
-
-    def of_class(self, values: Floats) -> Floats:
-        """(rounds, d) from (rounds, d) or (rounds, d, K)."""
-        return values[..., self.label] if values.ndim == 3 else values
-
-    def units(self, stream: Stream) -> Floats:
-        """A weight times its feature's typical size is what the feature adds to a prediction."""
-        return column_norms(stream) / np.sqrt(stream.T) if self.scale_free else np.ones(stream.d)
+_PREFIXES = {"1": "a", "2": "b"}
+"""The letter that the names of each version's columns start with, as in "bregret"."""
 
 
-def weight_charts(
-    reports: Sequence[Report], peaks: Sequence[WeightPeaks], twins: Sequence[Trace], focus: Focus
-) -> list[Chart]:
-    """One chart for each run, on one scale. They follow the columns "adrawn" and "bdrawn"."""
-    stream = reports[0].trace.stream
-    units = focus.units(stream)
-    u = focus.of_class(reports[0].comparator[None])[0] * units
-    by_size = [int(i) for i in np.argsort(-np.abs(u), kind="stable") if i != focus.feature]
-    shown = [focus.feature, *by_size[: _DRAWN - 1]]
-    named = shown[: len(_COLORS)]
-    colors = {i: _COLORS[sorted(named).index(i)] for i in named}
-    paths = [(path.rounds, path.weights * units) for path in peaks]
-    at = np.unique(np.linspace(1, stream.T, 16).round())
-    rings = [
-        (focus.of_class(twin.inspect(at, ["w"])["w"]) * focus.units(twin.stream))[:, named]
-        for twin in twins
-    ]
-    axis = _axis([W[:, shown] for _, W in paths], [u[shown], *rings], focus)
-    names = [shortened(stream.feature_names[i], 20) for i in named]
-    comparator: list[Mark] = [
-        *(Segments(x=1, y=u[i], x2=np.inf, y2=u[i], color=color, dash=DOTTED,
-                   name="best in hindsight", term="u hindsight") for i, color in colors.items()),
-        Labels(x=1, y=u[named], text=names, anchor="start", dx=6, dy=8, spread=True),
-    ]  # fmt: skip
+@dataclass(frozen=True, kw_only=True)
+class Weights(ScInOLView):
+    """One version's weights against the comparator's, and its regret under its bound.
 
-    charts = []
-    for n, (rounds, W) in enumerate(paths):
-        series = [
-            line(W[:, i], Style(colors.get(i, FAINT)), stream.feature_names[i], x=rounds[:, i],
-                 width=3.5 if i == focus.feature else 1.5, showlegend=False)
-            for i in reversed(shown)
-        ]  # fmt: skip
-        if rings:
-            ring = {"symbol": "circle-open", "color": INK, "size": 8}
-            x = np.repeat(at, len(named))
-            series.append(dots(x, rings[n].ravel(), Style(INK), "rescaled", marker=ring))
-        learner = reports[n].trace.learner
-        title = m.tint(learner.label, learner_style(learner).color) + " weights"
-        marks = [Points(x="at", y=f"{'ab'[n]}drawn", color=colors[focus.feature]), *comparator]
-        x_axis = rounds_axis(stream.T)
-        charts.append(
-            chart(
-                title,
-                series,
-                x_axis,
-                axis,
-                name=f"weights weights{n + 1}",
-                marks=marks,
-                cursor="at",
-                reveal=True,
-            )
+    Both versions are run, since other panels and lessons' goals compare them.
+    """
+
+    units: str = parameter(
+        "free",
+        Choice(
+            label="weights in",
+            help="Scale-free units multiply each weight by its feature's root mean square.",
+            options={"free": "Scale-free units", "raw": "Raw units"},
+            main=True,
+        ),
+    )
+    overlay: bool = parameter(
+        False,
+        Flag(
+            label="overlay the rescaled run",
+            help="It uses the stream's own factors, or random ones if there are none.",
+            main=True,
+        ),
+    )
+    bets: bool = parameter(False, Flag(label="show evidence and wealth, in place of regret"))
+
+    @np.errstate(all="ignore")
+    def compute(self, context: Context) -> Shown:
+        stream = self.stream.in_own_units(context) if self.overlay else self.stream.load(context)
+        loss, notices = loss_for(stream, self.loss)
+        traces = [
+            traced(kind(epsilon=self.epsilon), stream, 0, loss, context.progress)
+            for kind in VERSIONS.values()
+        ]
+        u = best(traces[0], context)
+        reports = parallel_map(
+            lambda trace: reported(trace, context, u),
+            traces,
+            progress=context.progress,
+            words="Regret and its bound",
         )
-    return charts
+        focus = self.focus(traces[0], context, notices)
+        notices += divergences(traces)
+        if not self.overlay:
+            return Shown(self._scene(reports, [], focus, context), notices, reports)
+
+        has_factors = self.stream.rescale or self.stream.scatter
+        other = self.stream if has_factors else replace(self.stream, scatter=3.0)
+        rescaled = [traced(trace.learner, other.load(context), 0, loss) for trace in traces]
+        scene = self._scene(reports, rescaled, focus, context)
+        change = f"X *= {other.factors(stream.d).tolist()}"
+        return Shown(scene, notices, reports, edit=lambda frame: change)
+
+    def _scene(
+        self, both: Sequence[Report], rescaled: Sequence[Trace], focus: Focus, context: Context
+    ) -> Scene:
+        reports = dict(zip(VERSIONS, both, strict=True))
+        report, stream = reports[self.version], both[0].trace.stream
+        rounds = rounds_to_hold(stream, context)
+        data = {"x": stream.X[rounds - 1, focus.feature], "y": stream.y[rounds - 1]}
+        for version, prefix in _PREFIXES.items():
+            columns = _columns(reports[version], rounds, focus, unit_sizes(stream, self.units))
+            data |= {prefix + name: values for name, values in columns.items()}
+
+        # The panel "weights" is both versions side by side.
+        staged = list(VERSIONS) if "weights" in context.panels else [self.version]
+        drawn = [v for v in VERSIONS if v in staged or context.asks_for(f"weights{v}")]
+        sketches = weight_sketches(
+            [reports[v] for v in drawn],
+            [trace for v, trace in zip(VERSIONS, rescaled, strict=False) if v in drawn],
+            rounds,
+            focus,
+            self.units,
+        )
+        weights: dict[str, Panel] = {v: Omitted(name=f"weights weights{v}") for v in VERSIONS}
+        for version, sketch in zip(drawn, sketches, strict=True):
+            weights[version] = replace(sketch, name=f"weights weights{version}", size=1.5)
+        regret = Row([_regret(reports, version, staged) for version in staged])
+        bets = details.bets(both, data, rounds, focus, wanted=self.bets, context=context)
+        companion, spare = (bets, regret) if self.bets else (regret, bets)
+
+        return Scene(
+            headline=_agreement(both, rescaled) if rescaled else _headline(report, self.version),
+            stage=Row([*(weights[version] for version in staged), companion]),
+            more=[
+                *(weights[version] for version in VERSIONS if version not in staged),
+                spare,
+                *details.other_panels(both, data, rounds, focus, context),
+                Text(comparator_notes(both)),
+            ],
+            frames=_frames(report, rounds, focus, context),
+            data=data,
+            words={"classes": stream.class_names},
+        )
 
 
-def _axis(paths: Sequence[Floats], others: Sequence[Floats], focus: Focus) -> Axis:
-    final, span = [np.nan_to_num(W[-1]) for W in paths], padded(0, *paths, *others, share=0.1)
-    if max(map(abs, span)) / _DWARFED > np.abs(final).max() > 0:
-        label = "weight × typical size (log scale)" if focus.scale_free else "weight (log scale)"
-        return Axis(label, signed_log=True, shared=[*final, 1.5 * np.array(span)])
-    return Axis("weight × feature's typical size" if focus.scale_free else "weight", range=span)
+def _columns(report: Report, rounds: Ints, focus: Focus, units: Floats) -> dict[str, Floats]:
+    trace, mistakes = report.trace, report.mistakes
+    columns = {**state_of(trace, rounds, focus), **regret_columns(report, rounds)}
+    del columns["weights"]
+    return columns | {
+        "drawn": columns["w"] * units[focus.feature],
+        "mean": np.cumsum(trace.losses)[rounds - 1] / rounds,
+        "right": np.ones(len(rounds)) if mistakes is None else 1 - mistakes[rounds - 1] / rounds,
+    }
+
+
+def _regret(reports: Mapping[str, Report], version: str, staged: Sequence[str]) -> Panel:
+    report, beside = reports[version], [reports[v] for v in staged]
+    if report.bound is not None:
+        return regret_chart("Regret under its bound", report, _PREFIXES[version], beside=beside)
+    reason = Text(m.aside(m.escape(report.no_bound_reason or "")), size=0)
+    return Column([regret_chart("Regret", report, _PREFIXES[version], beside=beside), reason])
+
+
+def _headline(report: Report, version: str) -> str:
+    prefix = _PREFIXES[version]
+    told = f"With no learning rate, {named(report)} has regret <b>«{prefix}regret»</b> so far"
+    if report.bound is None:
+        return f"{told}. No bound applies here."
+    return f"{told}, within its bound of <b>«{prefix}bound»</b>."
+
+
+def _agreement(reports: Sequence[Report], rescaled: Sequence[Trace]) -> str:
+    """Whether both versions predict the same in the other units."""
+    gaps = []
+    for report, other in zip(reports, rescaled, strict=True):
+        comparison = compare(report.trace, other)
+        if comparison.verdict == Verdict.DIFFERENT:
+            return (
+                f"Exact arithmetic would agree, but {named(report)} differs {parting(comparison)}."
+            )
+        gaps.append(np.nanmax(np.abs(report.trace.predictions - other.predictions), initial=0))
+    return f"After rescaling, the largest change in any prediction is <b>{m.number(max(gaps))}</b>."
+
+
+def _frames(report: Report, rounds: Ints, focus: Focus, context: Context) -> Frames:
+    stream = report.trace.stream
+    counts = {"M grows": np.maximum.accumulate(np.abs(stream.X[:, focus.feature]))}
+    if report.mistakes is not None:
+        counts[f"{report.trace.learner.label} is wrong"] = report.mistakes
+    rises = {kind: np.diff(values, prepend=0) > 0 for kind, values in counts.items()}
+    return Frames(
+        name="round",
+        count=stream.T,
+        held=rounds,
+        start=stream.T,
+        speed=60,
+        events={kind: events(at, context.frame) for kind, at in rises.items() if at.any()},
+    )

@@ -1,0 +1,116 @@
+"""The lines of ScInOL's weights over a run, drawn against the comparator's weights."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from olviz.arrays import Floats, Ints
+from olviz.engine.trace import Trace
+from olviz.kit.drawing.charts import padded, rounds_axis, signed_log_bend
+from olviz.kit.drawing.names import named, shortened
+from olviz.kit.drawing.regret import SignedLogScale
+from olviz.kit.drawing.style import DOTTED, FAINT, HUES, INK, MUTED
+from olviz.kit.drawing.thinning import WeightPeaks, peaks, weight_peaks
+from olviz.kit.runs import remembered
+from olviz.player.marks import Curve, Labels, Mark, Points, Segments
+from olviz.player.scene import Scale, Sketch
+from olviz.streams.stream import Stream
+from olviz.streams.transforms import column_norms
+from olviz.theory.regret import Report
+from olviz.views.scinol.settings import Focus, state_of
+
+_MOST_LINES, _MOST_LABELLED_TWICE, _RINGS = 21, 3, 16
+_DWARFED = 5
+"""A comparator this many times the weights would flatten them on a linear axis."""
+
+
+def unit_sizes(stream: Stream, units: str) -> Floats:
+    """What each weight is multiplied by: 1 for "raw", and else its feature's root mean square."""
+    return np.ones(stream.d) if units == "raw" else column_norms(stream) / np.sqrt(stream.T)
+
+
+def weight_sketches(
+    reports: Sequence[Report], rescaled: Sequence[Trace], rounds: Ints, focus: Focus, units: str
+) -> list[Sketch]:
+    """One picture for each run, all on one scale.
+
+    The followed feature is drawn, and those with the largest weights in the comparator. `rescaled`
+    holds the same runs in other units, to be drawn as rings, or is empty.
+    """
+    stream = reports[0].trace.stream
+    sizes = unit_sizes(stream, units)
+    u = focus.of_class(reports[0].comparator[None])[0] * sizes
+    by_size = [int(i) for i in np.argsort(-np.abs(u), kind="stable") if i != focus.feature]
+    shown = [focus.feature, *by_size][:_MOST_LINES]
+    colors = dict(zip(sorted(shown[: len(HUES)]), HUES, strict=False))
+    names = {i: shortened(stream.feature_names[i], 18) for i in colors}
+
+    paths = [_path(report.trace, rounds, focus) for report in reports]
+    at = np.unique(np.linspace(1, stream.T, _RINGS).round())
+    rings = [
+        focus.of_class(trace.inspect(at, ["w"])["w"]) * unit_sizes(trace.stream, units)
+        for trace in rescaled
+    ]
+    rings = [W[:, list(colors)] for W in rings]
+    y = _scale([(path.weights * sizes)[:, shown] for path in paths], [u[shown], *rings], units)
+    ticks = rounds_axis(stream.T).ticks
+    x = Scale(0.5, stream.T + 0.5, "round", ticks=list(ticks.items()) if ticks else None)
+
+    sketches = []
+    for n, (report, path) in enumerate(zip(reports, paths, strict=True)):
+        marks = _comparator(u, colors, names)
+        for i in reversed(shown):
+            kept = peaks(path.weights[:, i])
+            line = Curve(
+                x=path.rounds[kept, i].astype(float),
+                y=path.weights[kept, i] * sizes[i],
+                color=colors.get(i, FAINT),
+                width=1 if i not in colors else 4 if i == focus.feature else 3,
+                name=names.get(i, ""),
+                until="at",
+            )
+            marks.append(line)
+        if rings:
+            across = np.repeat(at, len(colors))
+            marks.append(
+                Points(x=across, y=rings[n].ravel(), color=INK, hollow=True, name="rescaled run")
+            )
+        title = f"{named(report)}'s weights{focus.for_class(stream)}"
+        title += f" ({len(shown)} of {stream.d:,})" * (len(shown) < stream.d)
+        title += f". Dotted: {report.comparator_name}"
+        sketches.append(Sketch(title=title, x=x, y=y, marks=marks))
+    return sketches
+
+
+def _path(trace: Trace, rounds: Ints, focus: Focus) -> WeightPeaks:
+    """Every weight of the followed class. Only a long run must be played again for it."""
+    if len(rounds) < trace.stream.T:
+        return remembered(trace, ("peaks", focus.label), lambda: weight_peaks(trace, focus.label))
+    W = state_of(trace, rounds, focus)["weights"]
+    return WeightPeaks(np.broadcast_to(rounds[:, None], W.shape), W)
+
+
+def _comparator(u: Floats, colors: dict[int, str], names: dict[int, str]) -> list[Mark]:
+    """The line at 0, and a dotted line at each named feature's weight in u."""
+    marks: list[Mark] = [Segments(x=-np.inf, y=0, x2=np.inf, y2=0, color=MUTED, width=1)]
+    for i, color in colors.items():
+        marks.append(
+            Segments(x=1, y=u[i], x2=np.inf, y2=u[i], color=color, dash=DOTTED, term="u hindsight")
+        )
+        if len(colors) <= _MOST_LABELLED_TWICE:
+            text = [f"u for {names[i]}"]
+            marks.append(
+                Labels(x=1, y=u[i], text=text, color=color, anchor="start", dx=6,
+                       dy=14 if u[i] >= 0 else -14, spread=True)
+            )  # fmt: skip
+    return marks
+
+
+def _scale(paths: Sequence[Floats], others: Sequence[Floats], units: str) -> Scale:
+    label = "weight" if units == "raw" else "weight × its feature's typical size"
+    final = [np.nan_to_num(W[-1]) for W in paths]
+    span = np.array(padded(0, *paths, *others, share=0.1))
+    if not np.abs(span).max() / _DWARFED > np.abs(final).max() > 0:
+        return Scale(span[0], span[1], label)
+    bend = signed_log_bend([*final, span])
+    return SignedLogScale(2 * span[0], 2 * span[1], f"{label} (log scale)", signed_log=bend)
