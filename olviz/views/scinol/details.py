@@ -97,13 +97,11 @@ def _numbers(stream: Stream, focus: Focus) -> Text:
     if stream.task != "regression":
         rows["right so far"] = "right:%"
     cells = [[words, f"«a{column}»", f"«b{column}»"] for words, column in rows.items()]
-    growth = r"\operatorname{sgn}(«atheta:5») (e^{|«atheta:5»|/2} - 1)"
-    first = rf"w = \frac{{«abudget:5» \times {growth}}}{{2 \times «ar:5»}}"
-    second = (
-        r"w = \frac{\operatorname{clip}(«btheta:5», -1, 1) \times «bbudget:5»}{2 \times «br:5»}"
-    )
+    growth = r"\operatorname{sgn}(«atheta») (e^{|«atheta»|/2} - 1)"
+    first = rf"w = \frac{{«abudget» \times {growth}}}{{2 \times «ar»}}"
+    second = r"w = \frac{\operatorname{clip}(«btheta», -1, 1) \times «bbudget»}{2 \times «br»}"
     formulas = m.aside("ScInOL₁'s weight, and ScInOL₂'s")
-    formulas += equation(first, r"\approx «aw»") + equation(second, r"\approx «bw»")
+    formulas += equation(first, "= «aw»") + equation(second, "= «bw»")
     unseen = m.paragraph("This feature has been 0 so far, so its weight is 0.")
     return Text(
         m.table(["", "ScInOL₁", "ScInOL₂"], cells) + m.when("aM", formulas) + m.when("!aM", unseen),

@@ -89,7 +89,7 @@ def test_the_formulas_on_screen_give_the_weights_on_screen(at):
     assert (f["aw"], f["bw"]) == pytest.approx((first, second))
     written = f.text.replace(" ", "")
     assert "/2)−1)" in written
-    assert f"clip({number(f['btheta'], 5)},−1,1)×{number(f['bbudget'], 5)}" in written
+    assert f"clip({number(f['btheta'])},−1,1)×{number(f['bbudget'])}" in written
 
 
 def test_the_code_on_show_is_the_rule_as_printed():
@@ -211,7 +211,7 @@ def test_thinned_weights_keep_their_peaks(name, learner):
 
 @pytest.mark.parametrize("page", ["nnpa", "scinol"])
 def test_a_long_stream_s_scene_is_small_and_holds_the_wanted_round(page):
-    shown = show(f"/{page}?rounds=100000&features=20&frame=54321")
+    shown = show(f"/{page}?rounds=100000&features=20&frame=54321&panels=all")
     assert len(encode(shown.scene).encode()) <= 3e6
     column = "regret" if page == "nnpa" else "aregret"
     assert Frame(shown.scene, 54_321)[column] == shown.runs[0].regret[54_320]
