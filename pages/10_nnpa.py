@@ -1,7 +1,14 @@
 """What does NN-PA do, round by round?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.nnpa.view import NNPAView
+from olviz.kit.source import StreamSettings
+from olviz.learners.nnpa import NNPA
+from olviz.views.nnpa.rounds import Rounds
+
+rounds = Rounds(
+    stream=StreamSettings(rounds=200, features=8, noise=0.3, seed=0),
+    learner=NNPA(variant="I", C=0.2, epsilon=0.1),
+)
 
 page = Page(
     menu="Round by round",
@@ -13,6 +20,8 @@ page = Page(
     ),
     explained_in="nnpa",
     tabs=[
-        Tab("The three cases", NNPAView(), panels="cases,weights,update", knobs="C,epsilon"),
+        Tab("The three cases", rounds, knobs="C,epsilon"),
+        Tab("The search", rounds, "search", panels="ratios,f", knobs="C"),
+        Tab("The rule", rounds, "rule", panels="update,weights", knobs="C"),
     ],
 )

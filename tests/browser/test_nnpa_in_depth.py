@@ -1,4 +1,4 @@
-"""/projection and /completion under the pointer."""
+"""/nnpa and /projection under the pointer and the keys."""
 
 from playwright.sync_api import expect
 
@@ -15,7 +15,7 @@ def test_sliding_and_dragging_in_weight_space(visit):
     visitor.page.mouse.move(middle[0], middle[1] + 110, steps=3)  # below the axis
     visitor.page.mouse.up()
     visitor.wait_for_setting("w", "3,0")
-    assert (visitor.slot("before"), visitor.slot("y:4")) == (3, y)
+    assert (visitor.slot("before:@move_digits"), visitor.slot("y:4")) == (3, y)
     assert visitor.barriers() == []
 
 
@@ -24,19 +24,29 @@ def test_clicking_pivots_writes_them_into_the_link(visit):
     visitor.click("pivot 5")
     visitor.wait_for_setting("pivots", "5")
     assert "Pivot 1 of" in visitor.headline.inner_text()
-    visitor.press("ArrowRight")
+    visitor.click("Next")
+    visitor.wait_for_setting("step", "2")
     visitor.click("pivot 1")
     visitor.wait_for_setting("pivots", "5,1")
     assert visitor.address["step"] == "2"
-    assert visit("", visitor.page.url).slot("k") == 1
+    assert "weight 1 " in visit("", visitor.page.url).headline.inner_text()
     assert visitor.clipped() == []
 
 
+def test_the_left_arrow_leads_out_of_the_search_from_its_last_step(visit):
+    visitor = visit("/nnpa?frame=9&step=5")
+    for step in (4, 3, 2, 1, 0):
+        visitor.press("ArrowLeft")
+        expect(visitor.player).to_have_attribute("data-step", str(step))
+    expect(visitor.player).to_have_attribute("data-frame", "9")
+    expect(visitor.player.locator("[data-panel=regret]")).to_be_visible()
+
+
 def test_a_round_goes_to_the_blackboard(visit):
-    visitor = visit("/nnpa?frame=10")
+    visitor = visit("/nnpa?frame=10&tab=rule")
     theta = visitor.slot("theta")
-    visitor.click("Take this update to the blackboard")
-    assert visitor.wait_for_setting("round", "10").slot("theta") == theta
+    visitor.click("To the blackboard")
+    assert visitor.wait_for_setting("round", "10").tab("The numbers").slot("theta") == theta
 
 
 def test_an_uploaded_list_is_completed_and_an_entry_followed(visit):

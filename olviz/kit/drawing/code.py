@@ -1,4 +1,4 @@
-"""The code that ran, taken from its source, to stand beside the pseudocode."""
+"""A rule's Python source, to stand beside its pseudocode."""
 
 import inspect
 import re
@@ -13,7 +13,7 @@ _NUMBER = re.compile(r"  # (\d+)\b")
 
 
 def source_code(functions: Sequence[Callable[..., Any]], lit: Sequence[str] = ()) -> str:
-    """A line that ends in "# n" is line n of the pseudocode, and is lit under `lit[n − 1]`."""
+    """Markup. A line with the comment "# n" is the pseudocode's line n, lit under `lit[n − 1]`."""
     lines = []
     for line in "\n".join(map(_source, functions)).splitlines():
         number = _NUMBER.search(line)
@@ -24,4 +24,4 @@ def source_code(functions: Sequence[Callable[..., Any]], lit: Sequence[str] = ()
 
 @cache
 def _source(function: Callable[..., Any]) -> str:
-    return textwrap.dedent(inspect.getsource(getattr(function, "py_func", function)))
+    return textwrap.dedent(inspect.getsource(function))

@@ -3,14 +3,16 @@
 from typing import Any
 
 from olviz.experiments.search import IN_G, IN_L
-from olviz.kit.drawing.style import GREEN, RED
+from olviz.kit.drawing.style import RED, THETA
+from olviz.kit.update.breakpoints import MOST_NUMBERED
+from olviz.kit.update.weights import WEIGHT
 from olviz.learners.nnpa import NNPA
 from olviz.player.markup import paragraph, tint, when
 from olviz.player.scene import Text
 from olviz.player.typeset import equation, num, prose, pseudocode
 
 _G, _L, _U = f"«place={IN_G}:set»", f"«place={IN_L}:set»", f"«place={IN_G}|{IN_L}:set»"
-_ACCEPTED, _REJECTED = tint("Accepted", GREEN), tint("Rejected", RED)
+_ACCEPTED, _REJECTED = tint("accepted", WEIGHT), tint("rejected", RED)
 
 _TITLES = {"pivot": "Random pivots (Algorithm 3)", "sort": "Sort, then scan (Lemma 5)"}
 SOFTNESS = {"plain": "", "I": "", "II": " + 1/2C"}
@@ -79,52 +81,54 @@ def softness(learner: NNPA) -> str:
 def _numbers(learner: NNPA) -> str:
     done = when("last", paragraph("The search is over: <b>θ = «theta»</b>."))
     if learner.solver == "bisection":
-        bracket = paragraph("The root lies between low and high, which the graph shades.")
-        return bracket + equation(r"\theta = \frac{«low:6» + «high:6»}{2}", "= «trial:6»") + done
-    sets = paragraph(prose(f"$U$ = {_U}<br>$G$ = {_G}<br>$L$ = {_L}"))
+        bracket = paragraph("The root lies between low and high.")
+        midpoint = equation(r"\theta = \frac{«low:6» + «high:6»}{2}", "= «trial:6»")
+        there = "There f is «f_mid»."
+        if learner.variant == "II":
+            there = "There f is «f_tested», and f − θ/2C is «f_mid»."
+        return bracket + midpoint + paragraph(there) + done
+    sets = paragraph(prose(f"$U$ = {_U}, $G$ = {_G} and $L$ = {_L}."))
     excess = "«s:@trial_digits» + «delta_s:@trial_digits» - «z:@trial_digits»"
     trial = rf"\frac{{{excess}}}{{«sigma» + «delta_sigma»{softness(learner)}}}"
-    whose = "the pivot's" if learner.solver == "pivot" else "its"
     ratio, theta = "«tested:@test_digits»", "«trial:@test_digits»"
     return (
         sets
         + paragraph("So far s = «s» and σ = «sigma». The level to reach is z = y + ε = «z».")
         + equation(rf"\text{{trial }} \theta = {trial}", "= «trial»")
-        + when("accepted", paragraph(f"{_ACCEPTED}: {whose} ratio {ratio} is above {theta}."))
-        + when("!accepted", paragraph(f"{_REJECTED}: {whose} ratio {ratio} is not above {theta}."))
+        + when("accepted", paragraph(f"The ratio {ratio} is above {theta}: {_ACCEPTED}."))
+        + when("!accepted", paragraph(f"The ratio {ratio} is not above {theta}: {_REJECTED}."))
         + done
     )
 
 
-def step_sentence(solver: str) -> str:
-    """The headline inside a step."""
+def search_sentence(solver: str) -> str:
+    """What a whole search found."""
+    step = {"pivot": "pivot", "sort": "test"}.get(solver, "halving")
+    found = when("steps=1", f"1 {step} finds") + when("!steps=1", f"«steps» {step}s find")
+    clipped = when("!clipped", "no weight") + when("clipped=1", "1 weight")
+    clipped += when("clipped&!clipped=1", "«clipped:int» weights")
+    return f"{found} the step {tint('θ = «theta»', THETA)}, which takes {clipped} to 0."
+
+
+def step_sentence(solver: str, d: int) -> str:
+    """The headline inside a step of a search among d features."""
     if solver == "bisection":
-        # The column "trial_height" is θ/2C for variant II, and otherwise 0.
-        softened = when("trial_height", ", and f − θ/2C is «f_mid»")
-        return (
-            "Halving «step» of «steps»: at the midpoint θ = «trial:6», f is "
-            + when("trial_height", "«f_tested»")
-            + when("!trial_height", "«f_mid»")
-            + f"{softened}. "
-            + when("accepted&!last", "That step is too long, so the root lies to its left.")
-            + when("!accepted&!last", "That step is too short, so the root lies to its right.")
-            + when("last&met", "That is close enough to 0")
-            + when("last&!met", "No float is left between the ends")
-            + when("last&!capped", ", and the answer is θ = «theta:6».")
-            + when("last&capped", ", but past C, so the answer is θ = C = «theta:6».")
+        halving = "Halving «step» of «steps»: θ = «trial:6» is "
+        return halving + (
+            when("accepted&!last", "too long a step, so the root lies below it.")
+            + when("!accepted&!last", "too short a step, so the root lies above it.")
+            + when("last&met&!capped", "close enough, and is the answer.")
+            + when("last&!met&!capped", "the last float to try. The answer is «theta:6».")
+            + when("last&capped", "past C, so the answer is C = «theta:6».")
         )
-    whole_G = f"so all of G = {_G}, with ratios at least as large, survive too."
-    onward = when("!last", "so the scan goes on to the next largest ratio.")
-    kept = (
-        whole_G if solver == "pivot" else onward + when("last", "and no feature is left to test.")
-    )
+    G, L = (f"G = {_G}", f"L = {_L}") if d <= MOST_NUMBERED else ("G", "L")
+    if solver == "pivot":
+        step, with_it = "Pivot", f", with all of {G}"
+    else:
+        step, with_it = "Test", when("!last", ", so the scan goes on")
+    untried = when(f"place={IN_L}", f", and so does all of {L}")
     return (
-        f"{'Pivot' if solver == 'pivot' else 'Test'} «step» of «steps» is feature «k». "
-        + when("accepted", f"{_ACCEPTED}: its weight survives a step of θ = «trial», {kept}")
-        + when(
-            "!accepted",
-            f"{_REJECTED}: a step of θ = «trial» leaves its weight at 0"
-            + when(f"place={IN_L}", f", so all of L = {_L} go to 0 too, untried")
-            + ".",
-        )
+        f"{step} «step» of «steps» is "
+        + when("accepted", f"{_ACCEPTED}: weight «k:int» survives{with_it}.")
+        + when("!accepted", f"{_REJECTED}: weight «k:int» goes to 0{untried}.")
     )

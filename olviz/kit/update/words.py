@@ -1,72 +1,56 @@
 """One round of NN-PA in words, with its numbers filled in."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 
-from olviz.kit.drawing.style import CASE_STYLES, CASES
-from olviz.kit.update.search_words import SOFTNESS, root_of, softness
-from olviz.learners.nnpa import NNPA
-from olviz.player.markup import (
-    aside,
-    counted,
-    number,
-    outcome,
-    paragraph,
-    tint,
-    when,
+from olviz.kit.drawing.style import CASES, SET_G, SET_L, THETA
+from olviz.kit.glossary import COMMON, PASSIVE_AGGRESSIVE
+from olviz.kit.update.number_line import CASE_COLORS
+from olviz.kit.update.search_words import (
+    SOFTNESS,
+    root_of,
+    search_sentence,
+    softness,
+    step_sentence,
 )
+from olviz.learners.nnpa import NNPA
+from olviz.player.markup import aside, outcome, paragraph, tint, when
 from olviz.player.typeset import equation, num, prose, pseudocode
 
-PASSIVE, TOO_LOW, TOO_HIGH = (
-    tint(name.capitalize(), style.color) for name, style in zip(CASES, CASE_STYLES, strict=True)
+_PASSIVE, _TOO_LOW, _TOO_HIGH = (
+    tint(name.capitalize(), color) for name, color in zip(CASES, CASE_COLORS, strict=True)
 )
+GLOSSARY = {**COMMON, **PASSIVE_AGGRESSIVE} | {
+    symbol: replace(PASSIVE_AGGRESSIVE[symbol], color=color)
+    for symbol, color in {"θ": THETA, "G": SET_G, "L": SET_L, "C": ""}.items()
+}
+"""The symbols, each in the colour that it has in these pictures."""
 
 
-def round_sentence(learner: NNPA) -> str:
-    exact = learner.solver != "approximate"
-    found = {"pivot": "pivot", "sort": "test", "bisection": "halving"}.get(learner.solver, "")
-    how = (
-        when("skipped", "Even a step of C is not too far, so Lemma 3 skips the search: θ = C")
-        + when("steps", f"A search of «steps» {found}{when('!steps=1', 's')} finds θ = «theta»")
-        + when(
-            "!steps&!skipped", f"{'The' if exact else 'With no search, the'} step is θ = «theta»"
-        )
-    )
-    clipped = when("clipped", f", which clips «clipped» weight{when('!clipped=1', 's')} to 0")
-    moves = " The prediction moves to «after»."
+def headline(learner: NNPA, d: int, *, of_search: bool) -> str:
+    """The headline of an update of d weights, and of each step of its search.
+
+    With `of_search`, an update that needed a search is told by what the search found.
+    """
+    told = _round_sentence()
+    if of_search:
+        told = when("!steps", told) + when("steps", search_sentence(learner.solver))
+    return when("!step", told) + when("step", step_sentence(learner.solver, d))
+
+
+def _round_sentence() -> str:
+    """An update's case, and what that does to the weights and to ŷ."""
+    moves = "ŷ goes from «before:@move_digits» to «after:@move_digits»."
+    clipped = when("clipped", ", «clipped:int» of them to 0")
+    capped = when("at_cap", " as far as C allows")
     return (
         when(
             "case=0",
-            f"{PASSIVE}: the prediction «before» is within ε = {number(learner.epsilon, 6)} of the "
-            "target «y». There is no loss, and the weights stay as they are.",
+            f"{_PASSIVE}: ŷ = «before» is within ε of the target «y», so the weights stay.",
         )
-        + when(
-            "case=1",
-            f"{TOO_LOW}: it predicted «before» for a target of «y». "
-            + when(
-                "!blank",
-                f"The weights take a step of κ = «kappa» along x, so none can fall.{moves}",
-            )
-            + when("blank", "But x is all zeros, so no weights could do better, and none moves."),
-        )
-        + when(
-            "case=2",
-            f"{TOO_HIGH}: it predicted «before» for a target of «y». {how}{clipped}.{moves}",
-        )
+        + when("case=1&!blank", f"{_TOO_LOW}: the weights grow{capped}, and {moves}")
+        + when("case=1&blank", f"{_TOO_LOW}, but x is all zeros, so no change of weights can help.")
+        + when("case=2", f"{_TOO_HIGH}: the weights shrink{capped}{clipped}, and {moves}")
         + when("case=3", "The run has diverged: its numbers no longer fit in a float.")
-    )
-
-
-def whole_run(measures: Mapping[str, float], T: int) -> str:
-    """The numbers that /tuning's heat maps give for this run."""
-    passive, low, high, zeros = (
-        f"{number(100 * measures[name])}%" for name in ("passive", "low", "high", "zeros")
-    )
-    return aside(
-        outcome(
-            f"Over {counted(T, 'round')}: mean loss <b>{number(measures['loss'])}</b>, mean error "
-            f"<b>{number(measures['error'])}</b>; {passive} passive, {low} too low, {high} too "
-            f"high; {zeros} of the weights end at 0."
-        )
     )
 
 
@@ -75,6 +59,7 @@ ROUND_LIT = ("", "", "case=0", "case=1", "case=2", "skipped", "case=2&!skipped",
 
 
 def round_code(learner: NNPA) -> str:
+    """The pseudocode, with the lines of this round lit."""
     lit, lines = list(ROUND_LIT), list(learner.pseudocode)
     if learner.solver == "approximate":
         lines[6] = r"    else $\theta$ in closed form, as if none clipped"
@@ -104,6 +89,7 @@ def problem(learner: NNPA) -> str:
 
 
 def round_numbers(learner: NNPA) -> str:
+    """The formulas of this round's case, with its numbers."""
     error = "|«before:@loss_digits» - «y:@loss_digits»|"
     loss = equation(rf"\ell = \max({error} - {num(learner.epsilon, 6)}, 0)", "= «loss»")
     too_low = _closed_form(learner, "kappa") + equation(r"w \gets w + «kappa» \, x")

@@ -1,1 +1,1 @@
-"""The page /nnpa. `view.py` has its settings."""
+"""The page /nnpa. `rounds.py` has its settings and its stage."""

@@ -1,1 +1,1 @@
-"""The page /projection. `view.py` has its settings."""
+"""The page /projection. `update.py` has its settings."""

@@ -1,40 +1,34 @@
-"""Below the stage: why the answer is the solution, and what each solver pays for it."""
-
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+"""Why an update is the solution: its KKT conditions, and what other solvers and rules give."""
 
 import numpy as np
 
-from olviz.kit.drawing.style import BLUE, GOLD, GREEN, INDIGO, RED, Style
+from olviz.kit.drawing.style import GREEN, RED
 from olviz.learners.nnpa import NNPA
 from olviz.learners.solvers import SOLVERS
-from olviz.player.marks import Curve, Labels, Mark, Points
 from olviz.player.markup import aside, number, outcome, paragraph, table, tint, when
-from olviz.player.scene import Columns, Panel, Row, Scale, Sketch, Text
+from olviz.player.scene import Columns, Text
 from olviz.player.typeset import tex
-from olviz.views.projection.cost import DIMENSIONS, TRIALS, Cost
 from olviz.views.projection.kkt import TOLERANCE, Certificate
-from olviz.views.projection.updates import Updates
-
-SOLVER_STYLES = {
-    "pivot": Style(INDIGO, "solid", "square"),
-    "sort": Style(BLUE, "14px,3px,3px,3px", "triangle-up"),
-    "bisection": Style(GOLD, "3px,3px", "diamond"),
-    "approximate": Style(RED, "2px,6px", "x"),
-}
+from olviz.views.projection.updates import Updates, solve
 
 
-def evidence_columns(certificate: Certificate, by_solver: Mapping[str, Updates]) -> Columns:
-    conditions, solved = certificate.conditions, by_solver.values()
+def kkt_columns(certificate: Certificate) -> Columns:
+    conditions = certificate.conditions
     return {
         "mu": certificate.mu,
         "xi": certificate.xi,
         "optimal": certificate.optimal,
         "residual": np.column_stack([condition.residual for condition in conditions]),
         "holds": np.column_stack([condition.holds for condition in conditions]),
-        "theta_by_solver": np.column_stack([updates.record["theta"] for updates in solved]),
-        "steps_by_solver": np.column_stack([updates.search.count for updates in solved]),
+    }
+
+
+def solver_columns(updates: Updates) -> Columns:
+    """The same updates by each solver."""
+    solved = [solve(updates.problem.with_solver(solver), updates.y) for solver in SOLVERS]
+    return {
+        "theta_by_solver": np.column_stack([each.record["theta"] for each in solved]),
+        "steps_by_solver": np.column_stack([each.search.count for each in solved]),
     }
 
 
@@ -99,40 +93,11 @@ def coordinates_panel(d: int) -> Text:
     return Text(f'<div class="ol-wide">{html}</div>', title="Feature by feature", name="numbers")
 
 
-def cost_panels(costs: Sequence[Cost]) -> list[Panel]:
-    first, last = DIMENSIONS[0], DIMENSIONS[-1]
-    growth = "; ".join(
-        f"{solver} goes from {number(counts[0], 2)} to {number(counts[-1], 2)}"
-        for solver, counts in costs[0].per_coordinate.items()
-    )
-    words = paragraph(
-        "Operations are divided by the dimension m, so that O(m) is a level line and O(m log m) a "
-        f"rising one. From m = {first} to {last:,}, {growth}. With {costs[-1].zeros:.0%} of the "
-        f"weights at 0, pivot ends at {number(costs[-1].per_coordinate['pivot'][-1], 2)}: a "
-        "rejected pivot takes all its ties with it."
-    ) + aside(
-        "An operation is one coordinate visited, or one comparison in the sort. Each point is the "
-        f"mean of {min(TRIALS.values())} to {max(TRIALS.values())} random problems with z = w·x/2."
-    )
-    top = 1.15 * max(counts.max() for cost in costs for counts in cost.per_coordinate.values())
-    sketches = [_cost_sketch(cost, top) for cost in costs]
-    first_sketch = replace(sketches[0], name="cost")
-    return [Text(words, "What does a search cost?"), Row([first_sketch, sketches[1]], height=300)]
-
-
-def _cost_sketch(cost: Cost, top: float) -> Sketch:
-    marks: list[Mark] = []
-    for solver, counts in cost.per_coordinate.items():
-        style = SOLVER_STYLES[solver]
-        look: dict[str, Any] = {"x": DIMENSIONS, "y": counts, "color": style.color}
-        marks += [
-            Curve(**look, dash=style.dash),
-            Points(**look, symbol=style.symbol, size=9),
-            Labels(x=DIMENSIONS[-1], y=counts[-1], text=solver, dy=14, color=style.color),
-        ]
-    return Sketch(
-        title=f"{cost.zeros:.0%} of the weights at 0" if cost.zeros else "What a search costs",
-        x=Scale(DIMENSIONS[0] / 1.4, DIMENSIONS[-1] * 1.4, "number of weights m", log=True),
-        y=Scale(0, top, "work per weight"),
-        marks=marks,
-    )
+def rules_panel() -> Text:
+    rules = {"exact": "exact", "approximate": "approximate", "pa": "PA, any sign"}
+    rows = [
+        [name, f"«{rule}_after»", f"«{rule}_moved»", f"«{rule}_negative»"]
+        for rule, name in rules.items()
+    ]
+    compared = table(["update", "predicts", "moves w by", "negative weights"], rows)
+    return Text(outcome(compared), "Three ways to update", name="rules")

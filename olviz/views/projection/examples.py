@@ -19,16 +19,25 @@ def _example(label: str, w: str, x: str, y: str, **more: str) -> Example:
 
 
 EXAMPLES = {
-    "passive": _example("Passive", "2,1", "1,1.5", "3.4", epsilon="0.5"),
-    "low": _example("Too low", "2,0.5", "1,1.5", "4.2", epsilon="0.25"),
-    "high": _example("Too high", "3,2.5", "1,1.5", "3", epsilon="0.25"),
-    "clipped": _example("Clipped", "3,1", "1,1.5", "1", epsilon="0.25"),
+    "passive": _example("passive", "2,1", "1,1.5", "3.4", epsilon="0.5"),
+    "low": _example("too low", "2,0.5", "1,1.5", "4.2", epsilon="0.25"),
+    "high": _example("too high", "3,2.5", "1,1.5", "3", epsilon="0.25"),
+    "clipped": _example("clipped", "3,1", "1,1.5", "1", epsilon="0.25"),
     "capped": _example("Lemma 3", "3,1", "1,1.5", "1", epsilon="0.25", variant="I", C="1.2"),
-    "simplex": _example("Simplex", "0.5,0.9,0.1,0.7,0.3,0.2", "1,1,1,1,1,1", "1"),
-    "ties": _example("Ties", "0,4,1,0,2,3,0,2", "1,2,1,2,2,1,1,1", "4", pivots="1,3"),
-    "zero": _example("Zero target", "3,1", "1,1.5", "0"),
-    "misprint": _example("The misprint", "3,1", "1,1", "1", pivots="1,2"),
+    "simplex": _example("simplex", "0.5,0.9,0.1,0.7,0.3,0.2", "1,1,1,1,1,1", "1"),
+    "ties": _example("ties", "0,4,1,0,2,3,0,2", "1,2,1,2,2,1,1,1", "4", pivots="1,3"),
+    "zero": _example("zero target", "3,1", "1,1.5", "0"),
+    "misprint": _example("the misprint", "3,1", "1,1", "1", pivots="1,2"),
 }
+
+
+def example_after(settings: Changes) -> str:
+    """The key of the example that follows the one with these settings, or else of the first."""
+    keys = list(EXAMPLES)
+    on_show = [
+        n for n, key in enumerate(keys) if EXAMPLES[key].settings.items() <= settings.items()
+    ]
+    return keys[(on_show[0] + 1) % len(keys) if on_show else 0]
 
 
 def random_example(d: int, seed: int) -> Changes:

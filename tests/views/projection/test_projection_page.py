@@ -1,5 +1,7 @@
 """/projection: its numbers against the definitions, and what its controls do."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,17 +10,19 @@ from hypothesis import strategies as st
 import olviz
 from olviz.kit.context import Context, Unsuitable
 from olviz.kit.view import Event
-from olviz.views.projection.cost import DIMENSIONS, cost
+from olviz.views.projection.cost import DIMENSIONS, costs
 from olviz.views.projection.examples import EXAMPLES
-from olviz.views.projection.view import ProjectionView
+from olviz.views.projection.update import Update
+from tests.views.arithmetic import found
 from tests.views.scenes import Frame, check_scene, show, view_of
+from tests.visit.walker import Walker
 
 MISPRINT = "/projection?w=3,1&x=1,1&y=1&epsilon=0&variant=plain&pivots=1,2"
 SIX = "/projection?w=5,4,3,2,1,0&x=1,1,1,1,1,1&y=3.5&epsilon=0&variant=plain"
 
 
 def scene_of(view):
-    return view.show(Context()).scene
+    return view.compute(Context()).scene
 
 
 def act(view, **event):
@@ -26,7 +30,7 @@ def act(view, **event):
 
 
 def example(name):
-    return Frame(scene_of(act(ProjectionView(), name="example", value=name).view))
+    return Frame(scene_of(act(Update(), name="example", value=name).view))
 
 
 def test_the_default_shows_three_different_landings():
@@ -67,7 +71,7 @@ def test_each_example_shows_what_its_name_says():
     assert example("ties")["steps"] < len(set(example("ties")["ratios"])) + 1
     assert example("misprint")["misprinted"]
     for name in EXAMPLES:
-        shown = act(ProjectionView(), name="example", value=name).view.show(Context())
+        shown = act(Update(), name="example", value=name).view.compute(Context())
         check_scene(shown.scene)
         assert not shown.notices
 
@@ -86,7 +90,7 @@ entries = st.sampled_from([0, 0, 1e-9, 1e-3, 0.5, 1, 1, 2, 3, 1e4, 1e9])
 def test_every_frame_meets_the_kkt_conditions(pairs, y, variant, solver, epsilon, pivots):
     w, x = zip(*pairs, strict=True)
     learner = olviz.NNPA(variant=variant, C=0.7, epsilon=epsilon, solver=solver)
-    scene = scene_of(ProjectionView(w=w, x=x, y=y, learner=learner, pivots=pivots))
+    scene = Update(w=w, x=x, y=y, learner=learner, pivots=pivots).compute(Context()).scene
     check_scene(scene)
     assert Frame(scene)["y"] == y
     assert (scene.data["optimal"] != scene.data["infeasible"]).all()
@@ -101,23 +105,58 @@ def test_the_approximate_update_fails_them_exactly_when_it_is_not_the_solution(v
     assert not same.all()
 
 
+def test_the_examples_follow_each_other_and_come_round_again():
+    walker, seen = Walker("/projection"), []
+    for _ in range(len(EXAMPLES) + 1):
+        seen += re.findall(r'data-action="example" value="(\w+)"', walker.reply.scene.buttons)
+        walker.press("example", seen[-1])
+    assert seen == [*EXAMPLES, "passive"]
+
+
 def test_clicked_pivots_go_into_the_link_in_order():
-    view = view_of(SIX)
+    walker = Walker(SIX)
     for step, index in enumerate([4, 0, 2], 1):
-        go = act(view, name="pivot", index=index, step=step)
-        view = view_of(go.view.link)
-        assert Frame(scene_of(view), go.frame, go.step)["k"] == index + 1
-    assert "pivots=5,1,3" in view.link
-    assert act(view, name="pivot", index=1, step=2).view.pivots == (5, 2)
+        walker.press("pivot", index=index)
+        assert Frame(walker.reply.scene, walker.place["frame"], step)["k"] == index + 1
+        assert walker.press("step", "next").place["step"] == step + 1
+    assert "pivots=5,1,3" in walker.link
+    assert walker.press("step", "back").place["step"] == 3
+    assert act(walker.view, name="pivot", index=1, step=2).view.pivots == (5, 2)
     with pytest.raises(olviz.InputError, match="not in U"):
-        act(view, name="pivot", index=5, step=2)
+        act(walker.view, name="pivot", index=5, step=2)
 
 
-def test_pivots_that_do_not_suit_a_target_give_way_to_random_ones():
+def test_pivots_that_do_not_suit_a_target_give_way_and_are_mentioned_only_there():
     shown = show(SIX + "&pivots=5,6")
-    assert shown.notices == ["Pivot number 2, feature 6, is not used at y = 3.5: it is not in U."]
+    assert list(shown.notices) == []
+    assert "At this y, your pivot 6 is not used." in Frame(shown.scene).text
     data = shown.scene.data
+    for y in (12, 20):  # pivot 5 is accepted, and so 6 is in U; no search
+        assert "not used" not in Frame(shown.scene, data["y"].tolist().index(y) + 1).text
     np.testing.assert_allclose(data["w_after"].sum(axis=1), data["y"], atol=1e-12)
+
+
+def test_only_two_weights_are_there_to_drag_and_more_show_their_numbers():
+    assert "Drag" in Frame(show("/projection").scene).text
+    scene = show(SIX).scene
+    assert "drag" not in Frame(scene).text.lower()
+    bars = next(panel for panel in scene.stage.panels if "ratios" in panel.name)
+    assert (bars.when, {getattr(m, "text", 0) == "«w»" for m in bars.marks}) == ("", {True, False})
+    assert "w = (5, 4, 3, 2, 1, 0)" in Frame(show(f"{SIX}&tab=numbers").scene).text
+
+
+def test_the_size_of_a_random_problem_stays_as_it_was_typed():
+    walker = Walker("/projection?tab=search")
+    for size in ("12", "2"):
+        walker.press("random", fields={"size": size})
+        assert f'name="size" value="{size}"' in walker.reply.scene.buttons
+
+
+def test_the_target_is_a_knob_whose_place_outlasts_a_change_of_tab():
+    walker = Walker("/projection?frame=61")
+    for label in ("The search", "The numbers", "The update"):
+        scene = walker.click(label).reply.scene
+        assert (scene.frames.knob, Frame(scene, walker.place["frame"])["y"]) == (True, 3)
 
 
 def test_a_drag_keeps_the_target_that_was_slid_to():
@@ -129,7 +168,7 @@ def test_a_drag_keeps_the_target_that_was_slid_to():
 
 
 def test_w_and_x_keep_one_length():
-    assert ProjectionView().changed({"w": "1 2 3"}).x == (1, 1.5, 1)
+    assert Update().changed({"w": "1 2 3"}).x == (1, 1.5, 1)
     with pytest.raises(Unsuitable) as refusal:
         show("/projection?w=1,2,3")
     check_scene(scene_of(view_of("/projection?w=1,2,3").changed(refusal.value.choices[0][1])))
@@ -152,50 +191,50 @@ def test_fifty_random_dimensions(solver):
         "w=1e-150,0&x=1e-150,0&y=1e-300&epsilon=0",
         "w=1e70,1e-70,1&x=1e-70,1e70,1&y=1&solver=bisection&variant=plain",
         "w=0,0&x=0,0&y=0&epsilon=0",
-        "w=1,1&x=1e-150,0&y=1e300&variant=plain",
-        "w=1e-200,1",
-        "w=&x=",
     ],
 )
-def test_extreme_problems_are_shown_or_explained(query):
-    try:
-        scene = show(f"/projection?{query}").scene
-    except olviz.InputError as error:
-        message = str(error)
-        assert len(message) > 20
-    else:
-        check_scene(scene)
+def test_extreme_problems_are_shown(query):
+    check_scene(show(f"/projection?panels=all&{query}").scene)
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("w=1,1&x=1e-150,0&y=1e300&variant=plain", "outside the floating-point range"),
+        ("w=1e-200,1", "Entry 1 of w is 1e-200"),
+        ("w=&x=", "w must be a flat list of at least one number"),
+    ],
+)
+def test_impossible_problems_are_explained(query, message):
+    with pytest.raises(olviz.InputError, match=message):
+        show(f"/projection?{query}")
 
 
 def test_a_round_of_nnpa_arrives_with_its_own_search():
-    view = view_of("/nnpa")
-    there = scene_of(view)
+    view, there = view_of("/nnpa"), show("/nnpa").scene
     for t in np.flatnonzero(there.steps.counts > 2)[:5] + 1:
-        go = view.act(Event(name="blackboard", frame=int(t)), Context())
-        here = scene_of(view_of(go.view.link))
-        assert Frame(here, go.frame)["w_after"] == pytest.approx(Frame(there, t)["w_after"])
+        here = show(view.act(Event(name="blackboard", frame=int(t)), Context())).scene
+        assert Frame(here)["w_after"] == pytest.approx(Frame(there, t)["w_after"])
         for step in range(1, Frame(there, t).steps + 1):
-            assert Frame(here, go.frame, step)["k"] == Frame(there, t, step)["k"]
+            assert Frame(here, step=step)["k"] == Frame(there, t, step)["k"]
     with pytest.raises(olviz.InputError, match="blackboard holds 64"):
         view_of("/nnpa?features=70").act(Event(name="blackboard"), Context())
 
 
-def test_every_trial_theta_is_on_the_axis_of_the_ratios():
-    scene = show("/nnpa").scene
-    steps, tops = scene.steps.data, np.repeat(scene.data["bars_high"], scene.steps.counts)
-    assert (steps["trial"] < 0).any()
-    assert ((steps["bars_low"] <= steps["trial_level"]) & (steps["trial_level"] < tops)).all()
-    assert (np.nanmax(scene.data["bars"], axis=1) < scene.data["bars_high"]).all()
-
-
 def test_the_cost_chart_shows_linear_and_log_linear_work():
-    dense, sparse = cost(0.0).per_coordinate, cost(0.9).per_coordinate
+    dense, sparse = (counted.per_coordinate for counted in costs())
     assert max(dense["pivot"].max(), sparse["pivot"].max()) < 5
     assert np.diff(dense["sort"]) == pytest.approx(np.diff(np.log2(DIMENSIONS)), abs=0.15)
+    assert (sparse["pivot"] < dense["pivot"]).all()
+    said = found(
+        "With # weights, pivots take # operations per weight, and sorting takes #.",
+        Frame(show("/projection?tab=cost").scene).headline,
+    )
+    assert said == pytest.approx([10_000, dense["pivot"][-1], dense["sort"][-1]], rel=0.04)
 
 
 def test_a_zero_target_is_told_without_a_false_sign_or_a_rounding_error():
-    text = Frame(show("/projection?w=3,1&x=1,1.5&y=0&epsilon=0&C=9").scene).text
+    text = Frame(show("/projection?panels=all&w=3,1&x=1,1.5&y=0&epsilon=0&C=9").scene).text
     assert "f(9) = 0with every weight on x at 0" in text
     assert "e−16" not in text
 

@@ -1,8 +1,7 @@
-"""/projection: one NN-PA update, for the blackboard."""
+"""One NN-PA update of any weights by any example, for the blackboard."""
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -10,35 +9,29 @@ import numpy as np
 from olviz.arrays import Floats
 from olviz.errors import InputError
 from olviz.experiments.search import IN_L, checked_vector
-from olviz.kit import glossary
 from olviz.kit.context import Changes, Context, Unsuitable
 from olviz.kit.fields import group
 from olviz.kit.glossary import Glossary
 from olviz.kit.link import texts
 from olviz.kit.update.blackboard import MOST_DIMENSIONS
+from olviz.kit.update.words import GLOSSARY
 from olviz.kit.view import Event, Go, Shown, View
 from olviz.learners.nnpa import NNPA
 from olviz.parameters import Integer, Numbers, Spec, Words, parameter, read_number, spell_number
 from olviz.player.forms import box, form, submit
-from olviz.player.markup import button, toolbar
-from olviz.views.projection.cost import Cost, cost
-from olviz.views.projection.examples import EXAMPLES, random_example
+from olviz.player.markup import button, toolbar, when
+from olviz.views.projection.examples import EXAMPLES, example_after, random_example
+from olviz.views.projection.pictures import update_scene
 from olviz.views.projection.plane import round_up
-from olviz.views.projection.scene import projection_scene
 from olviz.views.projection.updates import Problem, solve
 
 _DIMENSIONS = Integer(label="of size", low=1, high=MOST_DIMENSIONS)
 _MOST_TARGETS = 150
 
 
-@cache
-def costs() -> list[Cost]:
-    return [cost(zeros=0.0), cost(zeros=0.9)]
-
-
 @dataclass(frozen=True, kw_only=True)
 class _Target(Spec[float]):
-    """It is typed, since the player's own slider is the one that moves it."""
+    """The target y. In Settings it is typed, since the player's own slider moves it."""
 
     column: str = "y"
 
@@ -63,21 +56,26 @@ def _vector(label: str, help: str) -> Numbers:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProjectionView(View):
+class Update(View):
+    """Where one update takes w, and how θ is found. Its frames are the values of the target y.
+
+    The tabs for the search and the numbers pick other panels of this scene, and so keep y.
+    """
+
     w: tuple[float, ...] = parameter(
         (3.0, 1.0), _vector("weights w", "With commas between them. Two give weight space.")
     )
     x: tuple[float, ...] = parameter((1.0, 1.5), _vector("example x", "One for each weight."))
     y: float = parameter(
         1.0,
-        _Target(label="target y", help="The slider above the picture moves it.", main=True),
+        _Target(label="target y", help="The slider under the picture moves it.", main=True),
     )
     learner: NNPA = group(NNPA(variant="I", C=2.0, epsilon=0.25))
     pivots: tuple[float, ...] = parameter(
         (),
         Numbers(
             label="first pivots",
-            help="Features' numbers, in order. Clicking bars in the search fills this in.",
+            help="Features' numbers, in order. Clicking rows in the search fills this in.",
             low=1,
             high=MOST_DIMENSIONS,
             most=MOST_DIMENSIONS,
@@ -92,20 +90,13 @@ class ProjectionView(View):
 
     @property
     def glossary(self) -> Glossary:
-        return glossary.COMMON | glossary.PASSIVE_AGGRESSIVE
+        return GLOSSARY
 
     def compute(self, context: Context) -> Shown:
         problem, (targets, start) = self.problem(), self.targets()
-        sweep = solve(problem, targets)
-        notices, used = [self.origin] if self.origin else [], sweep.chosen[start - 1]
-        if self.learner.solver == "pivot" and used < len(self.pivots):
-            ended = used == sweep.search.count[start - 1]
-            notices.append(
-                f"Pivot number {used + 1}, feature {self.pivots[used]:g}, is not used at "
-                f"y = {self.y:g}: " + ("no search is left by then." if ended else "it is not in U.")
-            )
-        found = (context.computed("costs") or costs()) if context.asks_for("cost") else []
-        return Shown(projection_scene(sweep, start, context.frame, self._buttons(), found), notices)
+        scene = update_scene(solve(problem, targets), start, self.pivots, context)
+        notices = [self.origin] if self.origin else []
+        return Shown(replace(scene, buttons=self._buttons(context)), notices)
 
     def problem(self) -> Problem:
         w, x = checked_vector(self.w, "w"), checked_vector(self.x, "x")
@@ -132,16 +123,14 @@ class ProjectionView(View):
         targets[start] = self.y
         return targets, start + 1
 
-    def at(self, frame: int) -> Self:
+    def _with_target(self, frame: int) -> Self:
+        """The view whose y is the one that the slider has been moved to."""
         targets = self.targets()[0]
         return replace(self, y=targets[min(frame, len(targets)) - 1]) if frame else self
 
-    @property
-    def frame(self) -> int:
-        return self.targets()[1]
-
-    def at_start(self, step: int = 0) -> Go:
-        return Go(self, self.frame, step)
+    def _go(self, step: int = 0) -> Go:
+        """To this view, with the slider at its y."""
+        return Go(self, self.targets()[1], step)
 
     def changed(self, changes: Changes) -> Self:
         """Pivots belong to one w and x. When one of those changes its length, the other follows."""
@@ -157,38 +146,42 @@ class ProjectionView(View):
         return view
 
     def act(self, event: Event, context: Context) -> Go | str:
-        here = self.at(event.frame)
+        here = self._with_target(event.frame)
         if event.name in ("w", "x"):
             size = max(*self.w, *self.x, event.x, event.y, 1e-100)
             snap = round_up(size / 100)
             point = (f"{round(max(value, 0) / snap) * snap:.4g}" for value in (event.x, event.y))
-            return here.changed({event.name: ",".join(point)}).at_start()
+            return here.changed({event.name: ",".join(point)})._go()
         if event.name == "pivot":
             return here._with_pivot(event.index, max(event.step, 1))
+        if event.name == "step":
+            return here._go(max(event.step + (-1 if event.value == "back" else 1), 0))
         if event.name == "example" and event.value in EXAMPLES:
-            return self.changed(EXAMPLES[event.value].settings).at_start()
+            return self.changed(EXAMPLES[event.value].settings)._go()
         if event.name == "random":
-            d, seed = _DIMENSIONS.typed(event.fields.get("size", "")), (self.seed + 1) % 10**9
-            return self.changed(random_example(d, seed)).at_start()
-        return here.changed(event.changes).at_start(
-            event.step if event.name == "set" else min(event.step, 1)
-        )
+            d = _DIMENSIONS.typed(event.fields.get("size", str(len(self.w))))
+            return self.changed(random_example(d, (self.seed + 1) % 10**9))._go()
+        step = event.step if event.name == "set" else min(event.step, 1)
+        return here.changed(event.changes)._go(step)
 
     def _with_pivot(self, k: int, step: int) -> Go:
         """Keep the pivots before this step, whether they were chosen or drawn, and then take k."""
         search = solve(self.problem(), np.array([self.y])).search
         if step > len(search.k) or k >= len(self.x) or search.membership[step - 1, k] > IN_L:
-            raise InputError(f"Feature {k + 1} is not in U at this step. Click a shaded bar.")
+            raise InputError(f"Feature {k + 1} is not in U at this step. Click a shaded row.")
         pivots = tuple(float(j + 1) for j in (*search.k[: step - 1], k))
-        return replace(self, pivots=pivots).at_start(step)
+        return replace(self, pivots=pivots)._go(step)
 
-    def _buttons(self) -> str:
-        now, d = texts(self).items(), len(self.w) if len(self.w) > 2 else 12
-        buttons = [
-            button(example.label, "example", key, pressed=example.settings.items() <= now)
-            for key, example in EXAMPLES.items()
-        ]
-        return toolbar(*buttons, form("random", submit("Random"), box("of size", "size", str(d))))
+    def _buttons(self, context: Context) -> str:
+        """Other problems or, in the search, the way through it: a knob has no buttons for that."""
+        key = example_after(texts(self))
+        another = button(f"Example: {EXAMPLES[key].label}", "example", key)
+        if context.asks_for("breakpoints"):
+            another += form("random", submit("Random"), box("of size", "size", str(len(self.w))))
+        steps = button("Back", "step", "back") + when("!last", button("Next", "step", "next"))
+        if self.pivots and self.learner.solver == "pivot":
+            steps += button("Forget my pivots", "pivots")
+        return when("!step", toolbar(another)) + when("step", toolbar(steps))
 
 
 def _fitted(values: tuple[float, ...], length: int) -> str:

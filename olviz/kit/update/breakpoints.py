@@ -1,0 +1,200 @@
+"""The search for θ as bars. A weight's breakpoint is the step w_j/x_j that takes it to 0.
+
+Each feature has a row. In a step of the search, the rows move into groups: the survivors, the sets
+G and L, and those that go to 0. Lengths are in units of the longest bar that is drawn.
+"""
+
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from olviz.arrays import Bools, Floats, Ints
+from olviz.experiments.search import ABSENT, DROPPED, IN_G, IN_L, KEPT, Searches
+from olviz.kit.drawing.style import (
+    DOTTED,
+    FAINT,
+    MUTED,
+    PIVOT,
+    SET_G,
+    SET_L,
+    SET_U,
+    THETA,
+    WASH,
+)
+from olviz.kit.update.number_line import CASE_COLORS
+from olviz.kit.update.weights import WEIGHT
+from olviz.learners.nnpa import TOO_HIGH
+from olviz.player.marks import Boxes, Labels, Mark, Points, Segments
+from olviz.player.markup import when
+from olviz.player.scene import Columns, Scale, Sketch
+
+MOST_NUMBERED = 12
+"""Up to so many rows have room for their numbers."""
+_MOST_MOVING = 64
+"""More rows than this stand sorted, and do not move: their places in each step take much room."""
+_PITCH = 6
+"""The distance between rows. Heights are whole numbers, which take the least room in a scene."""
+_SETS = {"kept": [KEPT], "G": [IN_G], "L": [IN_L], "U": [IN_G, IN_L], "dropped": [DROPPED]}
+_FROM_THE_TOP = np.argsort([KEPT, IN_G, IN_L, DROPPED, ABSENT])
+"""For each place that an index can have, the position of its group."""
+_RED = CASE_COLORS[TOO_HIGH]
+
+
+def longest_bar(search: Searches, theta: Floats) -> Floats:
+    """The largest ratio, unless it would dwarf the others and θ. Bisection starts from it."""
+    ratios = np.sort(np.nan_to_num(search.ratios, posinf=inf), axis=1)
+    longest = ratios[:, -1]
+    if search.solver != "bisection":
+        middle = ratios[np.arange(len(ratios)), -1 - (ratios > 0).sum(axis=1) // 2]
+        longest = np.minimum(longest, np.fmax(2.5 * middle, 2 * theta))
+    return np.where((longest > 0) & (longest < inf), longest, 1.0)
+
+
+def breakpoint_columns(
+    search: Searches, longest: Floats, theta: Floats, too_high: Bools, W_after: Floats
+) -> tuple[Columns, Columns]:
+    """The columns for each update, and those for each step of its search."""
+    ratios, d = search.ratios, search.ratios.shape[1]
+    ends = [np.isnan(ratios) | ~too_high[:, None], W_after > 0]
+    by_ratio = np.argsort(-ratios, axis=1, kind="stable").argsort(axis=1)
+    ranks = by_ratio if d > _MOST_MOVING else np.broadcast_to(np.arange(d), ratios.shape)
+    rows = _PITCH * ranks + 3 * _gap(d) // 2
+    columns = {
+        "ratios": ratios,
+        "bars": np.minimum(ratios / longest[:, None], 1),
+        "cut_short": ratios > longest[:, None],
+        "place": np.select(ends, [ABSENT, KEPT], DROPPED),
+        "undecided": ~np.isnan(ratios) & (search.count > 0)[:, None],
+        "theta_place": np.where(too_high, np.minimum(theta / longest, 1.2), np.nan),
+        **_row_columns(rows),
+    }
+
+    update, place = np.repeat(np.arange(len(ratios)), search.count), search.membership
+    steps: dict[str, Any] = {
+        "place": place,
+        "undecided": place <= IN_L,
+        "is_pivot": np.arange(d) == search.k[:, None],
+        "trial_place": np.maximum(search.theta / longest[update], 0),
+        "trial_negative": search.theta < 0,
+    }
+    rows = rows[update]
+    if d <= _MOST_MOVING:
+        group = _FROM_THE_TOP[place]
+        within = (by_ratio if search.solver == "sort" else ranks)[update]
+        order = np.argsort(group * d + within, axis=1).argsort(axis=1)
+        rows = _PITCH * order + _gap(d) * np.minimum(group, 3)
+        steps |= _row_columns(rows)
+    for name, places in _SETS.items():
+        members = np.where(np.isin(place, places), rows, np.nan)
+        top, bottom = np.fmin.reduce(members, axis=1) - 2, np.fmax.reduce(members, axis=1) + 2
+        steps |= {f"{name}_top": top, f"{name}_row": (top + bottom) / 2, f"{name}_bottom": bottom}
+    return columns, steps
+
+
+def _gap(d: int) -> int:
+    """The room between two groups."""
+    return max(2, d // 4)
+
+
+def _row_columns(rows: Ints) -> Columns:
+    return {"row": rows, "row_top": rows - 2, "row_bottom": rows + 2}
+
+
+def breakpoints(d: int, solver: str, *, action: str = "", note: str = "", **panel: Any) -> Sketch:
+    """The picture. With an `action`, the rows of U can be clicked. `note` follows the title."""
+    last = _PITCH * (d - 1) + 3 * _gap(d)
+    top, bottom = -4 - 0.03 * last, last + 4
+    bar: dict[str, Any] = {"x": 0, "y": "row_top", "x2": "bars", "y2": "row_bottom"}
+    marks: list[Mark] = [
+        Boxes(**bar, color=FAINT, opacity=0.5),
+        Boxes(**bar, color=SET_G, when=f"place={IN_G}", term="G U"),
+        Boxes(**bar, color=SET_L, opacity=0.55, when=f"place={IN_L}", term="L U"),
+        Boxes(**bar, color=WEIGHT, opacity=0.8, when=f"place={KEPT}", outcome=True),
+        Boxes(**bar, color=_RED, opacity=0.45, when=f"place={DROPPED}", outcome=True),
+        Segments(x=0, y=top, x2=0, y2=bottom, color=MUTED, width=1),
+        *_theta_marks(top, bottom),
+        *_set_marks(solver),
+    ]
+    if solver != "bisection":
+        marks += [
+            Boxes(**bar, color=PIVOT, hollow=True, when="is_pivot", term="k"),
+            Segments(x="bars", y="U_top", x2="bars", y2=bottom, color=PIVOT, dash=DOTTED,
+                     when="is_pivot", term="k"),
+            Labels(x="bars", y=bottom, text="pivot k = «k»", dy=-11, color=PIVOT, when="is_pivot"),
+        ]  # fmt: skip
+    if action:  # the whole row can be clicked, since a ratio of 0 has no bar
+        marks.insert(0, Boxes(**(bar | {"x2": 1.25}), color=WASH, action=action, when="undecided"))
+    numbered = d <= MOST_NUMBERED
+    if numbered:
+        marks += _number_marks(d, top)
+    else:
+        marks.append(Points(x="bars", y="row", symbol="diamond", size=7, when="cut_short",
+                            name="longer than shown"))  # fmt: skip
+    x = Scale(-0.95 if numbered else -0.02, 1.7, ticks=())
+    y = Scale(bottom + 0.08 * bottom, top - 0.08 * bottom, ticks=())
+    return Sketch(title=_title(solver) + note, x=x, y=y, marks=marks, **panel)
+
+
+def _title(solver: str) -> str:
+    in_a_step = {
+        "pivot": "The pivot splits U into G (not shorter) and L (shorter)",
+        "sort": "The scan tests the breakpoints from the longest down",
+    }.get(solver, "Bisection tests the middle of the range in which θ lies")
+    return when("!step", "Breakpoints: a step of wⱼ/xⱼ takes weight j to 0") + when(
+        "step", in_a_step
+    )
+
+
+def _theta_marks(top: float, bottom: float) -> list[Mark]:
+    """The update's θ or, in a step, the trial θ. A negative trial stands at 0."""
+    answer: dict[str, Any] = {"x": "theta_place", "y": top, "when": "!step", "outcome": True}
+    trial: dict[str, Any] = {"x": "trial_place", "y": top, "color": THETA, "term": "θ"}
+    words: dict[str, Any] = {"anchor": "start", "dy": 12}
+    return [
+        Segments(**answer, x2="theta_place", y2=bottom, color=THETA, width=4, term="θ"),
+        Labels(**answer, **words, text="θ = «theta»", color=THETA, term="θ"),
+        Segments(**trial, x2="trial_place", y2=bottom, width=4, when="!trial_negative"),
+        Labels(**trial, **words, text="trial θ = «trial»", when="!trial_negative"),
+        Labels(**trial, **words, text="← trial θ = «trial»", when="trial_negative"),
+        Labels(x=0, y=top, **words, text="ŷ is not too high: no search", color=MUTED,
+               when="case=0|1", outcome=True),
+    ]  # fmt: skip
+
+
+def _set_marks(solver: str) -> list[Mark]:
+    """A bracket and a name beside each group. Only the pivot search has the sets G and L."""
+    named = [("kept", "survive", WEIGHT, 1.3), ("dropped", "go to 0", _RED, 1.3)]
+    if solver == "pivot":
+        named += [("G", "G", SET_G, 1.3), ("L", "L", SET_L, 1.3), ("U", "U", SET_U, 1.52)]
+    else:
+        named.append(("U", "not sure", SET_U, 1.3))
+    marks: list[Mark] = []
+    for name, text, color, x in named:
+        look: dict[str, Any] = {"x": x, "color": color, "term": name}
+        marks += [
+            Segments(**look, y=f"{name}_top", x2=x, y2=f"{name}_bottom", width=4),
+            Labels(**look, y=f"{name}_row", text=text, anchor="start", dx=8,
+                   scale=1.5 if text == name else 1),
+        ]  # fmt: skip
+    return marks
+
+
+def _number_marks(d: int, top: float) -> list[Mark]:
+    """A table of j, w and x to the left of the bars, and of the new w to their right."""
+    cell: dict[str, Any] = {"y": "row", "anchor": "end"}
+    head: dict[str, Any] = {"y": top, "dy": 12, "anchor": "end", "color": MUTED}
+    after: dict[str, Any] = {"x": 1.68, "when": "!step", "outcome": True}
+    ratio: dict[str, Any] = {"x": "bars", "y": "row", "anchor": "start", "dx": 6, "color": MUTED}
+    return [
+        Labels(x=-0.83, **head, text="j"),
+        Labels(x=-0.44, **head, text="w"),
+        Labels(x=-0.06, **head, text="x"),
+        Labels(**after, **head, text="new w"),
+        Labels(x=-0.83, **cell, text=[str(j + 1) for j in range(d)], color=MUTED),
+        Labels(x=-0.44, **cell, text="«w»", term="w"),
+        Labels(x=-0.06, **cell, text="«x»", term="x"),
+        Labels(**after, **cell, text="«w_after»", color=WEIGHT),
+        Labels(**ratio, text="«ratios»", when="!cut_short"),
+        Labels(**ratio, text="…«ratios»", when="cut_short"),
+    ]

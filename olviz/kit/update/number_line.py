@@ -1,0 +1,119 @@
+"""Lemma 1 as a number line: three regions around the target, each with its name and its rule.
+
+The target is always in the middle, so that the regions stay still while the prediction moves.
+Places on the line run from −1 to 1.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from olviz.arrays import Floats
+from olviz.kit.drawing.style import CASE_STYLES, CASES, INK, MUTED, TUBE
+from olviz.learners.nnpa import PASSIVE, TOO_HIGH, TOO_LOW
+from olviz.player.marks import Curve, Labels, Mark, Points, Segments
+from olviz.player.scene import Columns, Row, Scale, Sketch
+
+CASE_COLORS = (TUBE, CASE_STYLES[TOO_LOW].color, CASE_STYLES[TOO_HIGH].color)
+"""By case. The passive region is the tube, and so has its colour."""
+
+_BOTTOM, _LINE, _SHOULDER, _TOP = 0.16, 0.29, 0.42, 0.64
+"""Heights. A region has its true width up to the shoulder, and its heading's width at the top."""
+_FURTHEST = 0.78
+"""The place of the largest error, which leaves room for its label."""
+
+
+class _Region(NamedTuple):
+    case: int
+    rule: str
+    left: float
+    right: float
+    """The ends of its heading."""
+    term: str
+
+
+_REGIONS = (
+    _Region(TOO_LOW, "w ← w + κx", -1, -0.22, "κ"),
+    _Region(PASSIVE, "keep w", -0.22, 0.22, "ε tube z"),
+    _Region(TOO_HIGH, "w ← max(w − θx, 0)", 0.22, 1, "θ"),
+)
+
+
+@np.errstate(all="ignore")
+def number_line_columns(y: Floats, epsilon: float, before: Floats, after: Floats) -> Columns:
+    """Places on the line. Its scale is the same in all updates but the furthest from the tube."""
+    errors = np.abs(before - y)
+    finite = errors[np.isfinite(errors)]
+    usual = max(float(np.quantile(finite, 0.9)) if finite.size else 0.0, 2.5 * epsilon)
+    reach = np.fmax(errors, usual)
+    scale = np.where(reach > 0, reach, 1.0)
+    was, now, edge = (_FURTHEST * (length / scale) for length in (before - y, after - y, epsilon))
+    columns = {"before_place": was, "after_place": now, "short_move": np.abs(now - was) < 0.42}
+    end = np.ones(len(y))
+    for region, (left, right) in zip(
+        _REGIONS, ((-end, -edge), (-edge, edge), (edge, end)), strict=True
+    ):
+        corners = [region.left * end, region.right * end, right, right, left, left]
+        columns[f"region_{region.case}"] = np.column_stack(corners)
+    return columns
+
+
+def number_line(**panel: Any) -> Row:
+    """The picture, in a row of its own so that it keeps its height when a link picks it."""
+    marks = [mark for region in _REGIONS for mark in _region(region)]
+    marks += [
+        Segments(x=-1, y=_LINE, x2=1, y2=_LINE, color=MUTED, width=1.5),
+        Segments(x=0, y=_BOTTOM, x2=0, y2=_SHOULDER, color=TUBE, width=3, term="y"),
+        Labels(x=0, y=_TOP, text="target y = «y»", dy=-15, color=TUBE, term="y"),
+        *_prediction(),
+    ]
+    title = "Lemma 1: is the prediction ŷ below, inside or above the tube y ± ε?"
+    x, y = Scale(-1, 1, ticks=()), Scale(0, 1, ticks=())
+    return Row([Sketch(title=title, x=x, y=y, marks=marks)], name="cases", wide=True, **panel)
+
+
+def _region(region: _Region) -> list[Mark]:
+    """A region and its heading. In its own case it is darker, and its heading is underlined."""
+    color, middle = CASE_COLORS[region.case], (region.left + region.right) / 2
+    heights = [_TOP, _TOP, _SHOULDER, _BOTTOM, _BOTTOM, _SHOULDER]
+    area: dict[str, Any] = {"x": f"region_{region.case}", "y": heights, "filled": True}
+    name: dict[str, Any] = {"x": middle, "y": _TOP, "text": CASES[region.case].capitalize()}
+    lit: dict[str, Any] = {"color": color, "when": f"case={region.case}", "outcome": True}
+    return [
+        Curve(**area, color=color, opacity=0.16 if region.case == PASSIVE else 0.07,
+              term=region.term),
+        Curve(**area, **lit, opacity=0.2),
+        Segments(x=region.left, y=_TOP, x2=region.right, y2=_TOP, width=6, **lit),
+        Labels(**name, dy=46, scale=1.4, color=MUTED),
+        Labels(**name, dy=46, scale=1.4, **lit),
+        Labels(x=middle, y=_TOP, text=region.rule, dy=19, color=MUTED),
+        Labels(x=middle, y=_TOP, text=region.rule, dy=19, **lit),
+    ]  # fmt: skip
+
+
+def _prediction() -> list[Mark]:
+    """A ring where the prediction was, and a dot that travels from it to where it ends."""
+    start = ("before_place", _LINE)
+    below: dict[str, Any] = {"y": _BOTTOM, "dy": -14, "moves_from": ("before_place", _BOTTOM)}
+    was: dict[str, Any] = {"x": "before_place", "text": "ŷ = «before:@move_digits»", **below}
+    now: dict[str, Any] = {"x": "after_place", "text": "now «after:@move_digits»", **below}
+    marks: list[Mark] = [Labels(**was, when=f"case={PASSIVE}")]
+    for case, behind, ahead, dx in ((TOO_LOW, "end", "start", 5), (TOO_HIGH, "start", "end", -5)):
+        moved: dict[str, Any] = {"color": CASE_COLORS[case], "outcome": True}
+        # After a short move the two labels point away from each other.
+        far, near = f"case={case}&!short_move", f"case={case}&short_move"
+        back: dict[str, Any] = {"anchor": behind, "dx": -dx, "spread": True}
+        on: dict[str, Any] = {"anchor": ahead, "dx": dx, "spread": True}
+        marks += [
+            Segments(x="before_place", y=_LINE, x2="after_place", y2=_LINE, arrow=True, width=5,
+                     when=f"case={case}", moves_from=(*start, *start), **moved),
+            Labels(**was, when=far),
+            Labels(**now, when=far, **moved),
+            Labels(**was, when=near, **back),
+            Labels(**now, when=near, **on, **moved),
+        ]  # fmt: skip
+    return [
+        *marks,
+        Points(x="before_place", y=_LINE, size=22, hollow=True, term="ŷ", moves_from=start),
+        Points(x="after_place", y=_LINE, size=14, color=INK, outcome=True, moves_from=start),
+    ]
