@@ -23,7 +23,7 @@ from olviz.kit.update.weights import plane_columns, weight_bars, weight_plane
 from olviz.kit.update.words import GLOSSARY, headline
 from olviz.kit.view import Event, Go, Shown, StreamView
 from olviz.learners.nnpa import NNPA, PASSIVE, TOO_HIGH, TOO_LOW
-from olviz.player.markup import aside, button, escape, toolbar
+from olviz.player.markup import aside, button, escape, outcome, toolbar
 from olviz.player.scene import Column, Frames, Omitted, Panel, Row, Scene, Steps, Text
 from olviz.theory.regret import Report
 from olviz.views.nnpa.rule import rule_panels
@@ -123,9 +123,9 @@ def _regret(report: Report | None) -> Panel:
         return Omitted(name="regret")
     has_bound = report.theorem and report.bound is not None
     title = "Regret under Theorem 1's bound" if has_bound else "Regret"
-    against = f"Regret is the loss so far, less that of {report.comparator_name}."
-    notes = (against, report.comparator_note, report.no_bound_reason)
-    note = Text(aside(escape(" ".join(filter(None, notes)))), size=0)
+    meaning = f"The loss so far, less that of {escape(report.comparator_name)}, is «regret»."
+    caveats = escape(f" {report.comparator_note} {report.no_bound_reason or ''}")
+    note = Text(aside(outcome(meaning) + caveats), size=0)
     return Column([regret_chart(title, report), note])
 
 

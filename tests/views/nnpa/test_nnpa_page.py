@@ -40,13 +40,12 @@ def test_it_opens_on_a_search_that_clips_with_regret_grown_under_its_bound():
 @pytest.mark.parametrize("query", ["", "epsilon=0", "stream=outliers&variant=plain"])
 def test_the_lit_region_holds_the_prediction_and_its_rule_gives_the_new_weights(query):
     scene = show(f"/nnpa?rounds=30&panels=cases&{query}").scene
-    labels = [m for p in panels(scene.stage) for m in getattr(p, "marks", ()) if type(m) is Labels]
+    line = next(panel for panel in panels(scene.stage) if hasattr(panel, "marks"))
+    labels = [mark for mark in line.marks if isinstance(mark, Labels)]
     always = {label.text for label in labels if not label.when}
     assert always > {"Too low", "Passive", "Too high"}
     for frame in (Frame(scene, at) for at in range(1, 31)):
-        name, rule = (
-            m.text for m in labels if m.scale * m.dy > 0 and m.when == f"case={frame['case']}"
-        )
+        name, rule = (m.text for m in labels if m.dy > 0 and m.when == f"case={frame['case']}")
         assert frame.headline.startswith(name)
         assert rule in always
         left, right = frame[f"region_{frame['case']}"][[4, 2]]
