@@ -19,6 +19,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from olviz.kit.page import page_at
 from tests.browser.measure import MEASURE, Measures
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
@@ -250,11 +251,12 @@ class Visitor:
         for kind in ("dragover", "drop"):
             self.page.dispatch_event(".ol-shell > main", kind, {"dataTransfer": files})
 
-    def go_to(self, *menu):
-        """Follow the navigation: a page, or a section and then its page."""
+    def go_to(self, address):
+        """Open a page from the menu."""
+        page = page_at(address)
         if (folded := self.menu.get_by_role("button", name="Menu")).count():
             folded.click()
-        for name in menu:
+        for name in filter(None, [page.section, page.menu]):
             self.menu.get_by_text(name, exact=True).locator("visible=true").last.click()
 
     def download(self, button):

@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from olviz.kit.page import page_at
 from tests.browser.driver import free_port, hosting, serving
 
 
@@ -37,7 +38,7 @@ def test_a_bad_value_falls_back_with_a_notice_that_keeps_it_as_text(visit):
 
 def test_a_slash_after_the_page_s_name_opens_and_exports_that_page(visit):
     visitor = visit("/regret/?rounds=30")
-    expect(visitor.page).to_have_title("Regret · olviz")
+    expect(visitor.page).to_have_title(f"{page_at('regret').menu} · olviz")
     assert visitor.address["rounds"] == "30"
     exported = visitor.download(visitor.drawers.get_by_text("to play offline")).decode()
     assert f"<title>{html.escape(visitor.page.locator('h1').inner_text())} · olviz" in exported

@@ -13,7 +13,9 @@ from tests.browser.driver import serving
 from tests.browser.walk import walk
 from tests.visit.walker import TINY
 
-QUICK = [page for page in all_pages() if page.address not in ("", "experiments", "completion")]
+QUICK = [
+    page.address for page in all_pages() if page.address not in ("", "experiments", "completion")
+]
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -21,8 +23,7 @@ def test_a_random_walk(visit, seed):
     visitor = visit("/nnpa", reduced_motion="reduce")
 
     def go_to(chance):
-        page = chance.choice(QUICK)
-        visitor.go_to(*filter(None, [page.section, page.menu]))
+        visitor.go_to(chance.choice(QUICK))
 
     walk(visitor, random.Random(seed), go_to, 22)
 
@@ -68,7 +69,7 @@ def test_an_action_writes_the_history_once_and_a_refusal_loses_nothing(visit):
     page.evaluate("writes.length = 0")
     visitor.type("aggressiveness C", 1)
     assert visitor.wait_for_setting("C", "1").address["C"] == "1"
-    visitor.go_to("Guarantees", "Regret")
+    visitor.go_to("regret")
     page.wait_for_url("**/regret?*")
     assert visitor.settle().address
     assert page.evaluate("writes") == ["pushState", "pushState"]

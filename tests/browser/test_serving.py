@@ -101,7 +101,7 @@ def test_two_replicas_behind_nginx_under_a_sub_path(visit, tmp_path):
         visitor.press("ArrowRight", "i")
         expect(visitor.headline).to_contain_text("Pivot")
         visitor.upload("mine.csv", b"a,b,y\n3,1,10\n1,1,1\n2,5,2.5\n")
-        visitor.wait_for_setting("stream", "upload").go_to("Data")
+        visitor.wait_for_setting("stream", "upload").go_to("data")
         expect(visitor.headline).to_contain_text("mine.csv: 3 rounds")
         assert b"2.5" in visitor.download(visitor.drawers.get_by_text("The stream"))
         moves = ",".join(["-1.2345678901234567e-05:-1.2345678901234567e-05"] * 500)

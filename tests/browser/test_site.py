@@ -73,7 +73,7 @@ def test_it_holds_a_lecturer_s_material_and_nothing_private(tab, site):
 def test_every_page_opens_from_the_menu_and_answers(tab):
     tab.follow("/")
     for page in all_pages():
-        tab.go_to(*filter(None, [page.section, page.menu]))
+        tab.go_to(page.address)
         tab.page.wait_for_url(re.compile(f"/{page.address}/?(\\?|$)"))
         assert tab.settle().alert.count() == 0, tab.alert.inner_text()
         assert tab.page.locator("h1:visible").inner_text() == page.question
@@ -142,11 +142,9 @@ def test_a_newer_action_cancels_a_long_run_and_a_longer_one_is_refused(tab):
 
 def test_a_random_walk(visit, site):
     visitor = visit("/nnpa/", site.url, reduced_motion="reduce").wait_for_python()
-    pages = [page_at(address) for address in ("nnpa", "descent", "betting", "adversary", "regret")]
 
     def go_to(chance):
-        page = chance.choice(pages)
-        visitor.go_to(*filter(None, [page.section, page.menu]))
+        visitor.go_to(chance.choice(["nnpa", "descent", "betting", "adversary", "regret"]))
 
     walk(visitor, random.Random(0), go_to, 22, uploads=False)
 

@@ -65,7 +65,7 @@ def test_an_upload_follows_its_visitor_and_reaches_no_other(visit):
     owner = visit("/data")
     owner.upload("mine.csv", BY_HAND)
     owner.wait_for_setting("stream", "upload")
-    owner.go_to("NN-PA", "Round by round")
+    owner.go_to("nnpa")
     expect(owner.headline).to_contain_text("for a target of 10")
     assert owner.settle().address["stream"] == "upload"
     expect(owner.drawers.locator("[data-key=stream] option:checked")).to_have_text("mine.csv")
