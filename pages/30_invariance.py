@@ -1,7 +1,15 @@
 """Do the features' units really not matter?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.invariance.view import InvarianceView
+from olviz.kit.source import StreamSettings
+from olviz.views.invariance import slider
+from olviz.views.invariance.factors import AnyFactors
+from olviz.views.invariance.standardise import Standardise
+from olviz.views.invariance.why import Why
+
+# A slider has a whole run at each of its 61 positions, so the streams are short.
+stream = StreamSettings(stream="binary", rounds=300, features=2, noise=1.0)
+for_nnpa = StreamSettings(stream="nonnegative", rounds=300, features=2, noise=0.1)
 
 page = Page(
     menu="Scale invariance",
@@ -13,51 +21,19 @@ page = Page(
     precomputed=True,
     tab_key="mode",
     tabs=[
-        Tab("Drag a unit", InvarianceView(mode="unit"), name="unit", panels="loss,model"),
-        Tab(
-            "Any factors",
-            InvarianceView(mode="factors"),
-            name="factors",
-            panels="differences,verdicts",
-        ),
-        Tab("Why it holds", InvarianceView(mode="why"), name="why", panels="laws,table"),
+        Tab("One unit", slider.OneUnit(stream=stream), "unit", knobs="feature"),
+        Tab("Any factors", AnyFactors(stream=stream), "factors", knobs="pick,factors"),
+        Tab("Why", Why(stream=stream), "why", option="Why the unit cancels"),
+        Tab("Why", Standardise(stream=stream), "standardise", option="Why not standardise?"),
+        Tab("Limits", slider.Shifted(stream=stream), "shift", option="A shift"),
+        Tab("Limits", slider.Rotated(stream=stream), "rotation", option="A rotation"),
         Tab(
             "Limits",
-            InvarianceView(mode="shift"),
-            name="shift",
-            panels="loss,model",
-            option="A shift",
+            slider.NewUnitMidstream(stream=stream),
+            "midstream",
+            option="A new unit halfway",
         ),
-        Tab(
-            "Limits",
-            InvarianceView(mode="rotation"),
-            name="rotation",
-            panels="loss,model",
-            option="A rotation",
-        ),
-        Tab(
-            "Limits",
-            InvarianceView(mode="midstream"),
-            name="midstream",
-            panels="loss,model",
-            option="A new unit mid-stream",
-        ),
-        Tab(
-            "Limits",
-            InvarianceView(mode="outlier"),
-            name="outlier",
-            panels="loss,model",
-            option="One giant value",
-        ),
-        Tab(
-            "Limits", InvarianceView(mode="nnpa"), name="nnpa", panels="loss,model", option="NN-PA"
-        ),
-        Tab(
-            "Limits",
-            InvarianceView(mode="standardise"),
-            name="standardise",
-            panels="loss,table",
-            option="Just standardise?",
-        ),
+        Tab("Limits", slider.OneGiantValue(stream=stream), "outlier", option="One giant value"),
+        Tab("Limits", slider.NNPAUnit(stream=for_nnpa), "nnpa", option="A unit for NN-PA"),
     ],
 )

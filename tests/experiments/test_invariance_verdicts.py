@@ -9,8 +9,9 @@ from sklearn.preprocessing import StandardScaler
 
 import olviz
 from olviz.experiments.verdicts import Cause, Verdict, compare, idle_loss, picked_factors
-from olviz.views.invariance.changes import RUNGS, Midstream, Outlier, Rescale, Rotate, Shift
-from olviz.views.invariance.ladders import power_law, standardised
+from olviz.views.invariance.changes import POSITIONS, Midstream, Outlier, Rescale, Rotate, Shift
+from olviz.views.invariance.standardise import standardised
+from olviz.views.invariance.why import power_law
 
 SCINOLS = [olviz.ScInOL1(), olviz.ScInOL2()]
 TASKS = ["binary", "signed", "multiclass"]
@@ -85,17 +86,17 @@ def test_the_idle_loss_is_ln_k():
 def test_undoing_a_change_keeps_the_last_rounds_prediction(kind):
     stream, change = olviz.generate("signed", rounds=50, features=3), kind(1)
     w = np.array([0.3, -2.0, 1.1])
-    assert np.array_equal(change.apply(stream, change.amounts[RUNGS // 2]).X, stream.X)
+    assert np.array_equal(change.apply(stream, change.amounts[POSITIONS // 2]).X, stream.X)
     for amount in change.amounts[::7]:
         v, offset = change.undo(w, stream, amount)
         assert v @ stream.X[-1] + offset == pytest.approx(w @ change.apply(stream, amount).X[-1])
 
 
-def test_every_ladder_of_factors_rises_through_1():
+def test_every_slider_of_factors_rises_through_1():
     for decades in range(1, 251):
         amounts = Rescale(0, decades).amounts
         assert (np.diff(amounts) > 0).all()
-        assert amounts[RUNGS // 2] == 1
+        assert amounts[POSITIONS // 2] == 1
 
 
 @pytest.mark.parametrize("learner", SCINOLS, ids=str)

@@ -1,1 +1,1 @@
-"""The page /invariance. `view.py` has its settings."""
+"""The pictures of /invariance: `slider.py`, `factors.py`, `why.py`, `standardise.py`."""

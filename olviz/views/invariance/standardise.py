@@ -1,100 +1,224 @@
 """The usual objection: why not just standardise the features first?"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from olviz.arrays import Floats, Ints
+from olviz.engine.learner import Learner
 from olviz.engine.trace import Trace
-from olviz.experiments.verdicts import Verdict, mean_loss
+from olviz.experiments.verdicts import Comparison, Verdict, compare, mean_loss
+from olviz.kit.context import Context
 from olviz.kit.drawing.charts import Axis, padded
+from olviz.kit.runs import LOSS, remembered
+from olviz.kit.source import StreamSettings
+from olviz.kit.view import Shown
+from olviz.parameters import Flag, Number, parameter
 from olviz.player import markup as m
 from olviz.player.scene import Frames, Row, Scene, Text
-from olviz.views.invariance import parts
-from olviz.views.invariance.ladders import Standardising
+from olviz.progress import Progress
+from olviz.streams.blocks import blocks, table
+from olviz.streams.stream import Stream
+from olviz.views.invariance import findings
+from olviz.views.invariance.changes import Rescale, with_features
+from olviz.views.invariance.loss_chart import learner_words, loss_chart
+from olviz.views.invariance.reruns import again, with_progress
+from olviz.views.invariance.settings import LEARNERS, LOG, USUAL_LEARNERS, OneFeatureView
 
 _OPENING = 10
+"""The picture opens on a sample of so many rounds."""
 _ARGUMENTS = m.paragraph(
     "<b>For:</b> it removes the units for any learner, once each feature has been seen."
 ) + m.paragraph(
-    "<b>Against:</b> the whole stream is not there when round 1 must be predicted, a rare feature "
-    "may be 0 throughout the first rounds, and a learning rate must still be chosen."
+    "<b>Against:</b> round 1 must be predicted before there is a sample, a rare feature may be 0 "
+    "throughout the sample, and a learning rate must still be chosen."
 )
 
 
-@np.errstate(all="ignore")
-def standardise_scene(
-    raw: Sequence[Trace], result: Standardising, done: str, centre: bool, log: bool, controls: str
-) -> Scene:
-    """`raw` are the runs with no standardising. `done` is markup that names the factor."""
-    rounds, T = result.rounds, raw[0].stream.T
-    places = np.log10(rounds)
-    ticks = {float(k): m.number(10.0**k) for k in range(7) if 3 * 10**k <= T}
-    axis = Axis(
-        "first rounds used to standardise",
-        range=padded(places, share=0.05),
-        ticks=ticks | {float(places[-1]): "all"},
+@dataclass(frozen=True)
+class _Outcome:
+    """One learner's run on the rescaled stream, standardised on one sample."""
+
+    sizes: Floats
+    """What each feature was divided by, or 0."""
+    loss: float
+    comparison: Comparison
+    """With its run on the original stream, standardised in the same way."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standardise(OneFeatureView):
+    """One feature is rescaled, and then all are standardised on more and more first rounds."""
+
+    learners: tuple[Learner, ...] = parameter(USUAL_LEARNERS, LEARNERS)
+    factor: float = parameter(
+        100.0,
+        Number(label="its factor", low=1e-250, high=1e250, usual=(1e-3, 1e3), log=True, main=True),
     )
-    rail = parts.Rail(rounds.astype(float), places, axis)
-    loss, columns = parts.loss_chart(raw, result.losses, rail, log)
-    errors = np.abs(result.sizes / result.sizes[-1] - 1)
-    verdicts = np.array([[c.verdict for c in found] for found in result.comparisons])
-    data: dict[str, NDArray[Any]] = {
-        **columns,
-        "unseen": ((result.sizes == 0) & (result.sizes[-1] > 0)).sum(axis=1),
-        "error": np.where(result.sizes > 0, errors, 0.0).max(axis=1),
-        "affected": (verdicts == Verdict.DIFFERENT).sum(axis=0),
-        "best": result.losses.argmin(axis=1),
-        "least": result.losses.min(axis=1),
-        "whole": rounds == T,
-    }
-    start = min(int(np.searchsorted(rounds, _OPENING)) + 1, len(rounds))
-    if (raw[0].stream.X[:_OPENING] == 0).any() and data["affected"].any():
-        start = int(np.flatnonzero(data["affected"])[-1]) + 1  # where a rare feature still tells
-    rows = []
-    for trace, found, whole in zip(raw, result.comparisons, result.losses[-1], strict=True):
-        key = trace.learner.key
-        data |= parts.verdict_columns(key, found)
-        rows.append(
+    centre: bool = parameter(
+        False,
+        Flag(
+            label="subtract the mean too",
+            help="A learner then needs an intercept to predict a target whose mean is not 0.",
+            main=True,
+        ),
+    )
+    loss: str = parameter("", LOSS)
+    log: bool = parameter(False, LOG)
+
+    restart_when = ("stream",)
+
+    def compute(self, context: Context) -> Shown:
+        notices: list[str] = []
+        stream = self.affordable(self.stream.load(context), self.learners, notices)
+        change = Rescale(self.feature_in(stream, notices))
+        rescaled = change.apply(stream, self.factor)
+        raw = self.original_runs(self.learners, [rescaled], self.loss, context, notices)
+        usual = np.outer(10 ** np.arange(7), [1, 2, 3, 4, 5, 7]).ravel()
+        samples = np.append(usual[usual < stream.T], stream.T)
+        outcomes = [self._outcomes(trace, stream, samples, context.progress) for trace in raw]
+
+        def edit(frame: int) -> str:
+            sizes = outcomes[0][frame - 1].sizes
+            mean = f"X -= X[:{samples[frame - 1]}].mean(axis=0)\n" if self.centre else ""
+            return f"{mean}X /= {np.where(sizes > 0, sizes, 1.0).tolist()}"
+
+        return Shown(self._scene(raw, change, samples, outcomes), notices, raw, edit=edit)
+
+    def _outcomes(
+        self, raw: Trace, original: Stream, samples: Ints, progress: Progress
+    ) -> list[_Outcome]:
+        def outcome(sample: float) -> _Outcome:
+            stream, sizes = standardised(raw.stream, int(sample), self.centre)
+            trace = again(raw, stream)
+            reference = again(raw, standardised(original, int(sample), self.centre)[0])
+            return _Outcome(sizes, mean_loss(trace), compare(reference, trace))
+
+        each = with_progress(samples, "Standardising on more and more rounds", progress)
+        key = (standardised, original.digest, self.centre)
+        return remembered(raw, key, lambda: list(map(outcome, each)))
+
+    @np.errstate(all="ignore")
+    def _scene(
+        self,
+        raw: Sequence[Trace],
+        change: Rescale,
+        samples: Ints,
+        outcomes: Sequence[Sequence[_Outcome]],
+    ) -> Scene:
+        stream, places = raw[0].stream, np.log10(samples)
+        ticks = {float(k): m.number(10.0**k) for k in range(7) if 2 * 10**k <= stream.T}
+        ticks[float(places[-1])] = "all"
+        x = Axis("first rounds used to standardise", range=padded(places), ticks=ticks)
+        losses = np.array([[outcome.loss for outcome in each] for each in outcomes]).T
+        title = "The loss after standardising on the first rounds"
+        loss, columns = loss_chart(title, raw, losses, x, places, self.log)
+
+        sizes = np.array([outcome.sizes for outcome in outcomes[0]])
+        verdicts = np.array([[o.comparison.verdict for o in each] for each in outcomes]).T
+        differs = verdicts == Verdict.DIFFERENT
+        data: dict[str, NDArray[Any]] = {
+            **columns,
+            "amount": samples,
+            "whole": samples == stream.T,
+            "unseen": ((sizes == 0) & (sizes[-1] > 0)).sum(axis=1),
+            "error": np.where(sizes > 0, np.abs(sizes / sizes[-1] - 1), 0.0).max(axis=1),
+            "affected": differs.sum(axis=1),
+            "best": losses.argmin(axis=1),
+            "least": losses.min(axis=1),
+        }
+        for trace, each in zip(raw, outcomes, strict=True):
+            data |= findings.comparison_columns(trace.learner.key, [o.comparison for o in each])
+
+        subject = m.escape(change.subject(stream))
+        conclusion, data["sentence"] = findings.by_frame(
             [
-                parts.named(trace),
-                m.number(mean_loss(trace)),
-                m.outcome(f"<b>«{key}_loss»</b>"),
-                m.number(whole),
-                parts.verdict_slot(key),
+                _conclusion(subject, size > 0, [raw[n] for n in np.flatnonzero(row)])
+                for size, row in zip(sizes[:, change.feature], differs, strict=True)
             ]
         )
-    header = ["", "raw", "first «amount:int»", "whole stream", "predictions, unit against unit"]
-    how = "centred and divided by its deviation" if centre else "divided by its root mean square"
-    estimate = m.paragraph(
-        f"Each feature is {how} in those rounds. That size is off the whole stream's by up to "
-        "<b>«error:%»</b>."
-        + m.when("unseen", " Features not seen yet, which keep their unit: <b>«unseen:int»</b>.")
-    )
-    kind = m.aside("The first rounds are played in the new units too, with no charge for waiting.")
-    basis = m.when("!whole", "<b>«amount:int»</b> of " + m.counted(T, "round"))
-    basis += m.when("whole", "<b>the whole stream</b>, which looks ahead")
-    done = f"With {done}, standardised on {basis},"
-    table = Text(
-        m.table(header, rows) + estimate + kind + _ARGUMENTS + controls,
-        title="Mean loss",
-        name="table",
-    )
-    return Scene(
-        headline=f"{done} its unit "
-        + m.when("!affected", "<b>no longer matters</b> to any learner")
-        + m.when("affected", f"<b>still matters</b> to «affected:int» of {len(raw)} learners")
-        + ". The lowest mean loss is <b>«best:learners»</b>'s, «least».",
-        question=f"{done} does its unit still matter?",
-        stage=Row([loss, table]),
-        more=[Text(parts.METHOD)],
-        frames=Frames(
-            name="sample",
-            count=len(rounds),
-            start=start,
-            caption=m.when("!whole", "first «amount:int»") + m.when("whole", "whole stream"),
-        ),
-        data=data,
-        words=parts.words(raw),
-    )
+        start = min(int(np.searchsorted(samples, _OPENING)) + 1, len(samples))
+        if (stream.X[:_OPENING] == 0).any() and differs.any():
+            start = int(np.flatnonzero(data["affected"])[-1]) + 1  # a rare feature is still unseen
+        sample = m.when("!whole", "«amount:int» round" + m.when("!amount=1", "s"))
+        sample += m.when("whole", "all rounds")
+        done = f"Standardised on <b>{sample}</b>"
+        return Scene(
+            headline=f"{done}, {conclusion}.",
+            question=f"{done}, does the unit of {subject} still matter?",
+            stage=Row([loss, self._table(raw, subject)]),
+            buttons=self._rare_button(),
+            more=[Text(findings.METHOD)],
+            frames=Frames(
+                name="sample", count=len(samples), start=start, caption=sample, knob=True
+            ),
+            data=data,
+            words=learner_words(raw),
+        )
+
+    def _table(self, raw: Sequence[Trace], subject: str) -> Text:
+        rows = [
+            [
+                findings.named(trace),
+                m.number(mean_loss(trace)),
+                m.outcome(f"<b>«{trace.learner.key}_loss»</b>"),
+            ]
+            for trace in raw
+        ]
+        how = (
+            "centred and divided by its deviation"
+            if self.centre
+            else "divided by its root mean square"
+        )
+        method = m.aside(
+            f"Each feature is {how} in the sample, which is off the whole stream's by up to "
+            "«error:%». The sample's rounds are played in the new units too."
+            + m.when("unseen", " Features not seen yet, which keep their unit: «unseen:int».")
+        )
+        return Text(
+            m.table(["", "raw", "standardised"], rows) + _ARGUMENTS + method,
+            title=f"Mean loss, with {subject} × {m.number(self.factor)}",
+            name="table",
+        )
+
+    def _rare_button(self) -> str:
+        """Only a generated stream can be made sparse."""
+        offered, rare = StreamSettings.specs()["sparsity"].when, self.stream.sparsity > 0
+        if not (offered and offered(self.stream)):
+            return ""
+        return m.button("Rare features", "sparsity", "0" if rare else "0.95", pressed=rare)
+
+
+def _conclusion(subject: str, seen: bool, differing: Sequence[Trace]) -> str:
+    """A feature that the sample has seen loses its unit, so then only rounding can part runs."""
+    if seen and differing:
+        return f"{subject} has no unit, but rounding errors change {findings.listed(differing)}"
+    if seen:
+        return f"the unit of {subject} <b>no longer matters</b> to any learner"
+    if differing:
+        return (
+            f"{subject} is unseen, so its unit <b>still matters</b> to {findings.listed(differing)}"
+        )
+    return f"{subject} is unseen, so it <b>keeps its unit</b>"
+
+
+@np.errstate(all="ignore")
+def standardised(stream: Stream, rounds: int, centre: bool) -> tuple[Stream, Floats]:
+    """Divide each feature by its root mean square in the first rounds. Also return those sizes.
+
+    With `centre`, subtract the mean of those rounds first, unless the feature is constant in them.
+    A feature that is 0 in all of them has size 0, and is left as it is.
+    """
+    lowest, highest = stream.X[:rounds].min(axis=0), stream.X[:rounds].max(axis=0)
+    magnitudes = np.maximum(-lowest, highest)
+    unit = np.where(magnitudes > 0, magnitudes, 1.0)  # so that no square overflows
+    X = table(stream.T, stream.d, lambda rows: stream.X[rows] / unit)
+    head = X[:rounds]
+    if centre:
+        X -= np.where(lowest < highest, head.mean(axis=0), 0.0)
+    size = np.sqrt(sum((head[rows] ** 2).sum(axis=0) for rows in blocks(*head.shape)) / len(head))
+    X /= np.where(size > 0, size, 1.0)
+    return with_features(stream, X), size * unit

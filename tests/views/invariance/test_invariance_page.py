@@ -1,19 +1,24 @@
 """The numbers and words on /invariance."""
 
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import olviz
-from olviz.kit.context import Context, Unsuitable, Upload
-from olviz.kit.view import Event
+from olviz.kit.context import Unsuitable, Upload
+from olviz.kit.page import page_at
+from olviz.player.markup import number
 from olviz.registry import LEARNERS
 from olviz.streams.writing import stream_csv
-from olviz.views.invariance.view import InvarianceView
 from tests.views.scenes import Frame, check_scene, show, view_of
-from tests.views.test_every_view import shows_or_explains
+from tests.visit.walker import OTHER, Walker
 
-MODES = list(InvarianceView.specs()["mode"].options)
+MODES = [tab.name for tab in page_at("invariance").tabs]
+FOUR = "learners=scinol1,scinol2,ogd,adagrad"
+STREAM = olviz.generate("binary", rounds=300)
+SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(4, 40))]
 IDENTICAL, ROUNDING, DIFFERENT = range(3)
 
 
@@ -22,20 +27,71 @@ def opened(query="", at=None):
 
 
 def test_it_opens_at_100_with_the_losses_of_plain_runs():
-    frame, stream = opened(), olviz.generate("binary").rescaled([1, 100])
+    frame, stream = opened(), STREAM.rescaled([1, 100])
     assert frame["amount"] == 100
     assert frame.scene.frames.held is None  # so a drag never asks the server
     assert frame.scene.data["amount"][[0, 30, -1]].tolist() == [1e-3, 1, 1e3]
-    for learner in InvarianceView().learners:
-        assert frame[f"{learner.key}_loss"] == pytest.approx(
-            olviz.run(learner, stream).losses.mean()
-        )
-    assert "ScInOL₂ stays at 0.402; OGD goes from 0.38 to 142" in frame.headline
+    for learner in (olviz.ScInOL2(), olviz.OGD(eta=0.1)):
+        expected = olviz.run(learner, stream).losses.mean()
+        assert frame[f"{learner.key}_loss"] == pytest.approx(expected)
+    assert frame.headline == (
+        "With x2 × 100, ScInOL₂ predicts the same, but OGD's loss goes from 0.407 to 167."
+    )
+    assert opened(at=31).headline == "With x2 × 1, the stream is as it was."
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_headline_says_who_predicts_the_same(seed):
+    draw = np.random.default_rng(seed)
+    mode = ["unit", "rotation", "shift", "midstream", "outlier"][seed % 5]
+    name = draw.choice(["binary", "signed", "multiclass"])
+    other = draw.choice(["ogd", "adagrad", "nag", "scinol1"])
+    shown = show(
+        f"/invariance?mode={mode}&stream={name}&rounds=40&features={draw.integers(2, 5)}"
+        f"&seed={seed}&learners=scinol2,{other}"
+    )
+    for at in draw.choice([*range(2, 31), *range(32, 61)], 4).tolist():
+        headline, stream = Frame(shown.scene, at).headline, shown.runs[0].stream
+        names = {"X": stream.X.copy()}
+        exec(shown.edit(at), names)
+        said_same = re.search(r", (.*) predicts? the same", headline)
+        for before in shown.runs:
+            after = olviz.run(before.learner, stream.replace(X=names["X"]), seed)
+            same = np.allclose(before.predictions, after.predictions, rtol=1e-9, atol=1e-10)
+            label = before.learner.label
+            assert bool(said_same and label in said_same[1]) == same, headline
+            if f"{label}'s loss" in headline:
+                losses = (number(trace.losses.mean()) for trace in (before, after))
+                assert "goes from {} to {}.".format(*losses) in headline
+
+
+@pytest.mark.parametrize("learner", ["ogd", "adagrad"])
+def test_a_feature_too_small_to_matter_does_not_read_as_invariance(learner):
+    frame = opened(f"rescale=2:1e-15&learners=scinol2,{learner}&panels=all")
+    assert frame[f"{learner}_verdict"] != DIFFERENT
+    assert re.search(
+        "ScInOL₂ predicts the same; [A-Za-z]+ ignores x2 before and after", frame.headline
+    )
+    assert f"{LEARNERS[learner].title}: no test: it ignores" in frame.text
+
+
+def test_nor_does_it_among_any_factors():
+    rows = "".join(f"{n % 5 + 1},{n % 3 + 1}e-12,{n}\n" for n in range(20))
+    upload = Upload("a.csv", f"big,tiny,y\n{rows}".encode())
+    link = f"/invariance?mode=factors&stream=upload&file={upload.reference}&task=regression"
+    headline = Frame(show(f"{link}&factors=-1,5", upload).scene).headline
+    assert headline.endswith("ScInOL₂ predicts the same; OGD ignores tiny before and after.")
+
+
+def test_a_line_that_would_be_out_of_sight_gets_a_log_axis():
+    for query, kind in (("", "linear"), ("log=1", "log"), ("stream=wine", "log")):
+        loss = opened(f"{query}&rounds=50").scene.stage.panels[0]
+        assert loss.figure["layout"]["yaxis"]["type"] == kind
 
 
 @pytest.mark.parametrize("decades", [3, 250])
 def test_scinol_stays_still_along_the_whole_slider(decades):
-    data = opened(f"decades={decades}").scene.data
+    data = opened(f"decades={decades}&{FOUR}&rounds=100").scene.data
     assert data["amount"][-1] == float(f"1e{decades}")
     for key in ("scinol1", "scinol2"):
         assert DIFFERENT not in data[f"{key}_verdict"]
@@ -48,7 +104,7 @@ def test_scinol_stays_still_along_the_whole_slider(decades):
 
 @pytest.mark.parametrize("intercept", [0, 1])
 def test_a_boundary_is_where_the_learner_predicts_zero(intercept):
-    frame, stream = opened(f"mode=shift&intercept={intercept}"), olviz.generate("binary")
+    frame, stream = opened(f"mode=shift&intercept={intercept}"), STREAM
     shift = [0, 2 * np.sqrt(np.mean(stream.X[:, 1] ** 2))]
 
     def seen(X):
@@ -61,26 +117,26 @@ def test_a_boundary_is_where_the_learner_predicts_zero(intercept):
 
 
 def test_a_divergence_is_named_and_the_others_carry_on():
-    frame = opened("decades=250", at=61)
-    assert "OGD goes from 0.38 to ∞ (it diverges in round 2)" in frame.headline
-    assert "ScInOL₂ stays at 0.402" in frame.headline
+    frame = opened("decades=250&panels=verdicts", at=61)
+    assert frame.headline.endswith("ScInOL₂ predicts the same, but OGD diverges.")
+    assert "diverged in round 2" in frame.text
 
 
 @pytest.mark.parametrize("mode", ["shift", "rotation", "midstream", "outlier"])
 def test_each_limit_changes_scinol(mode):
-    frame = opened(f"mode={mode}")
+    frame = opened(f"mode={mode}&learners=scinol1,scinol2,ogd")
     assert frame["scinol1_verdict"] == frame["scinol2_verdict"] == DIFFERENT
     assert (frame["ogd_verdict"] == ROUNDING) == (mode == "rotation")
-    assert frame["scinol2_parted"] == {"midstream": 501, "outlier": 101}.get(mode, 2)
-    assert opened(f"mode={mode}", at=31)["scinol2_verdict"] == IDENTICAL
+    assert frame["scinol2_parted"] == {"midstream": 151, "outlier": 31}.get(mode, 2)
+    assert Frame(frame.scene, 31)["scinol2_verdict"] == IDENTICAL
 
 
 def test_nnpa_is_one_click_away_and_is_not_invariant():
-    view = InvarianceView().act(Event(name="mode", value="nnpa"), Context()).view
-    frame = Frame(view.show(Context()).scene)
+    walker = Walker("/invariance").set(mode="nnpa")
+    frame = Frame(walker.location.show().scene)
     assert (frame["nnpa_verdict"], frame["scinol2_verdict"]) == (DIFFERENT, ROUNDING)
-    assert view.stream.stream == view_of("/invariance?mode=nnpa").stream.stream == "nonnegative"
-    assert view_of(view.link).changed({"mode": "unit"}) == InvarianceView()
+    assert walker.view.stream.stream == "nonnegative"
+    assert walker.set(mode="unit").view == view_of("/invariance")
     with pytest.raises(Unsuitable, match="never negative"):
         show("/invariance?mode=nnpa&stream=signed")
 
@@ -88,28 +144,35 @@ def test_nnpa_is_one_click_away_and_is_not_invariant():
 @pytest.mark.parametrize(
     ("query", "told"),
     [
-        ("pick=twos", "bit-identical for ScInOL₁, ScInOL₂; different for OGD, AdaGrad"),
-        ("pick=extreme", "equal to rounding for ScInOL₁, ScInOL₂; different for OGD, AdaGrad"),
-        ("factors=-1", "x1 × −1, the predictions are bit-identical for ScInOL₁, ScInOL₂, OGD"),
-        ("rescale=2:7", "With x2 × 7, the predictions are equal to rounding"),
+        ("pick=twos", ["ScInOL₁: bit-identical", "ScInOL₂: bit-identical", "AdaGrad: different"]),
+        ("pick=extreme", ["ScInOL₁: equal to rounding", "ScInOL₂: equal to", "OGD: diverged"]),
+        ("factors=-1", ["x1 × −1, 4 learners predict the same.", "OGD: bit-identical"]),
+        ("factors=1", ["With every factor 1, the stream is as it was."]),
+        (
+            "rescale=2:7",
+            ["x2 × 7, ScInOL₁ and ScInOL₂ predict the same, but OGD and AdaGrad predict differ"],
+        ),
     ],
 )
 def test_verdicts_on_any_factors(query, told):
-    assert told in opened(f"mode=factors&{query}").headline
+    text = opened(f"mode=factors&{FOUR}&{query}").text
+    assert [words for words in told if words not in text] == []
 
 
 def test_both_prediction_curves_end_at_the_frames_round():
-    frame, stream = opened("mode=factors&factors=3,0.5", at=700), olviz.generate("binary")
+    frame, stream = opened("mode=factors&factors=3,0.5", at=200), STREAM
     for column, factors in (("ogd_before", 1), ("ogd_scores", [3, 0.5])):
-        expected = olviz.run(olviz.OGD(), stream.rescaled(factors)).predictions[680:700]
+        expected = olviz.run(olviz.OGD(), stream.rescaled(factors)).predictions[180:200]
         assert_allclose(frame[column], expected)
 
 
 def test_a_kink_is_named_with_its_round():
     upload = Upload("a.csv", b"x,y\n1,1\n1,1\n1,1\n1,2.5\n")
     link = f"/invariance?mode=factors&stream=upload&file={upload.reference}&task=regression"
-    text = Frame(show(f"{link}&learners=ogd&ogd.eta=1&factors=1.0000000001", upload).scene).text
-    assert "different since round 2, where they agreed to rounding but fell on two sides" in text
+    link += "&learners=ogd&ogd.eta=1&factors=1.0000000001&panels=verdicts"
+    text = Frame(show(link, upload).scene).text
+    assert "OGD differs through rounding errors" in text
+    assert "different from round 2, by a rounding error at the loss's kink" in text
 
 
 def test_typed_factors_are_checked_and_a_pick_clears_them():
@@ -120,13 +183,31 @@ def test_typed_factors_are_checked_and_a_pick_clears_them():
     assert "not used" in show("/invariance?mode=factors&factors=2,3,4").notices[0]
 
 
+@pytest.mark.parametrize("meanwhile", ["factors", "unit"])
+def test_a_typed_factor_stays_with_its_column_under_a_new_target(meanwhile):
+    walker = Walker("/invariance?mode=factors").upload(OTHER).set(factors="2,3,5")
+    walker.set(mode=meanwhile).set(target="age").set(mode="factors")
+    assert walker.view.factors == (3, 5, 1)
+    assert "With cement × 3, water × 5" in Frame(walker.reply.scene).headline
+    assert walker.upload(OTHER).view.factors == ()
+
+
+def test_a_feature_that_is_always_0_has_no_law_and_no_verdict():
+    assert "no weight to rescale" in opened("mode=why&sparsity=1&rounds=9").headline
+    assert "the stream is as it was" in opened("sparsity=1&rounds=9").headline
+
+
 @pytest.mark.parametrize("stream", ["binary", "signed", "multiclass"])
 def test_appendix_b_is_measured_from_1e_minus_250_to_1e250(stream):
-    frame = opened(f"mode=why&stream={stream}&decades=250&rounds=300", at=61)
-    assert frame.headline.endswith(
-        "tallies M, G, S × 1e250; weight w ÷ 1e250; "
-        "evidence, budget, prediction, regret, bound unchanged."
+    frame = opened(f"mode=why&stream={stream}&decades=250&rounds=100", at=61)
+    assert frame.headline == (
+        "With x2 × 1e250, ScInOL's weight for it is ÷ 1e250, so the prediction stays the same."
     )
+    assert re.findall("× a|÷ a|same|no law", frame.text.split("before after")[1])[:9] == [
+        *["× a"] * 3,
+        "÷ a",
+        *["same"] * 5,
+    ]
     data = frame.scene.data
     for key in ("scinol1", "scinol2"):
         for name in ("M", "G", "S", "w", "theta", "budget", "prediction", "regret", "bound"):
@@ -135,21 +216,26 @@ def test_appendix_b_is_measured_from_1e_minus_250_to_1e250(stream):
 
 
 def test_standardising_removes_the_unit_unless_a_feature_is_unseen():
-    frame, stream = opened("mode=standardise"), olviz.generate("binary")
+    frame, stream = opened("mode=standardise"), STREAM
     assert "no longer matters" in frame.headline
-    for rounds, loss in ((10, frame["ogd_loss"]), (1000, frame.scene.data["ogd_loss"][-1])):
+    for rounds, loss in ((10, frame["ogd_loss"]), (300, frame.scene.data["ogd_loss"][-1])):
         scaled = stream.rescaled(np.mean(stream.X[:rounds] ** 2, axis=0) ** -0.5)
         assert loss == pytest.approx(olviz.run(olviz.OGD(), scaled).losses.mean())
     rare = opened("mode=standardise&sparsity=0.95", at=1)
     assert rare["unseen"] == 2
-    assert "still matters to 2 of 4 learners" in rare.headline
+    assert rare.headline.endswith("1 round, x2 is unseen, so its unit still matters to OGD.")
+
+
+def test_rare_features_open_where_the_unit_still_matters():
+    walker = Walker("/invariance?mode=standardise&frame=16").press("sparsity", "0.95")
+    assert "still matters" in Frame(walker.reply.scene, walker.place["frame"]).headline
 
 
 def test_a_long_stream_is_cut_with_a_notice_unless_the_whole_is_asked_for():
-    link = "/invariance?rounds=30000&learners=ogd"
+    link = "/invariance?rounds=2000&features=300&learners=ogd"
     cut, whole = show(link), show(f"{link}&whole=1")
-    assert f"first {cut.runs[0].stream.T:,} of 30,000 rounds" in cut.notices[0]
-    assert (whole.runs[0].stream.T, whole.notices) == (30_000, [])
+    assert f"first {cut.runs[0].stream.T:,} of 2,000 rounds" in cut.notices[0]
+    assert (whole.runs[0].stream.T, whole.notices) == (2_000, [])
 
 
 def test_an_unsuited_learner_is_left_out():
@@ -158,6 +244,7 @@ def test_an_unsuited_learner_is_left_out():
     assert "left out" in shown.notices[0]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize(
     "query",
@@ -172,9 +259,17 @@ def test_an_unsuited_learner_is_left_out():
     ],
 )
 def test_every_picture_on_awkward_streams(mode, query):
-    view = view_of(f"/invariance?mode={mode}&rounds=25&{query}")
-    refused = mode == "rotation" and view.stream.features == 1
-    assert (shows_or_explains(view) is None) == refused
+    link = f"/invariance?mode={mode}&rounds=25&{query}&panels=all"
+    refusals = {
+        ("rotation", "rounds=1&features=1"): "A rotation mixes two features",
+        ("nnpa", "stream=multiclass&features=12"): "NN-PA",
+    }
+    if message := refusals.get((mode, query)):
+        with pytest.raises(olviz.InputError, match=message):
+            show(link)
+    else:
+        shown = show(link)
+        check_scene(shown.scene, explained=bool(shown.notices))
 
 
 @pytest.mark.parametrize("mode", MODES)
