@@ -1,44 +1,30 @@
 """How far should a learner step?"""
 
+from dataclasses import replace
+
 from olviz.kit.page import Page, Tab
-from olviz.views.descent.view import DescentView
+from olviz.kit.source import TWO_CLASSES
+from olviz.views.descent.leader import LeaderView
+from olviz.views.descent.mistakes import MistakesView
+from olviz.views.descent.rate import RateView
+from olviz.views.descent.steps import StepsView
+
+stream = replace(TWO_CLASSES, rounds=100)
 
 page = Page(
     menu="Gradient descent",
     section="Learn",
     about=(
         "<b>Online gradient descent</b> (OGD) predicts, sees its loss, and steps downhill. The "
-        r"learning rate $\eta$ says how far: drag it from crawling to thrashing."
+        r"learning rate $\eta$ says how far. Drag it, or drag the star $u$ that OGD is "
+        "compared with."
     ),
     explained_in="regret",
     tab_key="topic",
     tabs=[
-        Tab(
-            "Step by step",
-            DescentView(topic="steps"),
-            name="steps",
-            panels="data,weights,regret",
-            knobs="eta,decay",
-        ),
-        Tab(
-            "Which rate?",
-            DescentView(topic="rate"),
-            name="rate",
-            panels="trade,regret",
-            knobs="eta,decay",
-        ),
-        Tab(
-            "Follow the leader?",
-            DescentView(topic="leader"),
-            name="leader",
-            panels="weights,regret",
-        ),
-        Tab(
-            "Perceptron and PA",
-            DescentView(topic="mistakes"),
-            name="mistakes",
-            panels="data,rules,mistakes",
-            knobs="margin,rule,paint",
-        ),
+        Tab("Step by step", StepsView(stream=stream), name="steps", knobs="eta"),
+        Tab("Which rate?", RateView(stream=stream), name="rate", knobs="eta,decay"),
+        Tab("Follow the leader?", LeaderView(), name="leader"),
+        Tab("Perceptron and PA", MistakesView(), name="mistakes", knobs="rule,margin"),
     ],
 )

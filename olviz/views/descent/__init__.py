@@ -1,1 +1,1 @@
-"""The page /descent. `view.py` has its settings."""
+"""The pictures of /descent: `steps`, `rate`, `leader` and `mistakes`."""

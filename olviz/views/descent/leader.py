@@ -1,64 +1,74 @@
-"""Follow the leader against the stream that it cannot learn, beside gradient descent."""
+"""Why a learner takes small steps, and does not jump to what has been best."""
 
-from functools import cache
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from olviz.engine.trace import run
-from olviz.kit.drawing.charts import Axis, chart, line, rounds_axis
-from olviz.kit.drawing.names import named
-from olviz.kit.drawing.style import Style, bound_style, learner_style
-from olviz.kit.view import Shown
+from olviz.kit import glossary
+from olviz.kit.context import Context
+from olviz.kit.drawing.style import BOUND_DASH, learner_style
+from olviz.kit.glossary import Glossary
+from olviz.kit.runs import reported, traced
+from olviz.kit.view import Shown, View
 from olviz.learners.ftl import FTL
 from olviz.learners.ogd import OGD
-from olviz.player.marks import Mark, Points, Segments
-from olviz.player.scene import Frames, Row, Scene
+from olviz.player.marks import Curve
+from olviz.player.markup import tint
+from olviz.player.scene import Frames, Row, Scale, Scene, Sketch
 from olviz.streams.stream import Stream
-from olviz.theory.regret import regret
 
-ROUNDS = 100
+_ROUNDS = 100
+_LEADER, _DESCENT = FTL(radius=1), OGD(eta=np.sqrt(2), decay=True, radius=1)
 
 
-@cache
-def shown() -> Shown:
-    y = np.append(0.5, np.resize([-1.0, 1.0], ROUNDS - 1))
-    stream = Stream(np.ones((ROUNDS, 1)), y, feature_names=["x"])
-    learners = (FTL(radius=1), OGD(eta=np.sqrt(2), decay=True, radius=1))
-    leader, descent = (regret(run(learner, stream, loss="linear")) for learner in learners)
-    data, weights, regrets = {"y": y}, [], []
-    weight_marks: list[Mark] = [Segments(x=-np.inf, y=[-1, 1], x2=np.inf, y2=[-1, 1], width=3)]
-    regret_marks: list[Mark] = []
-    for report, width in ((leader, 1.0), (descent, 2.5)):
-        learner, style = report.trace.learner, Style(learner_style(report.trace.learner).color)
-        data |= {f"{learner.key}_w": report.trace.predictions, learner.key: report.regret}
-        weights.append(line(report.trace.predictions, style, learner.title, width=width))
-        regrets.append(line(report.regret, style, learner.title))
-        weight_marks.append(Points(x="at", y=f"{learner.key}_w", color=style.color, size=13))
-        regret_marks.append(Points(x="at", y=learner.key, color=style.color, term="regret"))
-    assert descent.bound is not None
-    regrets.append(line(descent.bound, bound_style(learners[1]), "OGD's bound", width=2))
-    both: dict[str, Any] = {"x": rounds_axis(ROUNDS), "cursor": "at", "reveal": True}
-    between = Axis("weight w", range=(-1.15, 1.15), ticks={-1: "−1", 0: "0", 1: "1"})
-    scene = Scene(
-        headline="The target flips between −1 and 1, and the loss is −yw. After round «at:int», "
-        f"{named(leader)} has regret <b>«ftl:4»</b>, and {named(descent)} has <b>«ogd:4»</b>.",
-        stage=Row(
-            [
-                chart(
-                    "The weight, between two walls",
-                    weights,
-                    y=between,
-                    marks=weight_marks,
-                    name="weights",
-                    **both,
-                ),
-                chart(
-                    "Regret", regrets, y=Axis("regret"), marks=regret_marks, name="regret", **both
-                ),
-            ]
-        ),
-        frames=Frames(name="round", count=ROUNDS, start=ROUNDS, speed=5),
-        data=data,
-    )
-    return Shown(scene, runs=[leader, descent])
+@dataclass(frozen=True, kw_only=True)
+class LeaderView(View):
+    """Follow the leader and gradient descent, on a target that changes its sign in every round."""
+
+    @property
+    def glossary(self) -> Glossary:
+        return glossary.COMMON | glossary.DESCENT
+
+    def compute(self, context: Context) -> Shown:
+        y = np.append(0.5, np.resize([-1.0, 1.0], _ROUNDS - 1))
+        stream = Stream(np.ones((_ROUNDS, 1)), y, feature_names=["x"])
+        leader, descent = (
+            reported(traced(learner, stream, 0, "linear"), context)
+            for learner in (_LEADER, _DESCENT)
+        )
+        assert descent.bound is not None
+        growing = Curve(x=np.arange(1.0, _ROUNDS + 1), y=0, until="at", width=4)
+        ftl = replace(growing, color=learner_style(_LEADER).color, name="the leader")
+        ogd = replace(growing, color=learner_style(_DESCENT).color, name="OGD")
+        x = Scale(0, _ROUNDS, "round")
+        weights = Sketch(
+            name="weights",
+            title="The weight w. The target y flips between −1 and 1, and the loss is −yw",
+            x=x,
+            y=Scale(-1.1, 1.1, "weight w", ticks=[(-1, "−1"), (0, "0"), (1, "1")]),
+            marks=[
+                replace(ftl, y=leader.trace.predictions, width=1.5, opacity=0.6),
+                replace(ogd, y=descent.trace.predictions, width=3),
+            ],
+            size=1.5,
+        )
+        regrets = Sketch(
+            name="regret",
+            title="Regret",
+            x=x,
+            y=Scale(-2, _ROUNDS + 2, "regret"),
+            marks=[
+                replace(ogd, y=descent.bound, width=2, dash=BOUND_DASH, name="OGD's bound"),
+                replace(ftl, y=leader.regret, term="regret"),
+                replace(ogd, y=descent.regret, term="regret"),
+            ],
+        )
+        data = {"y": y, "ftl": leader.regret, "ftl_w": leader.trace.predictions}
+        scene = Scene(
+            headline=f"Jumping to the best weight so far has regret {tint('«ftl:4»', ftl.color)}. "
+            f"Taking small steps has {tint('«ogd:4»', ogd.color)}.",
+            stage=Row([weights, regrets]),
+            frames=Frames(name="round", count=_ROUNDS, start=_ROUNDS, speed=5),
+            data={**data, "ogd": descent.regret, "ogd_w": descent.trace.predictions},
+        )
+        return Shown(scene, runs=[leader, descent])

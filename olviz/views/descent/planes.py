@@ -1,5 +1,6 @@
-"""One round in two planes: the data's, and the weights'."""
+"""A run of gradient descent in two planes: that of the examples, and that of the weights."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -8,7 +9,7 @@ import numpy as np
 from olviz.arrays import Floats, Ints
 from olviz.kit.drawing.names import shortened
 from olviz.kit.drawing.plane import class_points, offset_boundary
-from olviz.kit.drawing.style import DOTTED, FAINT, GREEN, INK, MUTED, RED, SKY
+from olviz.kit.drawing.style import BLUE, DOTTED, GREEN, INK, MUTED, learner_style
 from olviz.learners.ogd import OGD
 from olviz.player.marks import Curve, Labels, Mark, Points, Segments
 from olviz.player.markup import number
@@ -16,54 +17,52 @@ from olviz.player.scene import Columns, Scale, Sketch
 from olviz.streams.stream import Stream
 from olviz.theory.regret import Report
 
-_CONTOURS, _PATH = 14, 1_500
+COLOR = learner_style(OGD()).color
+_CONTOURS, _MOST_POINTS, _LONGEST_PATH = 14, 600, 1_500
 
 
 class Planes:
     """A run, seen in two of its coordinates. A stream with one feature gets a second that is 0."""
 
     def __init__(self, report: Report, drawn: list[int], rounds: Ints) -> None:
-        self.trace, self.drawn, self.rounds = report.trace, drawn, rounds
-        stream = self.trace.stream
-        self.learner = cast(OGD, self.trace.learner)
-        self.R = self.learner.radius or 1.0
+        self.report, self.trace, self.drawn, self.rounds = report, report.trace, drawn, rounds
+        stream, learner = self.trace.stream, cast(OGD, self.trace.learner)
+        self.R = learner.radius or 1.0
         self.W, self.W_after = self.trace.inspect(rounds, ["w", "w_after"]).values()
         self.X = stream.X[rounds - 1]
         self.GX = self.trace.gradients[rounds - 1, None] * self.X
-        self.eta = self.learner.eta / (
-            np.sqrt(rounds) if self.learner.decay else np.ones(len(rounds))
-        )
-        self.u = self.two(report.comparator)
+        self.eta = learner.eta / (np.sqrt(rounds) if learner.decay else np.ones(len(rounds)))
+        self.u = self._in_plane(report.comparator)
         self.names = [*(shortened(stream.feature_names[i], 18) for i in drawn), "none"][:2]
         self.level = 0.0 if stream.task == "binary" else float(np.median(stream.y))
-        sizes = self.two(stream.magnitudes)
+        sizes = self._in_plane(stream.magnitudes)
         self.reach = 1.05 * np.where(sizes > 0, sizes, 1.0)
+        first = np.arange(1, min(self.trace.finite_rounds, _LONGEST_PATH) + 1)
+        self.path = self._in_plane(self.trace.inspect(first, ["w"])["w"])
 
-    def two(self, values: Floats) -> Floats:
+    def _in_plane(self, values: Floats) -> Floats:
         picked = values[..., self.drawn]
         return picked if len(self.drawn) == 2 else np.concatenate([picked, 0 * picked], axis=-1)
 
     def columns(self) -> Columns:
-        w, after, gx = map(self.two, (self.W, self.W_after, self.GX))
-        free = self.W - self.eta[:, None] * self.GX
-        data: dict[str, Any] = {
-            "w": w,
-            "w_after": after,
-            "free": self.two(free),
-            "x": self.two(self.X),
-        }
-        data |= {"uphill": w + gx, "projected": np.linalg.norm(free, axis=1) > self.R}
-        for name, weights in (("old", w), ("new", after)):
-            offsets = np.full(len(w), -self.level)
+        """What the planes' marks refer to. "free" is v, the step's end before any projection."""
+        V = self.W - self.eta[:, None] * self.GX
+        vectors = {"w": self.W, "w_after": self.W_after, "free": V, "x": self.X}
+        data: dict[str, Any] = {name: self._in_plane(rows) for name, rows in vectors.items()}
+        data["uphill"] = self._in_plane(self.W + self.GX)
+        data["length"] = np.linalg.norm(V, axis=1)
+        data["projected"] = data["length"] > self.R
+        offsets = np.full(len(V), -self.level)
+        for name, weights in (("old", data["w"]), ("new", data["w_after"])):
             data[f"{name}_x"], data[f"{name}_y"] = offset_boundary(weights, offsets, self.reach)
         return {**data, **self._contours()}
 
     def _contours(self) -> Columns:
         """The loss depends on w only through w·x, so its contours cross x at right angles."""
-        x = self.two(self.X)
+        x = self._in_plane(self.X)
         length = np.hypot(x[:, :1], x[:, 1:])
         normal, places = x / length, np.linspace(-2 * self.R, 2 * self.R, 161)
-        rest = ((self.W * self.X).sum(axis=1) - (self.two(self.W) * x).sum(axis=1))[:, None]
+        rest = ((self.W * self.X).sum(axis=1) - (self._in_plane(self.W) * x).sum(axis=1))[:, None]
         y = self.trace.stream.y[self.rounds - 1, None]
         losses = self.trace.losses_of(rest + places * length, y)
         levels = np.floor((_CONTOURS - 2) * losses / np.ptp(losses, axis=1, keepdims=True) - 1e-9)
@@ -76,107 +75,113 @@ class Planes:
             ends[f"contour_y{suffix}"] = at * normal[:, 1:] - side * normal[:, :1]
         return ends
 
-    def data(self, rival: bool = False, **panel: Any) -> Sketch:
-        """With `rival`, it shows the boundary of u in place of the round's own marks."""
+    def turning_line(self, **panel: Any) -> Sketch:
+        """The examples so far, and the learner's line before and after this round's step."""
+        marks = [
+            Curve(x="old_x", y="old_y", color=MUTED, dash=DOTTED, name="before"),
+            replace(_NEW_LINE, name="after", moves_from=("old_x", "old_y")),
+            Points(x="x[0]", y="x[1]", size=24, hollow=True, name="this round's x", term="x"),
+        ]
+        return self._examples("The examples, and OGD's line", marks, **panel)
+
+    def line_of_u(self, **panel: Any) -> Sketch:
+        """The examples so far, and the learner's line beside that of the fixed weights."""
+        x, y = offset_boundary(self.u, np.array(-self.level), self.reach)
+        of_u = Curve(x=x, y=y, color=GREEN, width=4, name="u", term="u")
+        return self._examples("OGD's line, and that of u", [of_u, _NEW_LINE], **panel)
+
+    def _examples(self, title: str, marks: Sequence[Mark], **panel: Any) -> Sketch:
         stream = self.trace.stream
-        X, y = self.two(stream.X[:600]), np.where(stream.y[:600] > self.level, 1, -1)
-        points = class_points(Stream(X, y, "binary"), first="at")
+        X, above = self._in_plane(stream.X[:_MOST_POINTS]), stream.y[:_MOST_POINTS] > self.level
+        points = class_points(Stream(X, np.where(above, 1, -1), "binary"), first="at")
         if stream.task == "regression":
             names = (f"y {sign} {number(self.level)}" for sign in "≤>")
             points = [replace(mark, name=name) for mark, name in zip(points, names, strict=True)]
-        after = Curve(x="new_x", y="new_y", color=RED, width=3.5, name="after", outcome=True)
-        marks = [
-            *points,
-            Curve(x="old_x", y="old_y", color=MUTED, dash=DOTTED, name="before"),
-            after,
-            Points(x="x[0]", y="x[1]", size=20, hollow=True, name="new x", term="x"),
-        ]
-        if rival:
-            ux, uy = offset_boundary(self.u, np.array(-self.level), self.reach)
-            of_u = Curve(x=ux, y=uy, color=GREEN, width=3.5, name="u", term="u")
-            marks = [*points, of_u, replace(after, name="the learner")]
-        x, y_scale = (
-            Scale(-r, r, f"feature {n}") for r, n in zip(self.reach, self.names, strict=True)
-        )
-        return Sketch(title="The data, and the boundary", x=x, y=y_scale, marks=marks, **panel)
+        x, y = (Scale(-r, r, f"feature {n}") for r, n in zip(self.reach, self.names, strict=True))
+        return Sketch(title=title, x=x, y=y, marks=[*points, *marks], **panel)
 
-    def weights(self, triangle: str, **panel: Any) -> Sketch:
-        """`triangle` is the condition under which w, w′ and u are joined, or "" for always."""
-        plain = f"!{triangle}" if triangle else "!at"
-        turn = np.linspace(0, 2 * np.pi, 121)
-        T = min(self.trace.finite_rounds, _PATH)
-        path = self.two(self.trace.inspect(np.arange(1, T + 1), ["w"])["w"])
+    def step(self, **panel: Any) -> Sketch:
+        """This round's loss, its gradient, and the step against it."""
         contours: Any = {name: f"contour_{name}" for name in ("x", "y", "x2", "y2")}
-        marks: list[Mark] = [
-            Segments(
-                **contours,
-                color=SKY,
-                width=1.5,
-                opacity=0.45,
-                name="equal loss",
-                term="ℓ",
-                when=plain,
-            ),
-            Curve(
-                x=self.R * np.cos(turn), y=self.R * np.sin(turn), color=MUTED, width=1.5, term="R"
-            ),
-            Curve(x=path[:, 0], y=path[:, 1], color=FAINT, width=2, first="at", name="path so far"),
-            Segments(
-                **_from("w", "uphill"), color=SKY, arrow=True, name="gradient", term="g", when=plain
-            ),
-            Segments(
-                x="w[0]",
-                y="w[1]",
-                x2=self.u[0],
-                y2=self.u[1],
-                color=MUTED,
-                width=2.5,
-                when=triangle,
-            ),
-            Segments(
-                x="w_after[0]",
-                y="w_after[1]",
-                x2=self.u[0],
-                y2=self.u[1],
-                color=GREEN,
-                width=2.5,
-                when=triangle,
-            ),
-            Segments(
-                **_from("w", "free"),
-                color=RED,
-                width=3,
-                arrow=True,
-                name="step",
-                term="η",
-                outcome=True,
-            ),
-            Segments(
-                **_from("free", "w_after"), color=INK, dash=DOTTED, when="projected", outcome=True
-            ),
-            Points(x="w[0]", y="w[1]", size=11, hollow=True, term="w"),
-            Points(x="w_after[0]", y="w_after[1]", size=9, color=RED, outcome=True),
-            Labels(x="w[0]", y="w[1]", text="w", dx=-12, dy=12),
-            Labels(
-                x="w_after[0]", y="w_after[1]", text="w′", dx=12, dy=-12, color=RED, outcome=True
-            ),
-            Labels(x=self.u[0], y=self.u[1], text="u", dx=18, dy=12, color=GREEN),
-            Points(
-                x=self.u[0],
-                y=self.u[1],
-                symbol="star",
-                size=18,
-                color=GREEN,
-                action="drag",
-                draggable=True,
-                term="u",
-            ),
+        marks = [
+            Segments(**contours, color=BLUE, width=1.5, opacity=0.3, name="equal loss", term="ℓ"),
+            self._path(opacity=0.45),
+            Segments(**_between("w", "uphill"), color=BLUE, width=3, arrow=True, term="g"),
+            _label("uphill", "gradient", BLUE, when="g"),
+            *_STEP,
         ]
-        if not triangle:
-            marks = [mark for mark in marks if mark.when != plain]
-        x, y = (Scale(-1.25 * self.R, 1.25 * self.R, f"weight of {name}") for name in self.names)
-        return Sketch(title="The weights (drag u)", x=x, y=y, equal=True, marks=marks, **panel)
+        return self._weights("One step of the weights", marks, **panel)
+
+    def distances(self, **panel: Any) -> Sketch:
+        """The distance from u before the step, and after it."""
+        to_u: Any = {"x2": self.u[0], "y2": self.u[1], "width": 3}
+        marks = [
+            Segments(x="w[0]", y="w[1]", **to_u, color=MUTED, name="before"),
+            Segments(x="w_after[0]", y="w_after[1]", **to_u, color=GREEN, name="after"),
+            *_STEP,
+        ]
+        return self._weights("The distance from u", marks, **panel)
+
+    def whole_path(self, **panel: Any) -> Sketch:
+        """Where the weights have been."""
+        now = Points(x="w[0]", y="w[1]", size=14, color=COLOR, term="w")
+        marks = [self._path(opacity=0.8), now, _label("w", "w", COLOR)]
+        return self._weights("The weights at your rate", marks, width=1.15, **panel)
+
+    def _path(self, opacity: float) -> Segments:
+        (x, y), (x2, y2) = np.vstack([self.path[:1], self.path[:-1]]).T, self.path.T
+        legs = Segments(x=x, y=y, x2=x2, y2=y2, color=COLOR, width=2.5, opacity=opacity)
+        return replace(legs, first="at", name="path so far")
+
+    def _weights(
+        self, title: str, marks: Sequence[Mark], width: float = 1.4, **panel: Any
+    ) -> Sketch:
+        """The ball and u around these marks. The x axis ends at `width` times the radius."""
+        R, turn, d = self.R, np.linspace(0, 2 * np.pi, 97), self.trace.stream.d
+        u: Any = {"x": self.u[0], "y": self.u[1], "color": GREEN}
+        around = [
+            Curve(x=R * np.cos(turn), y=R * np.sin(turn), color=MUTED, width=1.5, term="R"),
+            Labels(x=0, y=R, text=f"the ball ‖w‖ ≤ {number(R)}", dy=13, color=MUTED, spread=True),
+            *marks,
+            Points(**u, symbol="star", size=22, action="drag", draggable=True, term="u"),
+            Labels(**u, text=[self.report.comparator_name], dy=-28, spread=True),
+        ]
+        x, y = (
+            Scale(-room * R, room * R, f"weight of {name}")
+            for room, name in zip((width, 1.15), self.names, strict=True)
+        )
+        title += f" (2 of {d:,} drawn)" if d > 2 else ""
+        return Sketch(title=title, x=x, y=y, equal=True, marks=around, **panel)
 
 
-def _from(start: str, end: str) -> Any:
+def _between(start: str, end: str) -> Any:
+    """The coordinates of a segment from one column's point to another's."""
     return {"x": f"{start}[0]", "y": f"{start}[1]", "x2": f"{end}[0]", "y2": f"{end}[1]"}
+
+
+def _label(point: str, text: str, color: str, **more: Any) -> Labels:
+    x, y = f"{point}[0]", f"{point}[1]"
+    return Labels(x=x, y=y, text=text, color=color, dy=20, spread=True, **more)
+
+
+_NEW_LINE = Curve(x="new_x", y="new_y", color=COLOR, width=4, name="OGD", outcome=True)
+_W = ("w[0]", "w[1]")
+_STEP = [
+    Segments(
+        **_between("w", "free"),
+        color=COLOR,
+        width=5,
+        arrow=True,
+        name="step",
+        term="η",
+        outcome=True,
+        moves_from=_W * 2,
+    ),
+    Segments(
+        **_between("free", "w_after"), color=COLOR, dash=DOTTED, when="projected", outcome=True
+    ),
+    Points(x="w[0]", y="w[1]", size=13, hollow=True, term="w"),
+    Points(x="w_after[0]", y="w_after[1]", size=13, color=COLOR, outcome=True, moves_from=_W),
+    _label("w", "w", INK),
+    _label("w_after", "w′", COLOR, outcome=True),
+]

@@ -1,75 +1,100 @@
-"""The bound's two terms against the rate, beside the regret that each rate really pays."""
+"""The bound's two terms against the rate, beside the regret that each rate really has."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from itertools import product
 from typing import Any, cast
 
 import numpy as np
 
 from olviz.arrays import Floats, Ints
-from olviz.engine.trace import run
-from olviz.experiments import footprint
-from olviz.kit.cache import CACHE
+from olviz.engine.trace import Trace, run
+from olviz.kit.cache import cached
 from olviz.kit.context import Context
-from olviz.kit.drawing.style import BLUE, BOUND_DASH, INK, PURPLE, RED
+from olviz.kit.drawing.style import BLUE, BOUND_DASH, INK, PURPLE
 from olviz.learners.ogd import OGD
+from olviz.losses import LOSSES
 from olviz.player.marks import Curve, Labels, Mark, Points, Segments
 from olviz.player.scene import Columns, Scale, Sketch
+from olviz.progress import Progress
+from olviz.streams.stream import Stream
 from olviz.theory.regret import Report
+from olviz.views.descent.planes import COLOR
 
-RATES = np.geomspace(1e-3, 100, 31)
+_RATES = 31
 _SAMPLED = 5_000
-"""Of a longer stream, totals are kept for about so many rounds."""
+"""Of a longer stream, each rate's total loss is kept for so many rounds."""
 
 
-def regrets_by_rate(report: Report, context: Context) -> Callable[[Ints], Floats]:
-    """For any rounds, the regret at each of RATES. Dragging η or u computes no run again."""
-    trace, learner = report.trace, replace(cast(OGD, report.trace.learner), eta=1.0)
-    T = trace.stream.T
-    kept = np.unique(np.linspace(1, T, min(T, _SAMPLED)).round().astype(int))
-
-    def sweep() -> list[Floats]:
-        totals = []
-        for n, eta in enumerate(RATES):
-            context.progress(n / len(RATES), "Trying other rates")
-            with footprint.running(trace.stream):
-                other = run(replace(learner, eta=eta), trace.stream, 0, trace.loss)
-            totals.append(np.cumsum(other.losses)[kept - 1])
-        return totals
-
-    totals = CACHE.get((regrets_by_rate, learner, trace.stream.digest, trace.loss), sweep)
-    of_u = np.cumsum(report.comparator_losses)[kept - 1]
-    return lambda rounds: np.column_stack([np.interp(rounds, kept, one - of_u) for one in totals])
+def largest_gradient(trace: Trace) -> float:
+    """A ceiling on ‖gx‖ for any weights in the ball. It is √ρ if no slope exceeds 1."""
+    stream, R = trace.stream, cast(OGD, trace.learner).radius or 1.0
+    longest = float(np.hypot.reduce(np.abs(stream.X), axis=1).max())
+    corners = product((-R * longest, R * longest), (stream.y.min(), stream.y.max()))
+    slopes = [abs(LOSSES[trace.loss].slope(guess, y, 0.0, 0.0)) for guess, y in corners]
+    return max(1.0, *slopes) * longest
 
 
-def trade(report: Report, paid: Floats, rounds: Ints, **panel: Any) -> tuple[Sketch, Columns]:
-    """In the worst case, |g| = 1 and ‖x‖² = ρ in every round, so nothing depends on this run."""
-    learner, X, t = cast(OGD, report.trace.learner), report.trace.stream.X, rounds * 1.0
-    rho = float(np.einsum("ti,ti->t", X, X).max())
+def trade(report: Report, rounds: Ints, context: Context, **panel: Any) -> tuple[Sketch, Columns]:
+    """The bound with every gradient at its largest. It is a/η + bη, whatever this run's η is."""
+    trace, learner = report.trace, cast(OGD, report.trace.learner)
+    largest, R, t = np.float64(largest_gradient(trace)), learner.radius or 1.0, rounds * 1.0
     if learner.decay:  # D ≤ 2R, and Σ 1/√s ≤ 2√t
-        a, b = (2 * (learner.radius or 0)) ** 2 * np.sqrt(t) / 2, rho * np.sqrt(t)
-        names = ("distance (2R)²√t/2η", "steps ηρ√t")
+        a, b = (2 * R) ** 2 * np.sqrt(t) / 2, largest**2 * np.sqrt(t)
     else:
-        a, b = np.full(len(t), report.comparator @ report.comparator / 2), rho * t / 2
-        names = ("distance ‖u‖²/2η", "steps ηtρ/2")
-    distance, steps = a[:, None] / RATES, b[:, None] * RATES
-    safest, least = np.sqrt(a / b), 2 * np.sqrt(a * b)
-    data = {"distance": distance, "stepping": steps, "worst": distance + steps, "paid": paid}
-    data |= {"safest": safest, "least": least}
-    few = slice(None, None, 1 + len(t) // 300)
+        a, b = np.full(len(t), report.comparator @ report.comparator / 2), largest**2 * t / 2
+    rates = _rates(learner.eta, R / largest, t[-1])
+    distance, steps = a[:, None] / rates, b[:, None] * rates
+    data = {"distance": distance, "stepping": steps, "worst": distance + steps}
+    data |= {"safest": np.sqrt(a) / np.sqrt(b), "least": 2 * np.sqrt(a) * np.sqrt(b)}
+    data["paid"] = _regrets(report, rates, rounds, context)
+    data["balanced"] = np.isfinite(np.log(data["safest"]) + np.log(data["least"]))
+
+    safest: Any = {"x": "safest", "y": "least", "when": "balanced"}
+    now: Any = {"x": learner.eta, "color": COLOR}
     marks: list[Mark] = [
-        Curve(x=RATES, y="distance", color=BLUE, width=2, name=names[0]),
-        Curve(x=RATES, y="stepping", color=PURPLE, width=2, name=names[1], term="ρ"),
-        Curve(x=RATES, y="worst", color=INK, dash=BOUND_DASH, name="their sum", term="bound"),
-        Curve(x=RATES, y="paid", color=RED, width=3.5, name="regret really paid", term="regret"),
-        Segments(x=learner.eta, y=0, x2=learner.eta, y2=np.inf, color=RED, width=1, term="η"),
-        Points(x=learner.eta, y="regret", color=RED, size=13, pinned=True, outcome=True),
-        Points(x=safest[few], y=least[few], size=3, opacity=0.35, outcome=True),
-        Points(x="safest", y="least", symbol="diamond", size=16),
-        Labels(x="safest", y="least", text="safest η = «safest»", dy=-22),
+        Segments(**now, y=0, x2=learner.eta, y2=np.inf, width=1.5, term="η"),
+        Curve(x=rates, y="distance", color=BLUE, width=2, name="distance cost"),
+        Curve(x=rates, y="stepping", color=PURPLE, width=2, name="step cost", term="ρ"),
+        Curve(x=rates, y="worst", color=INK, dash=BOUND_DASH, name="bound = sum", term="bound"),
+        Curve(x=rates, y="paid", color=COLOR, width=4, name="real regret", term="regret"),
+        Points(**now, y="regret", size=16, pinned=True, outcome=True, name="your rate"),
+        Points(**safest, symbol="diamond", size=16),
+        Labels(**safest, text="safest", dy=26, spread=True),
     ]
-    top = float(least[-1]) if 0 < least[-1] < 1e290 else 1.0
-    x = Scale(RATES[0], RATES[-1], "learning rate η", log=True)
-    y = Scale(top / 300, top * 30, "regret (log scale)", log=True)
-    title = "The worst case at each rate, after round «at:int»"
+    sizes = np.append(2 * np.sqrt(np.maximum(a[-1], R * R / 2) * b[-1]), data["paid"][-1])
+    sizes = sizes[(sizes > 1e-290) & (sizes < 1e290)]
+    low, high = (sizes.min(), sizes.max()) if len(sizes) else (1.0, 1.0)
+    x = Scale(rates[0], rates[-1], "learning rate η (log scale)", log=True)
+    y = Scale(low / 8, high * 20, "regret (log scale)", log=True)
+    title = "The worst-case bound at each rate, and the real regret"
     return Sketch(title=title, x=x, y=y, marks=marks, **panel), data
+
+
+def _rates(eta: float, first: float, T: float) -> Floats:
+    """Whole decades that hold the knob's range, η, and the safest rates from `first` downwards."""
+    wanted = np.clip([1e-3, 100, eta, first / np.sqrt(T) / 30, first * 10], 1e-300, 1e300)
+    powers = np.log10(wanted)
+    return np.logspace(np.floor(powers.min()), np.ceil(powers.max()), _RATES)
+
+
+def _regrets(report: Report, rates: Floats, rounds: Ints, context: Context) -> Floats:
+    """The regret in these rounds, with a column for each rate."""
+    trace, learner = report.trace, replace(cast(OGD, report.trace.learner), eta=1.0)
+    kept, totals = _total_losses(
+        trace.stream, learner, trace.loss, tuple(rates), progress=context.progress
+    )
+    of_u = np.cumsum(report.comparator_losses)[kept - 1]
+    return np.column_stack([np.interp(rounds, kept, total - of_u) for total in totals])
+
+
+@cached
+def _total_losses(
+    stream: Stream, learner: OGD, loss: str, rates: tuple[float, ...], progress: Progress
+) -> tuple[Ints, list[Floats]]:
+    """Some rounds, and each rate's total loss in them. They depend on neither η nor u."""
+    kept = np.unique(np.linspace(1, stream.T, min(stream.T, _SAMPLED)).round().astype(int))
+    totals = []
+    for n, eta in enumerate(rates):
+        progress(n / len(rates), "Trying other rates")
+        totals.append(np.cumsum(run(replace(learner, eta=eta), stream, 0, loss).losses)[kept - 1])
+    return kept, totals

@@ -1,0 +1,106 @@
+"""What the two pictures of gradient descent on a stream share: their settings and their run."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from olviz.domains import RADIUS, Ball
+from olviz.engine.learner import LEARNING_RATE
+from olviz.errors import InputError
+from olviz.kit import glossary
+from olviz.kit.context import Choices, Context
+from olviz.kit.glossary import Glossary
+from olviz.kit.location import link_to
+from olviz.kit.runs import LOSS, best, divergences, loss_for, reported, traced
+from olviz.kit.source import StreamSettings, numbered
+from olviz.kit.view import Event, Go, StreamView
+from olviz.learners.ogd import OGD
+from olviz.losses import losses_for
+from olviz.parameters import Flag, Integer, Numbers, parameter
+from olviz.player.markup import button
+from olviz.theory.comparators import Comparator
+from olviz.theory.regret import Report
+
+
+@dataclass(frozen=True, kw_only=True)
+class DescentView(StreamView):
+    """Gradient descent in a ball, and the fixed weights u that it is compared with."""
+
+    eta: float = parameter(1.0, replace(LEARNING_RATE, usual=(1e-3, 100.0)))
+    decay: bool = parameter(False, Flag(label="decay the rate as 1/√t", main=True))
+    radius: float = parameter(3.0, replace(RADIUS, main=True))
+    loss: str = parameter("", LOSS)
+    u: tuple[float, ...] = parameter(
+        (), Numbers(label="comparator u", help="Leave it blank for the best in the ball.")
+    )
+    across: int = parameter(1, Integer(label="feature drawn across", low=1, high=10**6))
+    up: int = parameter(2, Integer(label="feature drawn upwards", low=1, high=10**6))
+
+    @property
+    def glossary(self) -> Glossary:
+        return glossary.COMMON | glossary.DESCENT
+
+    @property
+    def learner(self) -> OGD:
+        return OGD(eta=self.eta, decay=self.decay, radius=self.radius)
+
+    @property
+    def buttons(self) -> str:
+        return button("Put u back", "u") if self.u else ""
+
+    def report(self, context: Context) -> tuple[Report, list[str]]:
+        """The run with its regret against u, and notices on whatever was not done as asked."""
+        settings, notices = self._two_classes_at_most(context), []
+        stream = settings.load(context)
+        if settings != self.stream:
+            notices.append("A line parts two classes, so this stream's classes are made into two.")
+        loss, remarks = loss_for(stream, self.loss)
+        trace = traced(self.learner, stream, 0, loss, context.progress)
+        if not trace.finite_rounds:
+            raise InputError("The first step overflows. Use a smaller rate or smaller features.")
+        if len(self.u) == stream.d:
+            u = Comparator(Ball(self.radius).project(np.array(self.u)), False)
+        else:
+            u = best(trace, context)
+            notices += [f"u needs {stream.d:,} weights here. Using {u.name}."] if self.u else []
+        report = reported(trace, context, u)
+        notices += [report.no_bound_reason] if report.no_bound_reason else []
+        return report, [*notices, *remarks, *divergences([trace])]
+
+    def drawn(self, d: int) -> list[int]:
+        """The features to draw, from 0: two different ones, if there are two."""
+        across, up = (min(chosen, d) - 1 for chosen in (self.across, self.up))
+        return [*dict.fromkeys((across, up if up != across else (across + 1) % d))]
+
+    def _two_classes_at_most(self, context: Context) -> StreamSettings:
+        many = self.stream.load(context).task == "multiclass"
+        return replace(self.stream, recast="binary") if many else self.stream
+
+    def act(self, event: Event, context: Context) -> Go | str:
+        if event.name == "drag":
+            u = self.report(context)[0].comparator.copy()
+            drawn = self.drawn(len(u))
+            u[drawn] = (event.x, event.y)[: len(drawn)]
+            inside = Ball(self.radius).project(u)
+            return Go(replace(self, u=tuple(float(f"{weight:.4g}") for weight in inside)))
+        if event.name == "proof":
+            u = self.report(context)[0].comparator
+            return link_to(
+                "proofs",
+                frame=2,
+                stream=self._two_classes_at_most(context),
+                learner=(self.learner,),
+                loss=self.loss,
+                u=tuple(u) if len(self.u) == len(u) else (),
+            )
+        return super().act(event, context)
+
+    def choices(self, context: Context) -> Choices:
+        choices = super().choices(context)
+        with suppress(InputError):
+            stream = self._two_classes_at_most(context).load(context)
+            names = numbered(stream.feature_names) if stream.d > 2 else {}
+            choices |= {"across": names, "up": names}
+            choices["loss"] = {name: LOSS.options[name] for name in ("", *losses_for(stream.task))}
+        return choices
