@@ -1,7 +1,9 @@
 """How can a learner do without a rate?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.betting.view import BettingView
+from olviz.views.betting.game import GameView
+from olviz.views.betting.scale import ScaleView
+from olviz.views.betting.target import TargetView
 
 page = Page(
     menu="Coin betting",
@@ -15,26 +17,8 @@ page = Page(
     work="game",
     tab_key="topic",
     tabs=[
-        Tab(
-            "Play",
-            BettingView(topic="play"),
-            name="play",
-            panels="coin,wealth,guarantee",
-            knobs="share",
-        ),
-        Tab(
-            "The bet is a weight",
-            BettingView(topic="target"),
-            name="target",
-            panels="approach,arrival",
-            knobs="distance,eta",
-        ),
-        Tab(
-            "Take the limit away",
-            BettingView(topic="scale"),
-            name="scale",
-            panels="wealth,stakes",
-            knobs="size",
-        ),
+        Tab("Play", GameView(), name="play", knobs="share"),
+        Tab("The bet is a weight", TargetView(), name="target", knobs="distance,eta"),
+        Tab("When x exceeds 1", ScaleView(), name="scale", knobs="size"),
     ],
 )

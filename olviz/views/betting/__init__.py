@@ -1,1 +1,1 @@
-"""The page /betting. `view.py` has its settings."""
+"""The pictures of /betting: `game`, `target` and `scale`."""

@@ -1,127 +1,147 @@
-"""The visitor against KT and against the best fixed share, toss by toss."""
+"""A game of coin betting that the visitor plays against KT."""
 
-from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from olviz.arrays import Floats
-from olviz.engine.trace import run
-from olviz.kit.drawing.style import (
-    BOUND_DASH,
-    DOTTED,
-    FAINT,
-    GOLD,
-    INK,
-    MUTED,
-    PURPLE,
-    learner_style,
-)
-from olviz.kit.view import Shown
+from olviz.errors import InputError
+from olviz.kit.context import Changes, Context
+from olviz.kit.drawing.style import INK
+from olviz.kit.glossary import Glossary
+from olviz.kit.runs import traced
+from olviz.kit.view import Event, Go, Shown, View
 from olviz.learners.kt import KT
+from olviz.parameters import Integer, Number, Numbers, parameter
 from olviz.player import markup as m
-from olviz.player.marks import Curve, Labels, Points, Segments
-from olviz.player.scene import Column, Frames, Row, Scale, Scene, Sketch, Text
-from olviz.player.typeset import equation, pseudocode
+from olviz.player.scene import Frames, Row, Scene, Text
 from olviz.streams.stream import Stream
+from olviz.views.betting import wealth
+from olviz.views.betting.coins import EXAMPLE, GLOSSARY, KT_COLOR, MOST_TOSSES, TOSSES, coins_of
 
-_SHARES = np.linspace(-1, 1, 81)
-_KT, _YOU = learner_style(KT()).color, INK
+_BIASES = (0.75, 0.3, 0.65, 0.2, 0.7, 0.35)
+_BIAS_TOLD_AFTER = 50
+_NO_COIN = -1
+_BUTTONS = (
+    m.keyed("Toss", "toss", "1", "t")
+    + m.keyed("Toss ten", "toss", "10", "x")
+    + m.keyed("Undo", "undo", "", "z")
+    + m.button("New coin", "new")
+)
+_SCORE = (
+    f"{m.tint('you have «you»', INK)}, "
+    + m.when("lead=0", "less than")
+    + m.when("lead=1", "about the same as")
+    + m.when("lead=2", "more than")
+    + " "
+    + m.tint("KT's «kt»", KT_COLOR)
+    + "."
+)
 
 
-@np.errstate(all="ignore")
-def shown(coins: Floats, shares: Sequence[float], share: float, bias: float | None) -> Shown:
-    """A coin is 1 for heads and −1 for tails. `share` is the one for the next toss."""
-    T, t = len(coins), np.arange(len(coins) + 1.0)
-    trace = run(KT(), Stream(np.ones((T, 1)), coins), loss="linear") if T else None
-    kt = np.append(1.0, trace.inspect(t[1:], ["wealth_after"])["wealth_after"] if trace else [])
-    you = np.cumprod([1.0, *(1 + np.array(shares) * coins)])
-    heads = np.cumsum([0.0, *(coins > 0)])
-    best = np.nan_to_num(2 * heads / t - 1)
-    peak = (1 + best) ** heads * (1 - best) ** (t - heads)
-    fixed = np.cumprod([1.0, *(1 + best[-1] * coins)])
-    curve = (1 + _SHARES) ** heads[:, None] * (1 - _SHARES) ** (t - heads)[:, None]
-    floor = peak / (2 * np.sqrt(np.maximum(t, 1)))
-    columns = {"t": t, "drawn": t + 1, "you": you, "kt": kt, "heads": heads, "best": best}
-    columns |= {"peak": peak, "curve": curve, "floor": floor, "low": floor / 20, "high": 3 * peak}
-    data = {name: values[1:] if T else values for name, values in columns.items()}
+@dataclass(frozen=True, kw_only=True)
+class GameView(View):
+    """The wealth of the visitor and of KT, toss by toss, beside the stakes that a toss decides.
 
-    told = (
-        "Heads came up in «heads:int» of «t:int». <b>You have «you»</b>, "
-        f"{m.tint('KT has «kt»', _KT)}, and the best fixed share in hindsight would have «peak»."
-    )
-    if bias:
-        told += f" This coin lands heads {m.percent(bias)} of the time."
-    rule = pseudocode((line, "") for line in KT.pseudocode) + equation(
-        r"\text{KT's wealth} \ge \frac{\text{the best fixed share's}}{2\sqrt t}"
-    )
-    scene = Scene(
-        headline=told
-        if T
-        else "You have 1. This coin is biased, but which way? Pick a share, and toss.",
-        stage=Column(
-            [_coin(coins, share, you[-1]), Row([_wealth(t, you, kt, fixed), _guarantee()])]
+    Until a coin has been taken, the page's own picture shows a finished game as an example.
+    """
+
+    restart_when = ("tosses", "coin")
+
+    share: float = parameter(
+        0.2,
+        Number(
+            label="your share on heads",
+            help="Below 0 it is on tails. It is bet on your next toss, and on any that you typed.",
+            low=-0.99,
+            high=0.99,
+            usual=(-0.95, 0.95),
+            main=True,
         ),
-        more=[Text(rule, "KT's rule: here x = 1 and g = −y", name="rule")],
-        frames=Frames(
-            name="toss", count=max(T, 1), start=max(T, 1), caption="" if T else "no toss yet"
-        ),
-        data=data,
     )
-    return Shown(scene, runs=[trace] if trace else [])
-
-
-def _coin(coins: Floats, share: float, wealth: float) -> Text:
-    side, stake = "heads" if share >= 0 else "tails", m.number(abs(share) * wealth)
-    last = "".join(m.tint("H", GOLD) if c > 0 else m.tint("T", PURPLE) for c in coins[-16:])
-    keys = (
-        m.keyed("Toss", "toss", "1", "t"),
-        m.keyed("Toss ten", "toss", "10", "x"),
-        m.keyed("Undo", "undo", "", "z"),
-        m.keyed("More on heads", "nudge", "up", "ArrowUp"),
-        m.keyed("Less", "nudge", "down", "ArrowDown"),
-        m.button("New coin", "new"),
+    tosses: str = parameter("", TOSSES)
+    shares: tuple[float, ...] = parameter(
+        (),
+        Numbers(label="shares bet so far", low=-0.99, high=0.99, most=MOST_TOSSES, control=False),
     )
-    bet = f"<span>Next you stake <b>{stake}</b> on {side}.&ensp;{last}</span>"
-    return Text(m.toolbar(*keys, bet), size=0, name="coin", wide=True)
-
-
-def _wealth(t: Floats, you: Floats, kt: Floats, fixed: Floats) -> Sketch:
-    so_far: dict[str, Any] = {"x": t, "first": "drawn"}
-    marks = [
-        Segments(x=-np.inf, y=1, x2=np.inf, y2=1, color=FAINT, width=1),
-        Curve(
-            **so_far, y=fixed, color=MUTED, dash=DOTTED, name="best fixed share", term="hindsight"
-        ),
-        Curve(**so_far, y=kt, color=_KT, width=3, name="KT", term="KT"),
-        Curve(**so_far, y=you, color=_YOU, width=3, name="you"),
-        Points(x="t", y="kt", color=_KT, symbol="x"),
-        Points(x="t", y="you", color=_YOU),
-    ]
-    paths = np.concatenate([you, kt, fixed, [0.2, 5]]).clip(1e-100)
-    y = Scale(paths.min() / 2, paths.max() * 2, "wealth (log scale)", log=True)
-    x = Scale(0, max(10, 1.03 * t[-1]), "toss")
-    return Sketch(name="wealth", title="Wealth", x=x, y=y, marks=marks)
-
-
-def _guarantee() -> Sketch:
-    level: dict[str, Any] = {"x": -1, "x2": 1, "color": _KT}
-    marks = [
-        Curve(x=_SHARES, y="curve", color=MUTED, width=3, name="a fixed share", term="share"),
-        Segments(**level, y="kt", y2="kt", width=3, name="KT", term="KT"),
-        Segments(
-            **level,
-            y="floor",
-            y2="floor",
-            dash=BOUND_DASH,
-            name="its floor: peak ÷ 2√t",
-            term="bound",
-        ),
-        Points(x="best", y="peak", symbol="star", size=16, when="t"),
-        Labels(x="best", y="peak", text="peak «peak», at share «best:2»", dy=20, when="t"),
-    ]
-    x, y = (
-        Scale(-1, 1, "share on heads, bet every time"),
-        Scale("low", "high", "wealth now", log=True),
+    coin: int = parameter(
+        _NO_COIN,
+        Integer(label="coin", help="Each has its own bias. −1 is none yet.", low=-1, high=10**9),
     )
-    return Sketch(name="guarantee", title="The guarantee", x=x, y=y, marks=marks)
+
+    @property
+    def glossary(self) -> Glossary:
+        return GLOSSARY
+
+    def compute(self, context: Context) -> Shown:
+        example = self.coin == _NO_COIN and not self.tosses and set(context.panels) <= {"all"}
+        game = replace(self, tosses=2 * EXAMPLE, shares=()) if example else self
+        coins, T = coins_of(game.tosses), len(game.tosses)
+        runs = [traced(KT(), Stream(np.ones((T, 1)), coins), 0, "linear")] if T else []
+        history = wealth.history(coins, game._shares, runs[0] if runs else None)
+
+        headline = f"With heads in «heads:int» of «t:int», {_SCORE}"
+        if example:
+            headline = f"In this example {_SCORE} Toss to start your own game."
+        elif not T:
+            headline = "You have 1. This coin is biased, but which way? Pick a share, and toss."
+        side, stake = "heads" if self.share >= 0 else "tails", abs(self.share) * history["you"][-1]
+        next_bet = f"<span>Next you stake <b>{m.number(stake)}</b> on {side}.</span>"
+        scene = Scene(
+            headline=headline,
+            stage=Row([wealth.over_time(history, self._title), wealth.stakes()], name="wealth"),
+            buttons="" if "coin" in context.panels else _BUTTONS,
+            more=[
+                Text(
+                    m.toolbar(_BUTTONS, "" if example else next_bet), name="coin", wide=True, size=0
+                ),
+                Row([wealth.guarantee(), wealth.rule()], height=400),
+            ],
+            frames=Frames(
+                name="toss", count=max(T, 1), start=max(T, 1), caption="" if T else "no toss yet"
+            ),
+            data={name: column[1:] if T else column for name, column in history.items()},
+        )
+        return Shown(scene, runs=runs)
+
+    @property
+    def _title(self) -> str:
+        T = len(self.tosses)
+        if T < _BIAS_TOLD_AFTER or self.tosses != self._tossed(T):
+            return "Wealth, from a start of 1"
+        return f"Wealth. This coin lands heads {m.percent(self._bias)} of the time"
+
+    @property
+    def _shares(self) -> tuple[float, ...]:
+        """One for each toss."""
+        return (*self.shares, *[self.share] * len(self.tosses))[: len(self.tosses)]
+
+    @property
+    def _coin(self) -> int:
+        return max(self.coin, 0)
+
+    @property
+    def _bias(self) -> float:
+        return _BIASES[self._coin % len(_BIASES)]
+
+    def _tossed(self, count: int) -> str:
+        """The coin's first tosses. Undoing one does not change how it falls."""
+        draws = np.random.default_rng(self._coin).random(count)
+        return "".join("H" if draw < self._bias else "T" for draw in draws)
+
+    def changed(self, changes: Changes) -> Self:
+        """Typed tosses begin a game of their own."""
+        return super().changed({"shares": "", **changes} if "tosses" in changes else changes)
+
+    def act(self, event: Event, context: Context) -> Go | str:
+        T, game = len(self.tosses), replace(self, coin=self._coin)
+        if event.name == "toss" and event.value in ("1", "10"):
+            if (count := min(int(event.value), MOST_TOSSES - T)) < 1:
+                raise InputError(f"A game holds {MOST_TOSSES} tosses. Take a new coin.")
+            tosses = self.tosses + self._tossed(T + count)[T:]
+            return Go(replace(game, tosses=tosses, shares=(*self._shares, *[self.share] * count)))
+        if event.name == "undo":
+            return Go(replace(game, tosses=self.tosses[:-1], shares=self._shares[:-1]))
+        if event.name == "new":
+            return Go(replace(self, tosses="", shares=(), coin=(self._coin + 1) % 10**9))
+        return super().act(event, context)
