@@ -1,7 +1,14 @@
 """What is NN-PA for? Filling in a matrix"""
 
+from olviz.kit.context import Context
 from olviz.kit.page import Page, Tab
-from olviz.views.completion.view import CompletionView
+from olviz.views.completion.bound import BoundView
+from olviz.views.completion.filling import FillingView
+from olviz.views.completion.methods import MethodsView
+from olviz.views.completion.parts import PartsView
+from olviz.views.completion.tuning import TuningView
+
+digits = FillingView()
 
 page = Page(
     menu="Matrix completion",
@@ -13,17 +20,13 @@ page = Page(
     explained_in="nnpa",
     work="matrix",
     precomputed=True,
+    constants={digits.name_of_C: lambda: digits.C_in_use(Context())},
     tab_key="topic",
     tabs=[
-        Tab(
-            "Watch it fill in",
-            CompletionView(topic="filling"),
-            name="filling",
-            panels="matrix,error",
-            knobs="C",
-        ),
-        Tab("Against other methods", CompletionView(topic="methods"), name="methods", knobs="C"),
-        Tab("Error against C and λ", CompletionView(topic="tuning"), name="tuning", knobs="C"),
-        Tab("Corollary 1's bound", CompletionView(topic="bound"), name="bound", knobs="C"),
+        Tab("Watch it fill in", digits, name="filling", knobs="C", option="the gaps"),
+        Tab("Watch it fill in", PartsView(), name="parts", knobs="C", option="the parts"),
+        Tab("Against other methods", MethodsView(), name="methods", knobs="C,penalty"),
+        Tab("Error against C and λ", TuningView(), name="tuning", knobs="C"),
+        Tab("Corollary 1's bound", BoundView(), name="bound", knobs="C"),
     ],
 )

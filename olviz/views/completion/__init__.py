@@ -1,1 +1,1 @@
-"""The page /completion. `view.py` has its settings."""
+"""The pictures of /completion: `filling`, `parts`, `methods`, `tuning` and `bound`."""

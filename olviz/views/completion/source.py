@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from olviz.streams.reading.table import unique_names
 from olviz.streams.writing import table_csv
 
 MATRICES = {"digits": "Handwritten digits", "ratings": "Generated ratings", "upload": "Your file"}
+_NOUNS = {"digits": ("image", "pixel"), "ratings": ("user", "item")}
 MOST_CELLS = 5_000_000
 """A larger completed matrix is offered only as its factors."""
 
@@ -40,6 +42,16 @@ class MatrixSettings(Source):
         ),
     )
     reading: MatrixOptions = group(MatrixOptions(), when=lambda s: s.matrix == "upload")
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """The matrix and its file's hash, which stay when a file is renamed or read differently."""
+        return self.matrix, self.file.partition(":")[0]
+
+    @property
+    def nouns(self) -> tuple[str, str]:
+        """What a row is, and what a column is."""
+        return _NOUNS.get(self.matrix, ("row", "column"))
 
     def load(self, context: Context, seed: int) -> Matrix:
         if self.matrix == "upload":
@@ -77,26 +89,27 @@ def _read(upload: Upload, options: MatrixOptions) -> Matrix:
     return build_matrix(table_of(upload, options.for_table), options)
 
 
-def matrix_downloads(matrix: Matrix, result: Completion) -> list[Download]:
-    def grid(corner: str, rows: list[str], columns: list[str], values: Floats) -> bytes:
-        header = unique_names([corner, *columns])[0]
-        cells = [np.array(rows, dtype=object), *values.T]
-        return table_csv(dict(zip(header, cells, strict=True)))
-
+def matrix_downloads(matrix: Matrix, result: Completion, passes: int) -> list[Download]:
+    """The completed matrix and its factors, as they stood after this many passes."""
+    rows, columns = (partial(matrix.names, axis) for axis in (0, 1))
     parts = [f"part {k + 1}" for k in range(len(result.Q))]
-    offered = [
-        Download("The factor P", "P.csv", lambda: grid("row", matrix.names(0), parts, result.P)),
-        Download(
-            "The factor Q, transposed",
-            "Q.csv",
-            lambda: grid("column", matrix.names(1), parts, result.Q.T),
-        ),
-    ]
-    if matrix.shape[0] * matrix.shape[1] > MOST_CELLS:
-        return offered
     whole = Download(
-        "The completed matrix (known entries kept as given)",
+        "The completed matrix at this pass (known entries kept as given)",
         "completed.csv",
-        lambda: grid("row", matrix.names(0), matrix.names(1), result.filled()),
+        lambda: _grid_csv("row", rows(), columns(), result.after(passes).filled()),
     )
-    return [whole, *offered]
+    P = Download(
+        "The factor P", "P.csv", lambda: _grid_csv("row", rows(), parts, result.after(passes).P)
+    )
+    Q = Download(
+        "The factor Q, transposed",
+        "Q.csv",
+        lambda: _grid_csv("column", columns(), parts, result.after(passes).Q.T),
+    )
+    return [P, Q] if matrix.shape[0] * matrix.shape[1] > MOST_CELLS else [whole, P, Q]
+
+
+def _grid_csv(corner: str, rows: list[str], columns: list[str], values: Floats) -> bytes:
+    header = unique_names([corner, *columns])[0]
+    cells = [np.array(rows, dtype=object), *values.T]
+    return table_csv(dict(zip(header, cells, strict=True)))

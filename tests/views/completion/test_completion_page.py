@@ -1,6 +1,7 @@
-"""/completion: its pictures and numbers, uploads and downloads."""
+"""/completion: its pictures, numbers and sentences, its uploads and its downloads."""
 
 import io
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -8,65 +9,132 @@ import pytest
 
 import olviz
 from olviz.kit.context import Context, Upload
-from olviz.kit.view import Event
-from olviz.views.completion.view import TOPICS, CompletionView
-from tests.views.scenes import Frame, check_scene, panels, show, view_of
+from olviz.kit.location import open_link
+from olviz.kit.page import page_at
+from olviz.player.marks import Labels
+from olviz.player.markup import number
+from olviz.player.picking import named_panels
+from olviz.visit.visit import Visit
+from tests.views.arithmetic import found
+from tests.views.scenes import Frame, check_scene, show
+from tests.visit.walker import Walker
 
-RATINGS = "/completion?matrix=ratings&rank=6"
-GRID = b"user,=1+1,<img src=x>,row,none\n@Ann,5,,1,\nBob,,2,0.5,\nCy,,,,\nDi,4,3,2,\nEd,1,2,3,\n"
+RATINGS = "/completion?matrix=ratings&rank=6&passes=4&C=0.03"
+GRID = Upload(
+    "<img>.csv",
+    b"user,=1+1,<img src=x>,row,none\n@Ann,5,,1,\nBob,,2,0.5,\nCy,,,,\nDi,4,3,2,\nEd,1,2,3,\n",
+)
+SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(4, 40))]
 
 
-def uploaded(data, **changes):
-    upload = Upload("<img>.csv", data)
-    view = CompletionView().changed({"matrix": "upload", "file": upload.reference, **changes})
-    return view, Context((upload,))
+def link_with(upload, query=""):
+    return f"/completion?matrix=upload&file={upload.reference}&{query}"
 
 
-def test_the_page_shows_what_the_library_computes():
+def noisy_ratings(seed):
+    """A few stars with little pattern in them, as a file and as an array."""
+    draw = np.random.default_rng(seed)
+    stars = (draw.normal(3.5, 1, (12, 6)) + draw.normal(0, seed % 2, (12, 1))).round().clip(1, 5)
+    stars[2:, 1:][draw.random((10, 5)) < 0.3] = np.nan
+    rows = [f"u{a},i{b},{stars[a, b]}" for a, b in np.argwhere(~np.isnan(stars))]
+    return Upload("stars.csv", "\n".join(["user,item,rating", *rows]).encode()), stars
+
+
+def sheets(scene):
+    (row,) = (panel for panel in named_panels(scene.stage, *scene.more) if panel.name == "matrix")
+    return row.panels
+
+
+def read(data):
+    return pd.read_csv(io.BytesIO(data), index_col=0)
+
+
+def test_the_digits_are_completed_as_the_library_does():
     result = olviz.complete(olviz.load_dataset("digits").X, held_out=0.2)
     scene = show("/completion").scene
     np.testing.assert_array_equal(scene.data["held_out"], result.held_out_errors)
-    assert Frame(scene)["zeros_Q"] == pytest.approx((result.Q == 0).mean())
-    assert "is better than" in Frame(scene).headline
-    assert "is no better than" in Frame(scene, 1).headline
+    assert Frame(scene).headline == (
+        "NN-PA-I fills the gaps with an error of 0.429. That beats guessing the mean, at 1.09."
+    )
+    zeros = number(100 * (result.Q == 0).mean())
+    assert (
+        f"and {zeros}% of Q is exactly 0" in Frame(show("/completion?topic=parts").scene).headline
+    )
+    assert min(result.P.min(), result.Q.min()) == 0
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_an_upload_gets_the_library_s_defaults_and_a_true_verdict(seed):
+    upload, stars = noisy_ratings(seed)
+    result = olviz.complete(stars, held_out=0.2)
+    walker = Walker(RATINGS).set(passes="20").upload(upload)
+    assert (walker.view.rank, walker.view.C) == (30, None)
+    assert walker.options("C")[0] == f"{number(result.learner.C)} (chosen)"
+    for at in (1, 20):
+        headline, error = Frame(walker.reply.scene, at).headline, result.held_out_errors[at - 1]
+        verdict = "beats guessing the mean" if error < result.mean_error else "mean does better"
+        verdict = f"{verdict}, at {number(result.mean_error)}."
+        assert f"an error of {number(error)}." in headline
+        assert (
+            "does as well" if number(error) == number(result.mean_error) else verdict
+        ) in headline
+
+
+def test_the_mean_wins_against_a_wild_C():
+    assert "Guessing the mean does better" in Frame(show(f"{RATINGS}&C=10").scene).headline
+
+
+def test_a_link_s_settings_are_kept_when_its_file_arrives():
+    walker = Walker(link_with(GRID, "rank=2&C=0.07")).upload(GRID)
+    assert (walker.view.rank, walker.view.C, walker.controls["C"].value) == (2, 0.07, "0.07")
+    assert "0.07" in walker.options("C")
+    assert walker.choose("C", "chosen for you").view.C is None
+    assert walker.set(matrix="ratings", passes="1").view.rank == 6
+
+
+def test_a_site_ships_the_chosen_C_of_every_tab():
+    page = page_at("completion")
+    assert {tab.view.name_of_C for tab in page.tabs} == set(page.constants)
+    context = Context(computed=dict.fromkeys(page.constants, 0.25).get)
+    assert page.tabs[0].view.choices(context)["C"][""] == "0.25 (chosen)"
 
 
 def test_the_pictures_are_the_digits_with_their_gaps_filled():
-    X, scene = olviz.load_dataset("digits").X, show("/completion").scene
-    original, observed = (p.marks[0].values for p in list(panels(scene.stage))[3:5])
-    second_row_first = original.reshape(35, 35)[9:17, :8]
-    np.testing.assert_allclose(second_row_first.ravel(), X[4] * 254 / 16, atol=0.5)
+    X, scene = olviz.load_dataset("digits").X, show("/completion?panels=all").scene
+    original, observed, kept = (picture.marks[0].values for picture in sheets(scene)[:3])
+    second_row_first = original.reshape(35, 26)[9:17, :8]
+    np.testing.assert_allclose(second_row_first.ravel(), X[3] * 254 / 16, atol=0.5)
     gaps = observed == 255
-    assert gaps.sum() / (16 * 64) == pytest.approx(0.2, abs=0.04)
-    first, last = (Frame(scene, at)["completed"] for at in (1, 20))
+    assert gaps.sum() / (12 * 64) == pytest.approx(0.2, abs=0.04)
+    first, last = (kept + Frame(scene, at)["guessed"] for at in (1, 20))
     np.testing.assert_array_equal(last[~gaps], original[~gaps])
-    assert np.abs(last - original).sum() < np.abs(first - original).sum() / 2
+    assert np.abs(last - original).sum() < 0.75 * np.abs(first - original).sum()
 
 
-def test_the_methods_and_the_sweeps_agree_with_each_other():
-    methods, tuning = (Frame(show(f"{RATINGS}&topic={t}").scene) for t in ("methods", "tuning"))
-    pivot, sort, bisection, _, pa, sgd = methods["errors"]
-    assert [sort, bisection] == pytest.approx([pivot] * 2, rel=1e-6)
-    assert (tuning["nnpa"][2], tuning["pa"][2], tuning["sgd"][3]) == (pivot, pa, sgd)
-    assert (methods["negatives"] > 0).tolist() == [False] * 4 + [True, False]
-    assert methods["lowest"] == methods["errors"][methods["best"]] == methods["errors"].min()
+def test_a_table_has_its_names_its_numbers_and_the_guesses_of_the_download():
+    link = link_with(GRID, "frame=3")
+    scene, completed = show(link, GRID).scene, read(Visit(GRID).download(link, "completed.csv"))
+    seen, filled = scene.stage.panels[0].panels
+    assert [name for _, name in seen.y.ticks] == ["@Ann", "Bob", "Cy", "Di", "Ed"]
+    given, guessed = (mark for mark in filled.marks if isinstance(mark, Labels))
+    for x, y, text in zip(given.x, given.y, given.text, strict=True):
+        assert completed.iloc[int(y), int(x)] == float(text)
+    guesses = Frame(scene, 3)["guesses"].reshape(5, 4)
+    assert guesses[0, 1] == pytest.approx(completed.iloc[0, 1])
+    assert np.isnan(guesses[2]).all()
+    assert (np.isnan(guessed.x) == np.isnan(guesses).ravel()).all()
 
 
-@pytest.mark.parametrize("topic", TOPICS)
-@pytest.mark.parametrize(
-    "changes", [{}, {"C": "1e6", "penalty": "1e-9"}, {"passes": "1", "rank": "1"}], ids=str
-)
-def test_every_topic_on_an_upload(topic, changes):
-    view, context = uploaded(GRID, topic=topic, **changes)
-    shown = view.show(context)
-    check_scene(shown.scene)
-    assert "1 row ('Cy')" in " ".join(shown.notices)
+def test_the_download_is_the_pass_on_show():
+    upload, stars = noisy_ratings(1)
+    for at in (2, 20):
+        data = Visit(upload).download(link_with(upload, f"frame={at}"), "completed.csv")
+        expected = olviz.complete(stars, held_out=0.2).after(at).filled()
+        np.testing.assert_allclose(read(data), expected)
 
 
 def test_the_download_keeps_what_was_known_and_runs_no_formula():
-    view, context = uploaded(GRID)
-    files = {d.file_name: d.content() for d in view.show(context).downloads}
-    whole, P, Q = (pd.read_csv(io.BytesIO(data), index_col=0) for data in files.values())
+    whole, P, Q = (read(one.content()) for one in show(link_with(GRID), GRID).downloads)
     assert list(whole.columns) == ["'=1+1", "<img src=x>", "row (2)", "none"]
     assert whole.index[0] == "'@Ann"
     assert whole.iloc[3, :3].tolist() == [4, 3, 2]
@@ -74,30 +142,80 @@ def test_the_download_keeps_what_was_known_and_runs_no_formula():
     assert whole.isna().sum().sum() == 5 + 4 - 1
 
 
+def test_the_methods_and_the_sweeps_agree_with_each_other():
+    methods, tuning = (Frame(show(f"{RATINGS}&topic={t}").scene) for t in ("methods", "tuning"))
+    nnpa, pa, sgd, *_ = errors = methods["errors"]
+    for solver in ("sort", "bisection"):
+        other = Frame(show(f"{RATINGS}&solver={solver}").scene)["held_out"]
+        assert other == pytest.approx(nnpa, rel=1e-6)
+    assert (tuning["nnpa"][3], tuning["pa"][3], tuning["sgd"][3]) == (nnpa, pa, sgd)
+    assert (methods["negatives"] > 0).tolist() == [False, True, False]
+    winner = ["NN-PA-I", "PA-I", "projected SGD"][errors.argmin()]
+    assert f"the lowest error is {number(errors.min())}, by {winner}." in methods.headline
+    C, error = found("NN-PA-I is #, with an error of #", tuning.headline)
+    assert error == float(number(tuning["nnpa"].min()))
+    assert Frame(show(f"{RATINGS}&C={C}").scene)["held_out"] == tuning["nnpa"].min()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_bound_holds_and_its_table_adds_up(seed):
+    upload = noisy_ratings(seed)[0]
+    scene = show(link_with(upload, f"topic=bound&rank=3&C=1e{seed % 5 - 4}"), upload).scene
+    for frame in (Frame(scene, at) for at in (1, 7, 20)):
+        regret, bound = found("is #, under Corollary 1's bound of #", frame.headline)
+        assert regret <= bound
+        rows = ("I's total loss", "P's total loss", "difference", "/2C", "TCρ/2", "their sum")
+        ours, theirs, difference, distance, steps, total = (
+            Decimal(repr(found(f"{row} #", frame.text)[0])) for row in rows
+        )
+        assert (ours - theirs, distance + steps) == (difference, total)
+        assert float(total) == pytest.approx(bound, rel=0.01)
+
+
+@pytest.mark.parametrize("topic", [tab.name for tab in page_at("completion").tabs])
+@pytest.mark.parametrize("query", ["", "C=1e6&penalty=1e-9", "passes=1&rank=1"])
+def test_every_tab_on_an_upload(topic, query):
+    shown = show(link_with(GRID, f"topic={topic}&panels=all&{query}"), GRID)
+    check_scene(shown.scene)
+    assert "1 row ('Cy')" in " ".join(shown.notices)
+
+
 def test_a_matrix_with_nothing_to_hide_is_explained():
-    view, context = uploaded(b"1,\n,2\n")
+    upload = Upload("two.csv", b"1,\n,2\n")
     with pytest.raises(olviz.InputError, match="could be hidden"):
-        view.show(context)
+        show(link_with(upload), upload)
 
 
 def test_a_bad_upload_is_refused_before_it_replaces_the_matrix():
-    view, context = uploaded(b"1,-2\n3,4\n")
-    with pytest.raises(olviz.InputError, match="is -2"):
-        view.check(context)
+    walker = Walker(RATINGS).upload(Upload("signed.csv", b"1,-2\n3,4\n"))
+    assert "is -2" in walker.alerts[0]
+    assert walker.view == open_link(RATINGS).view
 
 
 def test_a_click_follows_the_entry_under_it():
-    view, X = CompletionView(), olviz.load_dataset("digits").X
-    observed = list(panels(show("/completion").scene.stage))[4].marks[0].values.reshape(35, 35)
+    link, X = "/completion?rank=3&passes=2&C=0.01", olviz.load_dataset("digits").X
+    observed = sheets(show(f"{link}&panels=all").scene)[1].marks[0].values.reshape(35, 26)
     for down, across in np.argwhere((observed[9:17, 9:17] % 255) > 0)[:3]:
-        event = Event(name="follow", x=9.5 + across, y=9.5 + down, frame=2)
-        target = view.act(event, Context()).view
-        assert (target.y, len(target.w)) == (X[5, 8 * down + across], 30)
+        view = Walker(link).press("follow", x=9.5 + across, y=9.5 + down).view
+        pixel = 8 * down + across
+        assert (view.y, len(view.w)) == (X[4, pixel], 3)
+        assert view.origin.startswith(f"From the matrix: image 5, pixel {pixel + 1}, in pass 2.")
+
+
+def test_a_followed_entry_is_named_as_its_table_names_it():
+    walker = Walker("/completion?matrix=ratings&rank=3&passes=2")
+    table = walker.reply.scene.stage.panels[0].panels[0]
+    x, y, text = (
+        column[0] for column in (table.marks[-1].x, table.marks[-1].y, table.marks[-1].text)
+    )
+    user, item = dict(table.y.ticks)[y], dict(table.x.ticks)[x]
+    assert walker.press("follow", x=x, y=y).view.y == float(text)
+    assert walker.reply.notices[0].text.startswith(f"From the matrix: user {user}, item {item},")
+    assert walker.set(w="1,2,3").view.origin == ""
 
 
 def test_the_update_that_clips_most_opens_on_a_search():
-    go = CompletionView().act(Event(name="clips", frame=10), Context())
-    scene = view_of(go.view.link).show(Context()).scene
-    check_scene(scene)
-    frame = Frame(scene, go.frame)
+    walker = Walker("/completion?frame=10").press("clips")
+    frame = Frame(show(walker.link).scene, walker.place.get("frame"))
+    check_scene(frame.scene)
     assert min(frame["steps"], frame["clipped"]) > 0
