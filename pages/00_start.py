@@ -1,11 +1,6 @@
-"""Online learning, one round at a time"""
+"""olviz is an interactive visualizer of online learning."""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.home.view import HomeView
+from olviz.views.home.front_page import FrontPage
 
-page = Page(
-    menu="Start",
-    tabs=[
-        Tab("Start", HomeView()),
-    ],
-)
+page = Page(menu="Start", tabs=[Tab("Start", FrontPage())])

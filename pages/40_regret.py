@@ -1,7 +1,14 @@
 """How far is regret from its bound?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.regret.view import RegretView
+from olviz.views.regret.by_feature import ByFeature
+from olviz.views.regret.comparison import ComparisonView
+from olviz.views.regret.log_log import LogLog
+from olviz.views.regret.map_of_u import MapOfU
+from olviz.views.regret.per_round import RegretPerRound
+from olviz.views.regret.total import TotalRegret
+
+knobs = ComparisonView.knobs
 
 page = Page(
     menu="Under its bound",
@@ -14,40 +21,10 @@ page = Page(
     explained_in="regret",
     tab_key="picture",
     tabs=[
-        Tab(
-            "Regret",
-            RegretView(picture="regret"),
-            name="regret",
-            panels="picture,theorem",
-            knobs="nnpa.C,ogd.eta",
-        ),
-        Tab(
-            "Per round",
-            RegretView(picture="average"),
-            name="average",
-            panels="picture,theorem",
-            knobs="nnpa.C,ogd.eta",
-        ),
-        Tab(
-            "Log-log",
-            RegretView(picture="loglog"),
-            name="loglog",
-            panels="picture,theorem",
-            knobs="nnpa.C,ogd.eta",
-        ),
-        Tab(
-            "By feature",
-            RegretView(picture="features"),
-            name="features",
-            panels="picture,theorem",
-            knobs="nnpa.C,ogd.eta",
-        ),
-        Tab(
-            "Map of u",
-            RegretView(picture="map"),
-            name="map",
-            panels="picture,theorem",
-            knobs="nnpa.C,ogd.eta",
-        ),
+        Tab("Regret", TotalRegret(), name="regret", knobs=knobs),
+        Tab("Growth", RegretPerRound(), name="average", knobs=knobs, option="Regret per round"),
+        Tab("Growth", LogLog(), name="loglog", knobs=knobs, option="Powers of t (log-log)"),
+        Tab("By feature", ByFeature(), name="features", knobs=knobs),
+        Tab("Map of u", MapOfU(), name="map", knobs=knobs),
     ],
 )

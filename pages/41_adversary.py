@@ -1,7 +1,7 @@
 """Can I break the bound?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.adversary.view import AdversaryView
+from olviz.views.adversary.play import AdversaryView
 
 page = Page(
     menu="Adversary",
@@ -12,7 +12,5 @@ page = Page(
     ),
     explained_in="regret",
     work="game",
-    tabs=[
-        Tab("Play", AdversaryView(), panels="board,score,regret", knobs="learner,loss,labels"),
-    ],
+    tabs=[Tab("Play", AdversaryView(), knobs="learner")],
 )

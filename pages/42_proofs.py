@@ -1,7 +1,7 @@
 """Why does the bound hold?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.proofs.view import ProofsView
+from olviz.views.proofs.step_by_step import ProofsView
 
 page = Page(
     menu="Proofs",
@@ -11,6 +11,7 @@ page = Page(
         "measured on a real run."
     ),
     tabs=[
-        Tab("Proof", ProofsView(), panels="outline,step"),
+        Tab("Check each step", ProofsView(), name="check", knobs="learner,fault"),
+        Tab("Its idea", ProofsView(), name="idea", knobs="learner,fault", panels="idea"),
     ],
 )

@@ -83,8 +83,10 @@ def length(moves: tuple[Move, ...]) -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class Game(Declared):
+    """A learner, the loss that it pays, and the moves that have been played against it."""
+
     learner: tuple[Learner, ...] = parameter(
-        (ScInOL2(),), Lineup(label="play against", single=True, main=True)
+        (ScInOL2(),), Lineup(label="against", single=True, main=True)
     )
     loss: str = parameter(
         "absolute",

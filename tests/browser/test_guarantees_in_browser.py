@@ -24,23 +24,23 @@ def test_a_game_by_keyboard_and_mouse_that_then_follows_the_visitor(visit):
     visitor.wait_for_setting("aimed", "1")
     click_picture(visitor, 0.25, 0.1)
     expect(visitor.headline).to_contain_text("Round 2")
-    assert visitor.slot("x") < 0 < visitor.slot("y")
+    x, y = map(float, visitor.address["moves"].split(",")[1].split(":"))
+    assert x < 0 < y
 
-    visitor.click("Oppose")
+    visitor.click("Let “Oppose” play")
     expect(visitor.headline).to_contain_text("Round 1,002")
-    regret = visitor.settle().slot("regret")
-    visitor.click("Guarantees: Regret")
-    expect(visitor.headline).to_contain_text("After round 1,002")
-    assert visitor.settle().slot("regret") == pytest.approx(regret, rel=0.01)
-    visitor.page.get_by_test_id("stHeader").get_by_text("Data", exact=True).first.click()
-    visitor.page.wait_for_url("**/data*")
+    share = visitor.settle().slot("share")
+    visitor.click("To Regret page")
+    expect(visitor.headline).to_contain_text("By round 1,002")
+    assert visitor.settle().slot("share") == pytest.approx(share, rel=0.01)
+    visitor.go_to("Regret", "Proofs")
+    visitor.page.wait_for_url("**/proofs*")
     visitor.wait_for_setting("stream", "game")
 
 
 def test_a_click_on_the_map_chooses_u(visit):
     visitor = visit("/regret?stream=binary&features=2&noise=1&learners=scinol2&picture=map")
-    best = visitor.slot("regret")
     click_picture(visitor, 0.7, 0.1)
     visitor.wait_for_setting("comparator", "typed")
     assert [float(weight) > 0 for weight in visitor.address["u"].split(",")] == [True, True]
-    assert visitor.slot("regret") < best
+    expect(visitor.player).to_contain_text("Regret against your u")

@@ -90,7 +90,7 @@ def regret_chart(
     T = report.trace.stream.T
     ticks = rounds_axis(T).ticks
     x = Scale(0.5, T + 0.5, "round", ticks=list(ticks.items()) if ticks else None)
-    y = _regret_scale([report, *others, *beside], linearised)
+    y = regret_scale([report, *others, *beside], linearised)
     panel.setdefault("name", "regret")
     return Sketch(title=title, x=x, y=y, marks=marks, **panel)
 
@@ -119,7 +119,7 @@ def _gap(regret: Floats, bound: Floats, color: str) -> Curve:
     return Curve(x=x, y=y, color=color, filled=True, opacity=0.2, until="at")
 
 
-def _regret_scale(reports: Sequence[Report], linearised: bool) -> Scale:
+def regret_scale(reports: Sequence[Report], linearised: bool = False) -> Scale:
     """An axis that holds 0 and all of these runs' curves."""
     curves = [c for r in reports for c in (r.regret, r.bound, r.linearised if linearised else None)]
     spans = [np.clip(extent(curve), -1e290, 1e290) for curve in curves if curve is not None]
@@ -148,6 +148,6 @@ def statement(theorem: Theorem) -> str:
     """Markup: a theorem's name and its bound. A student's formula stays plain text."""
     if theorem.typeset:
         name = f"<b>{theorem.name}</b>"
-        return paragraph(name) + equation(rf"\text{{regret}} \le {theorem.formula}")
+        return paragraph(name) + equation(r"\text{regret}", rf"\le {theorem.formula}")
     formula = theorem.formula or "the bound that it declares"
     return paragraph(f"<b>{escape(theorem.name)}</b>: regret ≤ {escape(formula)}")

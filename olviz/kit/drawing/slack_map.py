@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from olviz.arrays import Floats
+from olviz.arrays import Bools, Floats
 from olviz.engine.trace import Trace
 from olviz.kit.drawing.charts import Axis, Series, chart, dots, extent, line, padded
 from olviz.kit.drawing.names import weight_name
@@ -20,7 +20,7 @@ _SYMBOLS: tuple[Symbol, ...] = ("star", "square", "triangle-up")
 
 
 def map_chart(report: Report, grid: SlackMap, landmarks: Mapping[str, Floats]) -> Chart:
-    """A click sends the event "u", with the place as its x and y."""
+    """Bound less regret at each u. A click sends the event "u", with its place as x and y."""
     trace, u = report.trace, report.comparator.ravel()
     axes = [
         Axis(f"u's weight on {weight_name(trace.stream, i)}", range=(values[0], values[-1]))
@@ -33,17 +33,19 @@ def map_chart(report: Report, grid: SlackMap, landmarks: Mapping[str, Floats]) -
                name=name, symbol=symbol, hollow=at is u, size=22 if at is u else 12)
         for (name, at), symbol in zip(places.items(), ("circle", *_SYMBOLS), strict=False)
     ]  # fmt: skip
-    when = f"after round {trace.finite_rounds:,}: click to choose u"
     if flat:
-        return profile_chart(
-            f"Regret and bound {when}", trace, grid, axes[0], marks=marks, action="u"
-        )
-    held = " (its other weights stay fixed)" if len(u) > 2 else ""
-    title = f"Bound − regret {when}{held}"
-    layout = {"margin": {"l": 62, "r": 70, "t": 6, "b": 41}}
+        return profile_chart("Click to move u", trace, grid, axes[0], marks=marks, action="u")
+    title = "Bound − regret: click to move u"
+    layout = {"margin": {"l": 62, "r": 70, "t": 6, "b": 50}}
     return chart(
         title, _contours(trace, grid), axes[0], axes[1], layout=layout, marks=marks, action="u"
     )
+
+
+def broken(grid: SlackMap) -> Bools:
+    """Where the regret is over the bound by more than rounding."""
+    over: Bools = grid.regret - grid.bound > 1e-6 * (1 + np.abs(grid.bound))
+    return over
 
 
 def profile_chart(title: str, trace: Trace, grid: SlackMap, x: Axis, **panel: Any) -> Chart:
@@ -87,10 +89,8 @@ def _contours(trace: Trace, grid: SlackMap) -> list[Series]:
             },
         }
     ]
-    rows, columns = np.nonzero(slack < -1e-6 * (1 + np.abs(grid.bound)))
+    rows, columns = np.nonzero(broken(grid))
     if len(rows):
-        broken = Style(RED, symbol="x")
-        series.append(
-            dots(grid.axes[0][columns], grid.axes[1][rows], broken, "bound broken", size=5)
-        )
+        x, y = grid.axes[0][columns], grid.axes[1][rows]
+        series.append(dots(x, y, Style(RED, symbol="x"), "bound broken", size=5))
     return series

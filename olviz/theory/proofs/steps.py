@@ -121,7 +121,7 @@ class Step:
         return np.where(level, 0.0, np.clip(self.slack / largest, -2, 2))
 
     @cached_property
-    def telling(self) -> Bools:
+    def nontrivial(self) -> Bools:
         """Where the step is checked, and says more than 0 ≤ 0."""
         says: Bools = reduce(np.logical_or, (side != 0 for side in self.sides))
         return self.checked & says
@@ -131,7 +131,7 @@ class Step:
 
         For an identity it is the largest difference. None means that no round could be checked.
         """
-        among = next((at for at in (self.broken, self.telling, self.checked) if at.any()), None)
+        among = next((at for at in (self.broken, self.nontrivial, self.checked) if at.any()), None)
         if among is None:
             return None
         if column is not None and self.per_weight and among[:, column].any():

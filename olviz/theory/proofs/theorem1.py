@@ -111,7 +111,7 @@ def proof(run: Evidence) -> Proof:
         ),
         Step(
             key="chain",
-            title="Climb under the primal",
+            title="All the gains are under the primal",
             source="Eqs. 23, 24 and 26",
             why="Add up the gains. Every loss pushes the score up, and the primal is a ceiling "
             "over it. So the learner can go on losing only about as fast as u does.",

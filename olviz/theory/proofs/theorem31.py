@@ -26,7 +26,7 @@ def proof(run: Evidence) -> Proof:
         run.convexity(),
         Step(
             key="lemma_c2",
-            title="One bet is nearly fair",
+            title="One bet leaks at most q²",
             source="Lemma C.2",
             why="The weight is the slope of a potential φ. So whatever the bet loses, the "
             "potential falls by as much, up to q². This is a fact about two numbers, and holds for "
@@ -60,7 +60,7 @@ def proof(run: Evidence) -> Proof:
         ),
         Step(
             key="lemma_c3",
-            title="The potential pays",
+            title="The potential covers each loss",
             source="Lemma C.3",
             why="Multiply Lemma C.2 by β. A smaller β or a larger scale only lowers the potential. "
             "So the potential pays for what the bet loses, and rises only by what it wins, to "

@@ -30,7 +30,7 @@ def proof(run: Evidence) -> Proof:
         run.convexity(),
         Step(
             key="h",
-            title="A parabola, then a line",
+            title="h lies between a line and a parabola",
             source="Eq. 13, Figure 3",
             why="The proof measures evidence with h. Its slope is z clipped to ±1, and half of "
             "that is the share of its wealth that ScInOL₂ bets. It lies between a V and a "

@@ -1,1 +1,1 @@
-"""The page /adversary. `view.py` has its settings."""
+"""The page /adversary. `play.py` has its settings and its scene."""

@@ -1,6 +1,6 @@
 """Where the game is played: a board of x against y."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from olviz.arrays import Floats, Ints
 from olviz.engine.trace import Trace
 from olviz.experiments.game import FAR, LARGEST, Rules, Table
-from olviz.kit.drawing.style import DOTTED, FAINT, GOLD, INK, learner_style
+from olviz.kit.drawing.style import DOTTED, FAINT, GOLD, learner_style
 from olviz.player import markup as m
 from olviz.player.marks import Curve, Labels, Mark, Points, Segments
 from olviz.player.scene import Scale, Sketch
@@ -64,66 +64,52 @@ def board_columns(position: Position, trace: Trace | None, rounds: Ints) -> dict
 
 
 def board(position: Position, trace: Trace | None, columns: dict[str, Floats]) -> Sketch:
-    style = learner_style(position.rules.learner)
+    """The rounds so far, and what the learner would predict next for each x."""
+    color = learner_style(position.rules.learner).color
     xs = np.linspace(columns["left"][-1], columns["right"][-1], 49)
+    guesses = np.array([position.table.predict(x) for x in xs])
+    far = np.inf
     marks: list[Mark] = [
-        Segments(
-            x=[0, -np.inf], y=[-np.inf, 0], x2=[0, np.inf], y2=[np.inf, 0], color=FAINT, width=1
-        ),
-        Curve(
-            x=xs,
-            y=np.array([position.table.predict(x) for x in xs]),
-            color=style.color,
-            width=3.5,
-            name="its next ŷ",
-            when="latest",
-        ),
+        Segments(x=[0, -far], y=[-far, 0], x2=[0, far], y2=[far, 0], color=FAINT, width=1),
+        Curve(x=xs, y=guesses, color=color, width=3.5, name="its next ŷ", when="latest"),
+        *(_rounds_played(trace, color) if trace else ()),
+        *(_next_round(position, color) if position.playable else ()),
     ]
-    if trace:
-        x, y, guess = (
-            a[:_TRAIL] for a in (trace.stream.X[:, 0], trace.stream.y, trace.predictions)
-        )
-        marks += [
-            Segments(x=x, y=guess, x2=x, y2=y, color=FAINT, width=1.5, first="at"),
-            Points(x=x, y=guess, color=style.color, hollow=True, size=8, opacity=0.6, first="at"),
-            Points(
-                x=x, y=y, color=FAINT, symbol="diamond", first="at", pinned=True, name="earlier"
-            ),
-            Segments(x="x", y="guess", x2="x", y2="y", color=INK, width=3),
-            Points(x="x", y="guess", color=style.color, hollow=True, size=14, name="its ŷ"),
-            Points(x="x", y="y", color=INK, symbol="diamond", size=16, pinned=True, name="your y"),
-        ]
-    if position.aimed and position.playable:
-        x_next, y_next = position.x, position.prediction
-        words = [f"ŷ = {m.number(y_next)}"]
-        marks += [
-            Segments(
-                x=x_next,
-                y=-np.inf,
-                x2=x_next,
-                y2=np.inf,
-                color=GOLD,
-                dash=DOTTED,
-                width=3,
-                when="latest",
-            ),
-            Points(x=x_next, y=y_next, color=style.color, size=16, when="latest"),
-            Labels(
-                x=x_next,
-                y=y_next,
-                text=words,
-                color=style.color,
-                anchor="start",
-                dx=10,
-                dy=14,
-                when="latest",
-            ),
-        ]
+    title = "Now click to pick y" if position.aimed else "Click to pick x, then y"
     return Sketch(
-        title="Now click to pick y" if position.aimed else "Click the board to pick x",
-        x=Scale("left", "right", "feature x"),
+        title=title if position.playable else "ŷ is too large: undo, or pick a smaller x",
+        x=Scale("left", "right", "feature x (or press A, S, D or F)"),
         y=Scale("bottom", "top", "target y and prediction ŷ"),
         marks=marks,
         action="board",
         name="board",
+        size=1.3,
     )
+
+
+def _rounds_played(trace: Trace, color: str) -> list[Mark]:
+    """Each round's target, joined to its prediction. The round on show is drawn boldly."""
+    x, y, guess = (a[:_TRAIL] for a in (trace.stream.X[:, 0], trace.stream.y, trace.predictions))
+    target = Points(x="x", y="y", symbol="diamond", size=18, pinned=True, name="your y")
+    return [
+        Segments(x=x, y=guess, x2=x, y2=y, color=FAINT, width=1.5, first="at"),
+        Points(x=x, y=guess, color=color, hollow=True, size=8, opacity=0.6, first="at"),
+        Points(x=x, y=y, color=FAINT, symbol="diamond", first="at", pinned=True, name="earlier"),
+        Segments(x="x", y="guess", x2="x", y2="y", width=3, moves_from=("x", "guess") * 2),
+        Points(x="x", y="guess", color=color, hollow=True, size=14, name="its ŷ"),
+        replace(target, moves_from=("x", "guess")),
+    ]
+
+
+def _next_round(position: Position, color: str) -> list[Mark]:
+    """The x that is about to be played, and the learner's prediction there."""
+    x, guess = position.x, position.prediction
+    marks: list[Mark] = [
+        Segments(x=x, y=-np.inf, x2=x, y2=np.inf, color=GOLD, dash=DOTTED, width=3),
+        Labels(x=x, y=np.inf, text=[f"next x = {m.number(x)}"], color=GOLD, anchor="start", dx=8),
+        Points(x=x, y=guess, color=color, size=16),
+        Labels(
+            x=x, y=guess, text=[f"ŷ = {m.number(guess)}"], color=color, anchor="start", dx=8, dy=-20
+        ),
+    ]
+    return [replace(mark, when="latest") for mark in marks]

@@ -1,4 +1,4 @@
-"""The game's buttons: one line to play a round, one for the opponents, and the rest below."""
+"""The game's buttons: one short row under the board, and fuller panels that a link can ask for."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,54 +11,67 @@ from olviz.player.scene import Text
 from olviz.views.adversary.board import Position
 
 _XS = {-1.0: "a", 0.5: "s", 1.0: "d", 2.0: "f"}
-"""The values of x that have a button, and its key."""
+"""The values of x that have a key."""
+_UNDO_AND_NEW = m.keyed("Undo", "undo", "", "z") + m.button("New game", "new")
+
+
+def next_move(position: Position) -> str:
+    """Markup: pick y, undo, or start again. The board picks x, so its buttons are only keys."""
+    return f"<span hidden>{_pick_x(position)}</span>{_pick_y(position, 'y = ')}{_UNDO_AND_NEW}"
+
+
+def hand_over(opponent: str, *, played: bool) -> str:
+    """Markup: let an opponent play on, or send the game to /regret."""
+    name = OPPONENTS[opponent].title.partition(",")[0]
+    send = m.button("To Regret page", "export", "regret") if played else ""
+    return m.button(f"Let “{name}” play", "opponent", opponent) + send
 
 
 def turn(position: Position) -> Text:
-    rules, learner = position.rules, position.rules.learner
-    xs = [
-        m.keyed(m.number(x), "x", spell_number(x), key, pressed=x == position.x)
-        for x, key in _XS.items()
-        if x > 0 or rules.signed
-    ]
+    """A whole turn in one line, which needs no board."""
+    learner = position.rules.learner
     name = m.tint(m.escape(learner.label), learner_style(learner).color)
     told = f"{name}'s prediction is too large to play on. Undo, or pick a smaller x."
-    ys = []
     if position.playable:
         at = "" if position.x in _XS else f"At x = {m.number(position.x)}, "
-        told = (
-            f"{at}{name} predicts <b>{m.number(position.prediction)}</b>&ensp;→&ensp;<b>Pick y</b>"
-        )
-        targets = (rules.target(position.reach), rules.target(-position.reach))
-        ys = [
-            m.keyed(m.number(y), "y", side, key)
-            for y, side, key in zip(
-                targets, ("above", "below"), ("ArrowUp", "ArrowDown"), strict=True
-            )
-        ]
-    return Text(
-        m.toolbar(
-            "<b>Your turn. Pick x</b>",
-            *xs,
-            f"<span>→&ensp;{told}</span>",
-            *ys,
-            '<span style="flex:1"></span>',
-            m.keyed("Undo", "undo", "", "z"),
-            m.button("New game", "new"),
-        ),
-        size=0,
-        name="buttons turn",
-        wide=True,
+        guess = m.number(position.prediction)
+        told = f"{at}{name} predicts <b>{guess}</b>&ensp;→&ensp;<b>Pick y</b>"
+    line = m.toolbar(
+        "<b>Your turn. Pick x</b>",
+        _pick_x(position),
+        f"<span>→&ensp;{told}</span>",
+        _pick_y(position),
+        '<span style="flex:1"></span>',
+        _UNDO_AND_NEW,
+    )
+    return Text(line, size=0, name="turn", wide=True)
+
+
+def _pick_x(position: Position) -> str:
+    return "".join(
+        m.keyed(m.number(x), "x", spell_number(x), key, pressed=x == position.x)
+        for x, key in _XS.items()
+        if x > 0 or position.rules.signed
     )
 
 
-def takeovers(turns: int) -> Text:
+def _pick_y(position: Position, lead: str = "") -> str:
+    if not position.playable:
+        return ""
+    above, below = (m.number(position.rules.target(sign * position.reach)) for sign in (1, -1))
+    up = m.keyed(lead + above, "y", "above", "ArrowUp")
+    return up + m.keyed(lead + below, "y", "below", "ArrowDown")
+
+
+def opponents(turns: int) -> Text:
+    """A button for each opponent."""
     buttons = (m.button(opponent.title, "opponent", key) for key, opponent in OPPONENTS.items())
     lead = f"<span>Or let an opponent play {m.counted(turns, 'round')} for you:</span>"
-    return Text(m.toolbar(lead, *buttons), size=0, name="buttons opponents", wide=True)
+    return Text(m.toolbar(lead, *buttons), size=0, name="opponents", wide=True)
 
 
-def others(position: Position, famous: Sequence[str], pages: Mapping[str, str]) -> Text:
+def games(position: Position, famous: Sequence[str], pages: Mapping[str, str]) -> Text:
+    """Boxes for any numbers, the `famous` games, and the `pages` that can take this game."""
     boxes = [box("x =", "x", "" if position.x in _XS else spell_number(position.x))]
     if position.playable and not position.rules.binary:
         boxes.append(box("then y =", "y"))

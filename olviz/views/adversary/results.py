@@ -1,41 +1,55 @@
-"""How the game stands: the score, regret beside the bound, and both against every u."""
+"""How the game stands: the score, regret under the bound, and both against every u."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
+from olviz.arrays import Floats, Ints
 from olviz.engine.learner import Learner
-from olviz.engine.trace import Trace
-from olviz.kit.drawing.charts import Axis, chart, line, padded, rounds_axis
+from olviz.kit.context import Context
+from olviz.kit.drawing.charts import Axis, chart, line, rounds_axis
+from olviz.kit.drawing.regret import regret_chart
 from olviz.kit.drawing.slack_map import profile_chart
-from olviz.kit.drawing.style import (
-    BOUND_DASH,
-    DOTTED,
-    GOLD,
-    GRID,
-    INK,
-    MUTED,
-    Style,
-    bound_style,
-    learner_style,
-)
+from olviz.kit.drawing.style import BOUND_DASH, DOTTED, GOLD, GRID, INK, MUTED, Style, learner_style
+from olviz.kit.runs import remembered
+from olviz.learners.kt import KT
 from olviz.player import markup as m
-from olviz.player.marks import Boxes, Labels, Mark, Points, Segments
-from olviz.player.scene import Chart, Panel, Row, Scale, Sketch
-from olviz.theory.slack import SlackMap
+from olviz.player.marks import Boxes, Curve, Labels, Mark, Points, Segments
+from olviz.player.scene import Panel, Row, Scale, Sketch, Text
+from olviz.theory.slack import slack_map
 from olviz.theory.verdict import AHEAD, BROKEN, EMPTY, NO_BOUND, WITHIN
 from olviz.views.adversary.score import Score
+from olviz.views.adversary.words import RULES
+
+_FULL = 1.15
+"""The share of the bound at which the score's bar ends."""
 
 
-@dataclass(frozen=True)
-class Played:
-    trace: Trace
-    score: Score
-    profile: SlackMap | None
-    """The last round's regret and bound against each u, where a bound applies."""
+@np.errstate(all="ignore")
+def score_columns(score: Score | None, rounds: Ints) -> dict[str, Floats]:
+    if not score:
+        nothing = {"share": 0, "filled": 0, "best": np.nan, "verdict": EMPTY}
+        return {name: np.array([value]) for name, value in nothing.items()}
+    rows, names = rounds - 1, ("u", "regret", "formula", "bound", "share", "verdict")
+    data = {name: getattr(score, name)[rows] for name in names}
+    data["best"] = np.fmax.accumulate(score.share)[rows].clip(0, _FULL)
+    data["filled"] = data["share"].clip(0, _FULL)
+    data["before"] = np.append(np.nan, score.share)[rows]
+    change = data["share"] - data["before"]
+    data["trend"] = np.where((data["before"] >= 0) & (np.abs(change) >= 1e-3), np.sign(change), 0)
+    data["average"] = data["regret"] / rounds
+    data["running"] = np.isfinite(data["regret"])
+    if isinstance(score.trace.learner, KT):
+        wealth = score.trace.inspect(rounds, ["wealth_after"])["wealth_after"][:, 0]
+        data |= {"wealth": wealth, "bankrupt": wealth < 0}
+    return data
 
 
-def meter(learner: Learner) -> Sketch:
+def score_bar(learner: Learner, score: Score | None) -> Panel:
+    """Regret as a share of the bound."""
+    if not learner.theorem:
+        told = m.paragraph("A good learner's regret per round goes to 0.")
+        return Text(told, size=0, name="score", wide=True)
     marks: list[Mark] = [
         Boxes(x=0, x2=1, y=0, y2=1, color=GRID),
         Boxes(x=0, x2="filled", y=0, y2=1, color=learner_style(learner).color),
@@ -43,79 +57,59 @@ def meter(learner: Learner) -> Sketch:
         Labels(x=1, y=0.5, text=["bound"], anchor="start", dx=6),
         Points(x="best", y=0.5, color=GOLD, symbol="star", size=18, name="your best so far"),
     ]
-    ticks = [(share / 100, f"{share}%") for share in range(0, 101, 25)]
+    unmet = f": the bound assumes that {score.failed.words}" if score and score.failed else ""
     title = m.when(f"verdict={WITHIN}|{BROKEN}", "Score: «share:%» of the bound")
     title += m.when(f"verdict={AHEAD}", "Score: below 0")
-    title += m.when(f"verdict={EMPTY}|{NO_BOUND}", "No score")
-    return Sketch(
-        title=title,
-        x=Scale(0, 1.15, ticks=ticks),
-        y=Scale(-0.3, 1.3, ticks=[]),
-        marks=marks,
-        size=0.45,
-        name="score",
-        wide=True,
-    )
+    title += m.when(f"verdict={EMPTY}", "No score yet")
+    title += m.when(f"verdict={NO_BOUND}", f"No score{unmet}")
+    x = Scale(0, _FULL, ticks=[(share / 100, f"{share}%") for share in range(0, 101, 25)])
+    y = Scale(-0.3, 1.3, ticks=[])
+    return Sketch(title=title, x=x, y=y, marks=marks, size=0.35, name="score", wide=True)
 
 
-def regret_chart(played: Played) -> Chart:
-    score, learner = played.score, played.trace.learner
-    style, few = learner_style(learner), len(score.regret) <= 40
-    series = [line(score.regret, style, "regret", markers=few)]
-    marks: list[Mark] = [Points(x="at", y="regret", color=style.color, symbol=style.symbol)]
-    if np.isfinite(score.bound).any():
-        series.append(line(score.bound, bound_style(learner), "bound", width=2))
-    if score.failed:
-        t = score.covered + 1
-        marks.append(
-            Segments(
-                x=t, x2=t, y=-np.inf, y2=np.inf, color=MUTED, dash=DOTTED, name="assumption broken"
-            )
-        )
-    sizes = np.abs(score.regret[np.isfinite(score.regret) & (score.regret != 0)])
-    steep = bool(
-        sizes.size
-        and sizes.max() > 1e3 * np.median(sizes[:10])
-        and sizes.max() > 20 * np.median(sizes)
-    )
-    span = None if steep else padded(0, score.regret, score.bound)
-    title = "Regret under its bound" if learner.theorem else "Regret against the best fixed weight"
-    return chart(
-        title,
-        series,
-        rounds_axis(len(score.regret)),
-        Axis("regret (log scale)" if steep else "regret", signed_log=steep, range=span),
-        marks=marks,
-        cursor="at",
-        reveal=True,
-        name="regret",
-    )
+def regret_so_far(score: Score | None) -> Panel:
+    """Each round's regret and bound, against that round's own u. Before round 1, the rules."""
+    if not score or not (last := score.last_report):
+        return Text(RULES, name="regret")
+    bound = score.bound if np.isfinite(score.bound).any() else None
+    report = replace(last, regret=score.regret, bound=bound)
+    title = "Regret against the hardest u found so far"
+    if not score.failed:
+        return regret_chart(title, report)
+    # The scale must suit the rounds before the assumption failed too, and there the bound ends.
+    before = replace(report, regret=score.regret[: score.covered + 1])
+    sketch = regret_chart(title, report, beside=[before])
+    marks = [
+        replace(mark, value="") if isinstance(mark, Curve) and mark.term == "bound" else mark
+        for mark in sketch.marks
+    ]
+    t, name = score.covered + 1, "assumption broken"
+    broken = Segments(x=t, x2=t, y=-np.inf, y2=np.inf, color=MUTED, dash=DOTTED, name=name)
+    return replace(sketch, marks=[broken, *marks])
 
 
-def details(played: Played) -> list[Panel]:
-    trace, score = played.trace, played.score
-    if not (played.profile and np.isfinite(score.share).any()):
-        return []
-    T, style = trace.stream.T, learner_style(trace.learner)
-    series = [line(100 * score.share.clip(min=0), style, "score", markers=T <= 40)]
-    series.append(line([100, 100], Style(INK, BOUND_DASH), "bound", x=[0.5, T + 0.5], width=2))
-    percent = Axis("regret as % of the bound", range=(-5, 115))
+def details(score: Score | None, context: Context) -> Panel:
+    """The score over the rounds, and the last round's regret and bound against every u."""
+    if not (score and np.isfinite(score.share).any() and not score.failed):
+        return Text(m.aside("The details appear once a bound gives you a score."), name="details")
+    trace, T = score.trace, score.trace.stream.T
+    scores = line(100 * score.share.clip(min=0), learner_style(trace.learner), "score")
+    ceiling = line([100, 100], Style(INK, BOUND_DASH), "bound", x=[0.5, T + 0.5], width=2)
+    y = Axis("regret as % of the bound", range=(-5, 100 * _FULL))
+    title = "Your score, or 0 if negative"
+    panels = [chart(title, [scores, ceiling], rounds_axis(T), y, cursor="at")]
+
     last = trace.finite_rounds - 1
     u, regret, bound = (float(values[last]) for values in (score.u, score.regret, score.bound))
-    gap = Points(x=u, y=[regret, bound], color=INK, symbol="star", name="hardest u")
-    return [
-        Row(
-            [
-                chart("Your score, or 0 if negative", series, rounds_axis(T), percent, cursor="at"),
-                profile_chart(
-                    "Every u, after the last round",
-                    trace,
-                    played.profile,
-                    Axis("comparator's weight u"),
-                    marks=[gap],
-                ),
-            ],
-            height=300,
-            name="details",
+    if np.isfinite(bound):
+        typical = 1 / np.sqrt(last + 1) / max(trace.stream.magnitudes[0], 1e-100)
+        ends = np.array([[-typical if trace.learner.domain.signed else 0.0], [typical]])
+        grid = remembered(
+            trace,
+            ("every u",),
+            lambda: slack_map(trace, np.array([u]), (0,), ends, context.progress),
         )
-    ]
+        hardest = Points(x=u, y=[regret, bound], color=INK, symbol="star", name="hardest u")
+        title, x = "Every u, after the last round", Axis("comparator's weight u")
+        panels.append(profile_chart(title, trace, grid, x, marks=[hardest]))
+    return Row(panels, height=300, name="details")

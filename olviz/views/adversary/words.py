@@ -3,19 +3,13 @@
 from olviz.engine.learner import Learner
 from olviz.experiments.opponents import OPPONENTS
 from olviz.kit.drawing.regret import statement
-from olviz.kit.drawing.style import (
-    learner_style,
-)
+from olviz.kit.drawing.style import learner_style
 from olviz.learners.kt import KT
 from olviz.player import markup as m
-from olviz.player.scene import Text
+from olviz.player.scene import Row, Text
 from olviz.theory.verdict import AHEAD, BROKEN, EMPTY, NO_BOUND, WITHIN
-from olviz.views.adversary.results import Played
+from olviz.views.adversary.score import Score
 
-_SOLVED = m.aside(
-    "The hardest u is solved for after each of the first 40 rounds, at every 15% further, and "
-    "after the last. A round in between takes the hardest of those."
-)
 RULES = m.paragraph(
     "Regret is the learner's total loss, less that of one fixed weight u. As you play, olviz "
     "finds the u with the largest regret minus bound. Your score is that regret as a share of "
@@ -23,45 +17,45 @@ RULES = m.paragraph(
 ) + m.paragraph(
     "A theorem says that you can never pass 100% while its assumptions hold. How close can you get?"
 )
+_SOLVED = m.aside(
+    "The hardest u is solved for after each of the first 40 rounds, at every 15% further, and "
+    "after the last. A round in between takes the hardest of those."
+)
+_THIS_ROUND = "Here x = «x», ŷ = «guess» and y = «y». Regret is «regret», against u = «u»."
+_FAR = m.aside("“Far” is a million. For NN-PA, “below” is 0; for labels, y is +1 or −1.")
 
 
-def headline(learner: Learner, played: Played | None) -> str:
+def headline(learner: Learner, score: Score | None) -> str:
     name = m.tint(m.escape(learner.label), learner_style(learner).color)
-    if not played:
+    if not score:
         return f"A new game. Pick x, see what {name} predicts, and pick the y that hurts it."
-    score, has = played.score, f"{name} has regret «regret»"
     trend = m.when("trend=1", ", up from «before:%»") + m.when("trend=-1", ", down from «before:%»")
     verdicts = {
-        WITHIN: f"{has}, and its bound is «bound». You score <b>«share:%»</b>{trend}. "
-        + m.when("latest", "Can you pass 100%?"),
-        AHEAD: f"{has}, so it is winning. You score <b>below 0</b>: pick y against its prediction.",
-        EMPTY: "No score yet: the bound is 0, or too small to tell from rounding.",
-        BROKEN: f"<b>You broke the bound:</b> {has}, and its bound is only «bound».",
-        NO_BOUND: f"{has}. It has no bound to break, so you score its regret per round: "
-        "<b>«average»</b>. A good learner drives that to 0.",
+        WITHIN: f"the regret of {name} is <b>«share:%»</b> of its bound{trend}."
+        + m.when("latest", " Can you pass 100%?"),
+        AHEAD: f"{name} is winning, with regret «regret». Pick y against its prediction.",
+        EMPTY: "there is no score yet. The bound is 0, or too small to tell from rounding.",
+        BROKEN: f"<b>you broke the bound.</b> {name} has regret «regret», over its «bound».",
+        NO_BOUND: f"{name} has no bound to break. Its regret per round is <b>«average»</b>.",
     }
     if score.failed:
         verdicts[NO_BOUND] = (
-            f"<b>No bound applies:</b> it assumes that {score.failed.words}, and in round "
-            f"{score.covered + 1:,} {score.failed.measure} was {m.number(score.failed.value)}. "
-            f"{has}, where the formula would allow «formula»."
+            f"<b>no bound applies</b>, since in round {score.covered + 1:,} "
+            f"{score.failed.measure or 'an assumption'} was {m.number(score.failed.value)}."
         )
+        if isinstance(learner, KT):
+            verdicts[NO_BOUND] += m.when("bankrupt", f" {name} is <b>bankrupt</b>.")
     told = "".join(m.when(f"verdict={verdict}", words) for verdict, words in verdicts.items())
-    if isinstance(learner, KT):
-        told += m.when("bankrupt", " Its wealth is «wealth»: it is <b>bankrupt</b>.")
     over = "The numbers have grown past the largest float, about 1e308. Undo to play on."
     return m.when("running", f"Round «at:int»: {told}") + m.when("!running", over)
 
 
-def scoring(played: Played | None) -> Text:
-    """Before the first round, the stage has the rules."""
-    text = RULES if played else ""
-    if played and played.trace.learner.theorem:
-        text += statement(played.trace.learner.theorem(played.trace))
-    return Text(text + _SOLVED, title="The score")
-
-
-def opponents() -> Text:
+def explanations(score: Score | None) -> Row:
+    """How the score is worked out, and how each opponent plays."""
+    text = RULES
+    if score:
+        text = m.paragraph(m.when("running", _THIS_ROUND)) + text
+        text += statement(score.theorem) if score.theorem else ""
     rows = [[opponent.title, opponent.description] for opponent in OPPONENTS.values()]
-    far = m.aside("“Far” is a million. For NN-PA, “below” is 0; for labels, y is +1 or −1.")
-    return Text(m.table(["", "how it plays"], rows) + far, title="The opponents")
+    opponents = Text(m.table(["", "how it plays"], rows) + _FAR, title="The opponents")
+    return Row([Text(text + _SOLVED, title="The score"), opponents], name="rules")

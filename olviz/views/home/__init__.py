@@ -1,1 +1,1 @@
-"""The page /. `view.py` has its settings."""
+"""The front page."""

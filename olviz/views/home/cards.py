@@ -1,40 +1,47 @@
-"""The three ways in."""
+"""The ways from the front page into the others."""
 
-from olviz.kit.drawing.style import BLUE, FAINT, GOLD, GREEN, INK, PURPLE, RED
-from olviz.player.markup import link
-
-
-def _stroke(path: str, color: str, width: float = 3) -> str:
-    return f'<path d="{path}" stroke="{color}" stroke-width="{width}"/>'
+from olviz.kit.drawing.style import BLUE, BOUND_DASH, GOLD, INK, MUTED, RED, TUBE
+from olviz.player import markup as m
+from olviz.player.scene import Text
 
 
-_PAGE = (
-    _stroke("M16 6h48v68H16z", INK, 2)
-    + _stroke("M24 16h32M24 23h24M24 58h32M24 65h20", FAINT)
-    + _stroke("M24 50Q30 33 56 32", BLUE)
+def _stroke(path: str, color: str, width: float = 4, dash: str = "none") -> str:
+    return f'<path d="{path}" stroke="{color}" stroke-width="{width}" stroke-dasharray="{dash}"/>'
+
+
+_AXES = _stroke("M6 6v68h68", MUTED, 2)
+_STEP = _stroke("M12 60L52 12", TUBE, 12) + _stroke("M72 68L43 40m0 0l3 14m-3-14l14 3", INK)
+_WEIGHTS = (
+    _AXES + _stroke("M8 44Q26 44 34 26T74 14", RED) + _stroke("M8 44Q28 44 38 56T74 62", GOLD)
 )
-_SCREEN = (
-    _stroke("M6 10h68v44H6zM40 54v10M28 74l12-10 12 10", INK, 2)
-    + _stroke("M16 46L52 18", GREEN, 8)
-    + _stroke("M62 44L43 30m0 0l3 8m-3-8l8 1", RED)
+_UNITS = _stroke("M8 34h24M8 34v-12M20 34v-7M32 34v-12", INK, 3) + _stroke(
+    "M8 66h64M8 66v-14M40 66v-9M72 66v-14", BLUE
 )
-_POINTS = (
-    _stroke("M8 6v66h66", INK, 2)
-    + _stroke("M20 18h0M22 38h0M34 24h0M46 12h0M31 12h0", PURPLE, 7)
-    + _stroke("M40 60h0M54 46h0M66 56h0M67 34h0M54 63h0", GOLD, 7)
-    + _stroke("M14 66L72 12", BLUE)
+_REGRET = (
+    _AXES + _stroke("M9 62Q18 22 74 10", INK, 3, BOUND_DASH) + _stroke("M9 72Q22 52 74 48", INK)
+)
+_THIS_RUN = (
+    "Here it is «regret». Its bound, «bound», grows about like √t, and other streams reach "
+    "90% of it."
+)
+_OTHERS = (
+    f"{m.link('Read the articles', '/read?article=regret')}, "
+    f"{m.link('teach a lesson', '/read')} or {m.link('use your own data', '/data')}."
 )
 
 
 def _card(drawing: str, title: str, target: str, words: str) -> str:
-    picture = f'<svg viewBox="0 0 80 80" aria-hidden="true">{drawing}</svg>'
-    return link(f"{picture}<span><b>{title}</b>{words}</span>", target)
+    icon = f'<svg viewBox="0 0 80 80" aria-hidden="true" style="width:3.2em">{drawing}</svg>'
+    return m.link(f"{icon}<span><b>{title}</b>{words}</span>", target)
 
 
-CARDS = '<div class="ol-cards">{}{}{}</div>'.format(
-    _card(
-        _PAGE, "Read", "/read?article=regret", "Three short articles with live figures. Start here."
-    ),
-    _card(_SCREEN, "Teach", "/read", "Lessons for a projector and a clicker, one idea a step."),
-    _card(_POINTS, "Explore", "/data", "Bring your own data, and step through every update."),
-)
+def ways_in(*, bounded: bool) -> Text:
+    """A card for each of the four subjects. With a bound, Regret's has this round's numbers."""
+    regret = _THIS_RUN if bounded else "Each learner under its proven bound."
+    cards = [
+        _card(_STEP, "NN-PA", "/nnpa", "Three cases and a pivot search."),
+        _card(_WEIGHTS, "ScInOL", "/scinol", "Weights, with no learning rate."),
+        _card(_UNITS, "Scale invariance", "/invariance", "Change a feature's unit."),
+        _card(_REGRET, "Regret", "/regret", regret),
+    ]
+    return Text(f'<div class="ol-cards">{"".join(cards)}</div>{m.paragraph(_OTHERS)}', name="ways")

@@ -1,1 +1,1 @@
-"""The page /proofs. `view.py` has its settings."""
+"""The page /proofs. `step_by_step.py` has its settings and its scene."""

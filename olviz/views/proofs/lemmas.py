@@ -9,13 +9,13 @@ from olviz.player import markup as m
 from olviz.player.marks import Mark, Points, Segments
 from olviz.player.scene import Chart
 from olviz.theory.proofs.lemmas import excess, h, lemma_c2, lemma_d2
-from olviz.views.proofs.sides import Exhibit, some, tightest_mark
+from olviz.views.proofs.sides import DrawnStep, sample, tightest_mark
 
 _FAINTEST = -4
 """Slack below this power of ten takes the colour of the paper."""
 
 
-def slack_map(shown: Exhibit) -> Chart:
+def slack_map(shown: DrawnStep) -> Chart:
     """Lemma C.2 or D.2 over all (v, q) that the run came near."""
     v, q = shown.quantity("v"), shown.quantity("q")
     across, up = np.linspace(*padded(-3, 3, v, share=0.04), 90), np.linspace(-1, 1, 61)
@@ -44,7 +44,7 @@ def slack_map(shown: Exhibit) -> Chart:
             "outlinewidth": 0,
         },
     }
-    at, n = some(shown.curve(shown.step.checked)), shown.place.round - 1
+    at, n = sample(shown.curve(shown.step.checked)), shown.place.round - 1
     series = [heat, dots(v[at], q[at], shown.style, "this run's rounds", size=5)]
     x = Axis("evidence v", range=(across[0], across[-1]))
     y = Axis("the round's gradient q", range=(-1.04, 1.04))
@@ -52,9 +52,9 @@ def slack_map(shown: Exhibit) -> Chart:
     return chart(title, series, x, y, marks=[tightest_mark(shown, v[n], q[n])])
 
 
-def figure_3(shown: Exhibit) -> Chart:
+def figure_3(shown: DrawnStep) -> Chart:
     z = shown.quantity("evidence")
-    z = z[some(shown.curve(shown.step.checked))]
+    z = z[sample(shown.curve(shown.step.checked))]
     reach = float(np.clip(np.abs(z).max(initial=0), 2.5, 4))
     grid = np.linspace(-reach, reach, 161)
     low, _, high = shown.styles
@@ -68,7 +68,7 @@ def figure_3(shown: Exhibit) -> Chart:
     return chart("The function h", series, x, y)
 
 
-def potential(shown: Exhibit) -> Chart:
+def potential(shown: DrawnStep) -> Chart:
     """The potential in a few rounds. It flattens as the scale grows, while G climbs it."""
     G, S_hat, beta = (shown.quantity(name) for name in ("G", "Ŝ", "alpha"))
 
@@ -83,14 +83,14 @@ def potential(shown: Exhibit) -> Chart:
         line(psi(grid, n), style, f"round {n + 1:,}", x=grid)
         for n, style in zip(rounds, styles, strict=True)
     ]
-    at = some(np.isfinite(path))
+    at = sample(np.isfinite(path))
     series.append(dots(G[at], path[at], shown.style, "this run's rounds", size=4))
     marks = [Points(x=G[rounds], y=path[rounds], size=10, hollow=True)]
     y = Axis("potential ψ", range=padded(0, 1.3 * path))
     return chart("The potential", series, Axis("pull G"), y, marks=marks)
 
 
-def conjugate(shown: Exhibit) -> Chart:
+def conjugate(shown: DrawnStep) -> Chart:
     """Lemma C.1 or D.1 in the last round: the widest gap between a line and an exponential."""
     G, S_hat, alpha, u = (shown.quantity(name)[-1] for name in ("G", "Ŝ", "alpha", "u"))
     gamma, first = 2 * S_hat, shown.step.key == "lemma_c1"

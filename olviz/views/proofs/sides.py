@@ -1,6 +1,6 @@
 """What every step of a proof gets: its sides over the run, their slack, and their last values."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
@@ -42,7 +42,7 @@ _MOST_DOTS = 600
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class DrawnStep:
     """A step, and the round and weight at which it is shown."""
 
     proof: Proof
@@ -58,8 +58,6 @@ class Exhibit:
         """One for each term: the learner's own, dashes for a bound, and others in between."""
         count, own = len(self.step.terms), self.step.own % len(self.step.terms)
         styles = [Style(MUTED, BOUND_DASH), *_BETWEEN[: count - 2], Style(INK, BOUND_DASH)]
-        if count > 2 and self.style.dash != "solid":
-            styles[1] = replace(styles[1], dash="solid")
         if own == count - 1:
             styles[0] = styles[-1]
         styles[own] = self.style
@@ -83,24 +81,24 @@ class Exhibit:
         return self.curve(self.proof.quantities[name])
 
 
-def some(where: Bools) -> Ints:
+def sample(where: Bools) -> Ints:
     """The indices at which something holds, or of very many, an even sample."""
     indices = np.flatnonzero(where)
     return indices[:: 1 + len(indices) // _MOST_DOTS]
 
 
-def tightest_mark(shown: Exhibit, x: float, y: float) -> Points:
+def tightest_mark(shown: DrawnStep, x: float, y: float) -> Points:
     holding = "largest difference" if shown.step.is_identity else "tightest"
     name = holding if shown.step.holds else "first failure"
     return Points(x=x, y=y, color=INK, size=16, hollow=True, name=name, outcome=True)
 
 
 def failures(x: Floats, y: Floats, where: Bools) -> list[Series]:
-    at = some(where)
+    at = sample(where)
     return [dots(x[at], y[at], Style(RED, symbol="x"), "fails", size=7)] if len(at) else []
 
 
-def _failing_rounds(shown: Exhibit) -> list[Mark]:
+def _failing_rounds(shown: DrawnStep) -> list[Mark]:
     """A band over each stretch of rounds in which the step fails."""
     edges = np.flatnonzero(np.diff(shown.curve(shown.step.broken), prepend=False, append=False))
     starts, stops = (edges + 0.5).astype(np.float64).reshape(-1, 2).T
@@ -125,7 +123,8 @@ def _over_rounds(values: Floats, style: Style, name: str, *, jumps: bool = False
     return series
 
 
-def sides_chart(shown: Exhibit) -> Chart:
+def sides_chart(shown: DrawnStep) -> Chart:
+    """A step's terms over the rounds, with the tightest round or the failures marked."""
     step, at = shown.step, shown.place.round
     if step.key in _PAIRED:
         return _side_against_side(shown)
@@ -143,18 +142,18 @@ def sides_chart(shown: Exhibit) -> Chart:
         Segments(x=at, y=-np.inf, x2=at, y2=np.inf, color=MUTED, width=1, outcome=True),
         tightest_mark(shown, at, own[at - 1]),
     ]
-    title = ("Both sides" if len(sides) == 2 else "All the terms") + _of(shown)
+    title = ("Both sides" if len(sides) == 2 else "All the terms") + " on this run" + _of(shown)
     y = Axis("value (log scale)" if log else "value", log=log)
     return chart(title, series, rounds_axis(len(own)), y, marks=marks)
 
 
-def _side_against_side(shown: Exhibit) -> Chart:
+def _side_against_side(shown: DrawnStep) -> Chart:
     """Each round as a dot, which must not cross the diagonal. The learner's side runs upwards."""
     step, n = shown.step, shown.place.round - 1
     up, across = (step.own, -1 - step.own)
     x, y = shown.curve(step.sides[across]), shown.curve(step.sides[up])
-    at = some(shown.curve(step.checked))
-    series = [dots(x[at], y[at], shown.style, "one round", size=6)]
+    at = sample(shown.curve(step.checked))
+    series = [dots(x[at], y[at], shown.style, "one round", size=9)]
     series += failures(x, y, shown.curve(step.broken))
     (left, right), (low, high) = padded(x), padded(x, y)
     marks: list[Mark] = [
@@ -169,13 +168,16 @@ def _side_against_side(shown: Exhibit) -> Chart:
         Axis(step.terms[across].words, range=(left, right)),
         Axis(step.terms[up].words, range=(low, high)),
     )
-    return chart("Both sides" + _of(shown), series, *axes, marks=marks)
+    return chart("Both sides on this run" + _of(shown), series, *axes, marks=marks)
 
 
-def slack_chart(shown: Exhibit, **panel: Any) -> Chart:
+def slack_chart(shown: DrawnStep) -> Chart:
+    """How far apart the two ends are, in each round."""
     step, at = shown.step, shown.place.round
     slack = shown.curve(step.slack if step.is_identity else 100 * step.share)
-    slack = np.where(shown.curve(step.telling) | (not shown.value(step.telling)), slack, np.nan)
+    slack = np.where(
+        shown.curve(step.nontrivial) | (not shown.value(step.nontrivial)), slack, np.nan
+    )
     series = [_over_rounds(slack, shown.style, "", jumps=step.key in _JUMPING + _PAIRED)]
     marks: list[Mark] = [
         *_failing_rounds(shown),
@@ -191,14 +193,14 @@ def slack_chart(shown: Exhibit, **panel: Any) -> Chart:
             tick: m.number(tick, 2) for tick in (-float(f"{size:.0e}"), 0, float(f"{size:.0e}"))
         }
         y = Axis("difference", range=(-1.7 * size, 1.7 * size), ticks=ticks)
-    return chart(title + _of(shown), series, rounds_axis(len(slack)), y, marks=marks, **panel)
+    return chart(title + _of(shown), series, rounds_axis(len(slack)), y, marks=marks)
 
 
-def _of(shown: Exhibit) -> str:
+def _of(shown: DrawnStep) -> str:
     return f", for {shown.weight}" if shown.weight else ""
 
 
-def ladder(shown: Exhibit) -> Chart:
+def term_bars(shown: DrawnStep) -> Chart:
     """The terms in the last round as bars, which shows the step that gives the most away."""
     last = int(np.flatnonzero(shown.curve(shown.step.checked))[-1])
     values = np.array([shown.curve(side)[last] for side in shown.step.sides])
@@ -213,12 +215,10 @@ def ladder(shown: Exhibit) -> Chart:
         "hovertemplate": "%{x:.4~g}<extra></extra>",
     }
     text = [f"{t.words}: {m.number(v, 4)}" for t, v in zip(shown.step.terms, values, strict=True)]
-    labels = Labels(x=0, y=(rows + 0.17).tolist(), text=text, anchor="start", dx=3, dy=9)
+    labels = Labels(x=0, y=(rows + 0.17).tolist(), text=text, anchor="start", dx=3, dy=14)
     x = Axis("value", range=padded(0, values, share=0.03))
     layout = {
         "yaxis": {"visible": False, "range": [rows[-1] - 0.25, 0.85]},
         "margin": {"l": 8, "r": 14, "t": 0, "b": 41},
     }
-    return chart(
-        f"After round {last + 1:,}", [bars], x, Axis(""), layout=layout, marks=[labels], size=0.7
-    )
+    return chart(f"After round {last + 1:,}", [bars], x, Axis(""), layout=layout, marks=[labels])

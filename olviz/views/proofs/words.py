@@ -4,13 +4,20 @@ import numpy as np
 
 from olviz.kit.drawing.style import GREEN, RED
 from olviz.player import markup as m
-from olviz.player.scene import Text
 from olviz.player.typeset import tex
-from olviz.theory.proofs.steps import Proof, Step
-from olviz.views.proofs.sides import Exhibit
+from olviz.theory.proofs.steps import ROUNDING, Proof, Step
+from olviz.views.proofs.sides import DrawnStep
+
+METHOD = (
+    "Both sides are computed from the record of this run. A step that is about one weight is "
+    "checked for all of them, and drawn for one. It is tightest where the room between its two "
+    "ends is the smallest share of its largest term, leaving out rounds that only say 0 ≤ 0. A "
+    f"miss of up to {m.number(ROUNDING)} of the numbers involved is put down to rounding. A run "
+    "can refute a step, but never prove it."
+)
 
 
-def columns(shown: Exhibit) -> dict[str, float]:
+def columns(shown: DrawnStep) -> dict[str, float]:
     """The numbers of a step's frame, at the round and weight on show."""
     step = shown.step
     return {
@@ -24,27 +31,38 @@ def columns(shown: Exhibit) -> dict[str, float]:
     }
 
 
-def verdict(shown: Exhibit) -> str:
-    step = shown.step
-    rounds = m.counted(len(step.checked) - step.unchecked_rounds, "round")
-    if step.unchecked_rounds:
-        rounds += f" (the other {step.unchecked_rounds:,} overflow)"
+def verdict(step: Step) -> str:
+    """Markup: in how many rounds the step holds or fails."""
+    if not step.checked.any():
+        overflows = step.unchecked_rounds > 0
+        return "Its numbers are too large to check." if overflows else "It claims nothing here."
+    count = len(step.checked) - step.unchecked_rounds
+    rounds = m.counted(count, "round") + (" that do not overflow" if step.unchecked_rounds else "")
     many = step.checked.shape[1] > 1
-    lead = f"For {shown.weight} it" if many else "It"
     if not step.holds:
-        where = f"in «failures:int» of {rounds}" + (", for some weight" if many else "")
-        return f"{m.tint('✗ Fails', RED)} {where}. {lead} {_failure(shown)}"
-    where = f"in all {rounds}" if len(step.checked) > 1 else f"in {rounds}"
-    if many:
-        where += ", for every weight"
-    return f"{m.tint('✓ Holds', GREEN)} {where}. {lead} {_closest(shown)}"
+        which = ", for some weight" if many else ""
+        return f"{m.tint('✗ Fails', RED)} in «failures:int» of {rounds}{which}."
+    which = ", for every weight" if many else ""
+    return f"{m.tint('✓ Holds', GREEN)} in {'all ' if count > 1 else ''}{rounds}{which}."
 
 
-def _weakest_link(shown: Exhibit) -> int:
+def claim(shown: DrawnStep) -> str:
+    """Markup: the step's terms with their values in one round, which round that is, and why."""
+    step = shown.step
+    lead = f"For {shown.weight} it" if step.checked.shape[1] > 1 else "It"
+    where = m.aside(m.outcome(f"{lead} {_closest(shown) if step.holds else _failure(shown)}"))
+    return _inequality(shown) + where + reasons(step)
+
+
+def reasons(step: Step) -> str:
+    return m.paragraph(f"<b>Why it is true.</b> {step.why} <b>What it is for.</b> {step.purpose}")
+
+
+def _weakest_link(shown: DrawnStep) -> int:
     return int(np.argmin([shown.value(room) for room in shown.step.rooms]))
 
 
-def _failure(shown: Exhibit) -> str:
+def _failure(shown: DrawnStep) -> str:
     step, link = shown.step, _weakest_link(shown)
     a, b = step.terms[link : link + 2]
     how = "differs from" if b.equal else "is above"
@@ -56,44 +74,30 @@ def _failure(shown: Exhibit) -> str:
     return f"{told} Regret stays under the bound, but nothing guarantees that."
 
 
-def _closest(shown: Exhibit) -> str:
+def _closest(shown: DrawnStep) -> str:
     step = shown.step
-    if not shown.value(step.telling):
-        return "only says 0 ≤ 0 on this run."
+    if not shown.value(step.nontrivial):
+        return "only says 0 ≤ 0 on this run, as in round «round:int»."
     if step.is_identity:
         return "is off by at most «miss», in round «round:int», through rounding."
-    if ties := int(shown.curve(step.telling & (step.share <= 0)).sum()):
+    if ties := int(shown.curve(step.nontrivial & (step.share <= 0)).sum()):
         several = f"{ties:,} rounds, first in " if ties > 1 else ""
         return f"is an equality in {several}round «round:int»."
     share = " («share:%»)" if shown.value(step.share) >= 1e-3 else ""
     return f"is tightest in round «round:int», with «slack» to spare{share}."
 
 
-def no_verdict(step: Step) -> str:
-    if step.unchecked_rounds:
-        return "It cannot be checked on this run: its numbers pass the largest float, about 1e308."
-    return "It claims nothing on this run, in which no weight can move."
-
-
-def inequality(shown: Exhibit) -> Text:
+def _inequality(shown: DrawnStep) -> str:
     """One term a line: its symbols, its meaning, and its value in the round on show."""
-    rows = []
+    lines = ""
     for n, (term, style) in enumerate(zip(shown.step.terms, shown.styles, strict=True)):
-        sign = "" if n == 0 else "=" if term.equal else "≤"
+        sign = "" if n == 0 else "{} = " if term.equal else r"{} \le "
         value = m.number(shown.value(shown.step.sides[n]), 5)
-        if n == 0:
-            value += " in round «round:int»"
-        elif not shown.step.holds and n == _weakest_link(shown) + 1:
+        if not shown.step.holds and n == _weakest_link(shown) + 1:
             value += " " + m.tint("✗ fails here", RED)
-        rows.append(
-            [
-                f"<big><b>{sign}</b></big>",
-                tex(term.symbols),
-                m.tint(term.words, style.color),
-                m.outcome(value),
-            ]
-        )
-    return Text(m.table([], rows), size=0)
+        note = f"{m.tint(term.words, style.color)}: {m.outcome(value)}"
+        lines += f'<div class="ol-formula">{tex(sign + term.symbols)}<span>{note}</span></div>'
+    return lines
 
 
 def plan(proof: Proof) -> str:

@@ -1,1 +1,1 @@
-"""The page /regret. `view.py` has its settings."""
+"""The pictures of /regret. `comparison.py` has the settings and the runs that they all share."""

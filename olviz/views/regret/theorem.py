@@ -1,10 +1,10 @@
-"""One learner's theorem on one run: in numbers, as a ladder of bars, and feature by feature."""
+"""One learner's theorem on one run: in numbers, and as bars."""
 
 import numpy as np
 
 from olviz.arrays import Floats, Ints
 from olviz.engine.theorem import Assumption
-from olviz.kit.drawing.names import named, shortened, weight_name
+from olviz.kit.drawing.names import weight_name
 from olviz.kit.drawing.regret import regret_columns, statement
 from olviz.kit.drawing.style import GREEN, MUTED, RED, learner_style
 from olviz.learners.adagrad import AdaGradBound
@@ -15,7 +15,7 @@ from olviz.learners.scinol1 import Theorem31
 from olviz.learners.scinol2 import Theorem32
 from olviz.player import markup as m
 from olviz.player.marks import Boxes, Labels, Mark
-from olviz.player.scene import Panel, Scale, Sketch, Text
+from olviz.player.scene import Scale, Sketch
 from olviz.player.typeset import equation, num
 from olviz.theory.parts import Parts
 from olviz.theory.regret import Report
@@ -23,18 +23,20 @@ from olviz.theory.verdict import judge, rounding
 
 
 def theorem_columns(report: Report, parts: Parts | None, rounds: Ints) -> dict[str, Floats]:
+    """The regret, the bound, the verdict on them and the bound's terms, in these rounds."""
     data = dict(regret_columns(report, rounds))
+    data["running"] = np.isfinite(data["regret"])
     data["share"], data["verdict"] = judge(
         data["regret"], data["bound"], rounding(report.trace, report.comparator_losses)[rounds - 1]
     )
-    rungs = [data["regret"]]
+    bars = [data["regret"]]
     if report.linearised is not None:
         data["linearised"] = report.linearised[rounds - 1]
-        rungs.append(data["linearised"])
+        bars.append(data["linearised"])
     if report.bound is not None:
-        rungs.append(data["bound"])
-    data["rungs"] = np.stack(rungs, axis=1)
-    data["low"], data["high"] = _ends(data["rungs"])
+        bars.append(data["bound"])
+    data["bars"] = np.stack(bars, axis=1)
+    data["low"], data["high"] = _ends(data["bars"])
     if parts is None:
         return data
 
@@ -64,12 +66,13 @@ def _leading_weight(report: Report, parts: Parts) -> float:
 
 
 def theorem_text(report: Report, parts: Parts | None) -> str:
+    """Markup: the theorem, this round's numbers in it, and whether its assumptions hold."""
     theorem = report.theorem
     if theorem is None:
         return m.paragraph(f"{m.escape(report.no_bound_reason or '')} So none is drawn.")
     text = statement(theorem)
     if parts is not None:
-        text += m.when(f"{report.trace.learner.key}_running", m.outcome(_filled_in(report, parts)))
+        text += m.when("running", m.outcome(_filled_in(report, parts)))
     claim = [] if theorem.typeset else ["This is the learner's own claim. Nothing has proved it."]
     assumptions = theorem.assumptions(report.comparator)
     text += m.aside("<br>".join([*claim, *map(_checked, assumptions)]))
@@ -90,9 +93,9 @@ def _filled_in(report: Report, parts: Parts) -> str:
     """The formula with this round's numbers. Of a sum over features, the largest summand."""
     stream, i = report.trace.stream, parts.features[0]
     pieces, note = _summand(report, parts), ""
-    if isinstance(report.theorem, Theorem1) or not pieces:
-        pieces += [f"{'=' if pieces else ''} «first» + «second»"]
-    elif stream.d * stream.K > 1:
+    if not pieces:
+        return equation("= «bound»")
+    if stream.d * stream.K > 1 and not isinstance(report.theorem, Theorem1):
         pieces.append("+ «others»")
         name = m.escape(weight_name(stream, i * stream.K + parts.label))
         note = m.aside(f"That is the term of {name}, and «others» for all the rest.")
@@ -130,7 +133,7 @@ def _summand(report: Report, parts: Parts) -> list[str]:
     return []
 
 
-def _stacked(report: Report, parts: Parts, first: str, total: str, y: Floats) -> list[Mark]:
+def stacked_bars(report: Report, parts: Parts, first: str, total: str, y: Floats) -> list[Mark]:
     """Bars of a bound, with its two terms end to end."""
     color = learner_style(report.trace.learner).color
     one, two = (name.partition(":")[0] + " term" for name in parts.terms)
@@ -143,7 +146,7 @@ def _stacked(report: Report, parts: Parts, first: str, total: str, y: Floats) ->
     ]
 
 
-def ladder(report: Report, parts: Parts | None) -> Sketch:
+def regret_bars(report: Report, parts: Parts | None) -> Sketch:
     """Regret ≤ linearised regret ≤ bound, as bars."""
     curves = {"regret": report.regret, "linearised": report.linearised, "bound": report.bound}
     names = [name for name, curve in curves.items() if curve is not None]
@@ -162,31 +165,13 @@ def ladder(report: Report, parts: Parts | None) -> Sketch:
         if not (parts and name == "bound")
     ]
     if parts:
-        marks += _stacked(report, parts, "first", "bound", y[-1:])
-    marks.append(Labels(x="rungs", y=y, text="«rungs»", anchor="start", dx=5, outcome=True))
+        marks += stacked_bars(report, parts, "first", "bound", y[-1:])
+    marks.append(Labels(x="bars", y=y, text="«bars»", anchor="start", dx=5, outcome=True))
     return Sketch(
         name="ladder",
         title=" ≤ ".join(names).capitalize(),
-        when=f"{report.trace.learner.key}_running",
+        when="running",
         x=Scale("low", "high", ticks=[]),
         y=Scale((y[-1] - 3) / 2, (y[-1] + 3) / 2, ticks=list(zip(y, names, strict=True))),
         marks=marks,
-    )
-
-
-def feature_bars(report: Report, parts: Parts | None) -> Panel:
-    if parts is None:
-        reason = report.no_bound_reason or "A learner's own bound comes as one number a round."
-        return Text(m.paragraph(f"There is nothing to split by feature. {m.escape(reason)}"))
-    stream = report.trace.stream
-    names = [shortened(stream.feature_names[i]) for i in parts.features]
-    if stream.d > len(names):
-        names.append(f"the other {stream.d - len(names):,}")
-    y = -np.arange(len(names), dtype=float)
-    numbers = Labels(x="features", y=y, text="«features»", anchor="start", dx=5, outcome=True)
-    return Sketch(
-        title=f"What each feature adds to the bound of {named(report)}",
-        x=Scale("least", "most", "its part of the bound, in units of loss"),
-        y=Scale(min(y[-1], -3) - 0.6, 0.6, ticks=list(zip(y, names, strict=True))),
-        marks=[*_stacked(report, parts, "firsts", "features", y), numbers],
     )

@@ -1,5 +1,8 @@
 """/adversary: the game, its opponents and its score."""
 
+import csv
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -10,12 +13,15 @@ from olviz import registry
 from olviz.experiments.game import MOST_ROUNDS, Round, Takeover
 from olviz.experiments.opponents import OPPONENTS
 from olviz.kit.context import Context, Unsuitable
-from olviz.kit.link import from_params
+from olviz.kit.link import read_params
+from olviz.kit.location import link_to
 from olviz.kit.view import Event
 from olviz.theory.verdict import BROKEN, EMPTY
-from olviz.views.adversary.view import FAMOUS, AdversaryView
+from olviz.views.adversary.play import FAMOUS, AdversaryView
+from olviz.visit.visit import Visit
 from tests.conftest import ROOT
 from tests.views.scenes import Frame, check_scene, show, view_of
+from tests.visit.walker import Walker
 
 BOUNDED = ["nnpa", "scinol1", "scinol2", "ogd", "adagrad", "kt"]
 BOASTER = """
@@ -32,6 +38,10 @@ class Boaster(olviz.CustomLearner):
 
 def act(view, name, **event):
     return view.act(Event(name=name, **event), Context()).view
+
+
+def exported(view, address):
+    return view_of(view.act(Event(name="export", value=address), Context()))
 
 
 def last(link):
@@ -98,7 +108,7 @@ NUMBERS = st.floats(-3, 3) | st.sampled_from([0.0, 1.0, 1e-9, 1e9])
 def test_no_player_breaks_a_theorem(key, loss, moves):
     moves = np.abs(moves).tolist() if key == "nnpa" else moves
     view = AdversaryView(learner=(registry.LEARNERS[key](),), loss=loss, moves=moves)
-    scene = view.show(Context()).scene
+    scene = view.compute(Context()).scene
     check_scene(scene)
     assert BROKEN not in scene.data["verdict"]
 
@@ -124,14 +134,14 @@ def test_an_opponent_sees_what_a_session_would_predict():
     view = view_of("/adversary?learner=adagrad&moves=2:3,oppose:15,1:1,oppose:5&x=2")
     assert (
         f"predicts {session.predict([2]):.3g}".replace("-", "−")
-        in Frame(view.show(Context()).scene).text
+        in Frame(view.compute(Context()).scene).text
     )
 
 
 def test_a_bound_of_zero_gives_no_score():
     frame = last("/adversary?learner=ogd&moves=0:1")
     assert frame["verdict"] == EMPTY
-    assert "No score yet" in frame.headline
+    assert "there is no score yet" in frame.headline
 
 
 def test_playing_by_clicks_buttons_and_opponents_and_undoing_it():
@@ -141,8 +151,8 @@ def test_playing_by_clicks_buttons_and_opponents_and_undoing_it():
     handed = act(typed, "opponent", value="lure")
     assert handed.moves == (Round(0.5, -1.3), Round(-3, 4), Takeover("lure", 1_000))
     assert act(handed, "undo") == typed
-    assert [view_of(view.link) for view in (new, handed)] == [new, handed]
-    check_scene(new.show(Context()).scene)
+    assert [view_of(link_to("adversary", **vars(view))) for view in (new, handed)] == [new, handed]
+    check_scene(new.compute(Context()).scene)
 
 
 @pytest.mark.parametrize("text", ["", "abc", "nan", "1e101", "<b>"])
@@ -156,8 +166,8 @@ def test_a_bad_number_is_refused(text):
     "moves", ["1", "1:2:3", "cheat:5", "push:0", "push:1e9", "nan:1", "1:1," * 501]
 )
 def test_bad_moves_in_a_link_give_a_notice(moves):
-    view, (notice,) = from_params(AdversaryView(), {"moves": moves})
-    assert (view, notice[:20]) == (AdversaryView(), "The link gives moves")
+    view, (problem,) = read_params(AdversaryView(), {"moves": moves})
+    assert (view, problem.in_a_link[:20]) == (AdversaryView(), "The link gives moves")
 
 
 def test_a_full_game_refuses_another_round():
@@ -168,21 +178,21 @@ def test_a_full_game_refuses_another_round():
 def test_nnpa_is_offered_a_way_out_of_a_game_with_negative_numbers():
     view = view_of("/adversary?learner=nnpa")
     with pytest.raises(Unsuitable) as caught:
-        view.show(Context())
+        view.compute(Context())
     for _, changes in caught.value.choices:
-        check_scene(view.changed(changes).show(Context()).scene)
+        check_scene(view.changed(changes).compute(Context()).scene)
 
 
 def test_a_game_is_a_stream_for_the_other_pages():
     view = view_of("/adversary?learner=ogd&ogd.eta=0.3&loss=hinge&moves=0.5:1,oppose:20")
-    played = view.show(Context())
+    played = view.compute(Context())
     for address in ("data", "scinol", "regret"):
-        other = view_of(act(view, "export", value=address).link)
+        other = exported(view, address)
         assert other.stream.load(Context()).digest == played.runs[0].trace.stream.digest
-    assert Frame(other.show(Context()).scene)["share"] == pytest.approx(
+    assert Frame(other.compute(Context()).scene)["share"] == pytest.approx(
         Frame(played.scene)["share"]
     )
-    assert act(view, "export", value="proofs").learner == view.learner
+    assert exported(view, "proofs").learner == view.learner
     for link in ("/regret?stream=game", "/regret?stream=game&game=moves%3Dnonsense"):
         with pytest.raises(olviz.InputError, match="game"):
             show(link)
@@ -195,7 +205,7 @@ def test_a_students_sound_bound_holds_and_a_wrong_one_is_broken(load, tmp_path):
     load(tmp_path / "boaster.py")
     frame = last("/adversary?learner=boaster&moves=oppose:12")
     assert frame["share"] == pytest.approx(6)
-    assert "You broke the bound" in frame.headline
+    assert "you broke the bound" in frame.headline
 
 
 def test_a_move_that_makes_a_students_learner_fail_can_be_taken_back(load, tmp_path):
@@ -204,10 +214,10 @@ def test_a_move_that_makes_a_students_learner_fail_can_be_taken_back(load, tmp_p
     load(tmp_path / "fragile.py")
     view = view_of("/adversary?learner=boaster&moves=1:1,push:10")
     with pytest.raises(Unsuitable, match="round 7") as caught:
-        view.show(Context())
+        view.compute(Context())
     back, new = (view.changed(changes) for _, changes in caught.value.choices)
     assert (back.moves, new.moves) == ((Round(1, 1),), ())
-    check_scene(back.show(Context()).scene)
+    check_scene(back.compute(Context()).scene)
 
 
 def test_the_leader_can_be_beaten_and_descent_cannot():
@@ -221,3 +231,65 @@ def test_the_leader_can_be_beaten_and_descent_cannot():
 def test_a_stored_game_against_pa_still_plays_the_absolute_loss():
     assert show("/adversary?learner=pa&loss=hinge").runs[0].trace.loss == "absolute"
     assert show("/adversary?learner=pa&labels=1").runs[0].trace.loss == "hinge"
+
+
+def test_a_button_on_the_stage_sends_the_game_to_the_regret_page():
+    walker = Walker("/adversary")
+    assert 'data-action="export" value="regret">To Regret page' in walker.reply.scene.buttons
+    assert (walker.press("export", "regret").address, walker.alerts) == ("regret", [])
+    assert "export" not in show("/adversary?moves=").scene.buttons
+
+
+@pytest.mark.parametrize("key", ["scinol2", "ftl", "adam", "nag", "perceptron"])
+def test_no_panel_is_missing_for_any_learner_or_after_a_new_game(key):
+    names = "turn,board,score,regret,opponents,games,details"
+    walker = Walker(f"/adversary?learner={key}&panels={names}")
+    for _ in range(2):
+        assert (walker.reply.notices, walker.reply.scene.picked) == ([], names.split(","))
+        walker.press("new")
+
+
+@pytest.mark.parametrize(
+    "game", ["moves=1:2,2:-1,0.5:3,-1:0.2,1:-2", "learner=kt&moves=ambush:12", "learner=adam"]
+)
+def test_the_table_and_the_script_give_each_round_its_own_u(game, tmp_path, monkeypatch):
+    link, visit, names = f"/adversary?{game}", Visit(), {}
+    data = show(link).scene.data
+    assert len(set(data["u"])) > 1
+    rows = list(csv.DictReader(visit.download(link, "rounds.csv").decode("utf-8-sig").splitlines()))
+    table = {name.split()[-1]: [float(row[name] or "nan") for row in rows] for name in rows[0]}
+    (tmp_path / "stream.csv").write_bytes(visit.download(link, "stream.csv"))
+    monkeypatch.chdir(tmp_path)
+    exec(visit.download(link, "run.py").decode(), names)
+    bounds = data["bound"][np.isfinite(data["bound"])]
+    assert table["u"] == pytest.approx(data["u"])
+    for found in (table, names):
+        assert found["regret"] == pytest.approx(data["regret"])
+        assert [b for b in found.get("bound", []) if np.isfinite(b)] == pytest.approx(bounds)
+
+
+def test_a_game_s_score_goes_up_and_down():
+    scene, trends = show("/adversary?learner=scinol2&moves=oppose:6,push:6,oppose:3").scene, set()
+    for t in range(2, 16):
+        pattern = r"is ([\d.]+)% of its bound, (up|down) from ([\d.]+)%"
+        if found := re.search(pattern, Frame(scene, t).headline):
+            trends.add(found[2])
+            assert (float(found[1]) > float(found[3])) == (found[2] == "up")
+            assert f"is {found[3]}%" in Frame(scene, t - 1).headline
+    assert trends == {"up", "down"}
+
+
+@pytest.mark.parametrize(
+    "seed", [0, 1, 2, *(pytest.param(n, marks=pytest.mark.sweep) for n in range(3, 30))]
+)
+def test_each_verdict_is_true_of_that_round_s_u(seed):
+    random = np.random.default_rng(seed)
+    moves = ",".join(f"{x:.2f}:{y:.2f}" for x, y in random.uniform(0, 1, (8, 2)) * [1, 3])
+    shown = show(f"/adversary?learner={random.choice(BOUNDED)}&moves={moves}")
+    for t in range(1, 9):
+        frame = Frame(shown.scene, t)
+        report = olviz.regret(shown.runs[0].trace, [frame["u"]])
+        regret, bound = report.regret[t - 1], report.bound[t - 1]
+        assert ("is winning" in frame.headline) == (regret < -1e-12)
+        if found := re.search(r"is ([\d.]+)% of its bound", frame.headline):
+            assert float(found[1]) == pytest.approx(100 * regret / bound, abs=0.06)

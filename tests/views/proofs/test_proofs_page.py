@@ -6,9 +6,9 @@ import pytest
 import olviz
 from olviz import InputError
 from olviz.kit.context import Context, Unsuitable
-from olviz.kit.view import Event
 from olviz.theory.proofs import PROOFS, prove
 from tests.views.scenes import Frame, check_scene, panels, show, view_of
+from tests.visit.walker import Walker
 
 every_proof = pytest.mark.parametrize("learner", PROOFS)
 
@@ -44,11 +44,11 @@ def test_the_last_step_is_the_regret_against_the_bound_where_they_are_closest(le
 @every_proof
 @pytest.mark.parametrize("fault", ["bold", "timid"])
 def test_switching_a_fault_on_goes_to_the_first_step_that_it_breaks(learner, fault):
-    go = view_of(f"/proofs?learner={learner}").act(Event(name="fault", value=fault), Context())
-    scene = go.view.show(Context()).scene
+    walker = Walker(f"/proofs?learner={learner}").set(fault=fault)
+    scene, frame = walker.view.compute(Context()).scene, walker.place["frame"]
     check_scene(scene)
-    assert ["✗ Fails" in told for told in headlines(scene)].index(True) + 1 == go.frame
-    assert Frame(scene, go.frame)["slack"] != 0
+    assert ["✗ Fails" in told for told in headlines(scene)].index(True) + 1 == frame
+    assert Frame(scene, frame)["slack"] != 0
 
 
 def test_a_failure_is_counted_and_placed():
@@ -56,18 +56,18 @@ def test_a_failure_is_counted_and_placed():
     record, frame = shown.runs[0].trace.record, Frame(shown.scene, 2)
     too_long = np.flatnonzero(record["kappa"] + record["theta"] > 0.2)
     assert (frame["failures"], frame["round"]) == (len(too_long), too_long[0] + 1)
-    assert "“the step” is above “the cap”" in frame.headline
+    assert "“the step” is above “the cap”" in frame.text
 
 
 def test_the_map_has_the_runs_own_points_for_the_chosen_feature_and_class():
-    shown = show("/proofs?learner=scinol1&stream=multiclass&features=3&feature=3&label=2")
+    shown = show("/proofs?learner=scinol1&stream=multiclass&features=3&feature=3&label=2&tab=idea")
     trace = shown.runs[0].trace
     (chart,) = [p for p in panels(shown.scene.stage) if "(v, q)" in getattr(p, "title", "")]
     state, points = trace.inspect(np.arange(1, 201)), chart.figure["data"][1]
     gx = trace.gradients[:, 1] * trace.stream.X[:, 2]
     assert points["x"] == pytest.approx(state["theta"][:, 2, 1])
     assert points["y"] == pytest.approx(gx / state["r"][:, 2, 1])
-    assert "For x3 (class 1)" in Frame(shown.scene, 2).headline
+    assert "For x3 (class 1)" in Frame(shown.scene, 2).text
 
 
 @pytest.mark.parametrize("learner", ["scinol1", "scinol2"])
@@ -77,7 +77,8 @@ def test_scinols_proofs_do_not_see_the_units(learner):
     assert rescaled.data["left"] == pytest.approx(plain.data["left"], rel=1e-5, abs=1e-9)
 
 
-@pytest.mark.parametrize("learner", ["ogd", "scinol1", "scinol2"])
+@pytest.mark.sweep
+@pytest.mark.parametrize("learner", ["ogd", "ogd&ogd.decay=1", "scinol1", "scinol2"])
 @pytest.mark.parametrize(
     "settings",
     [
@@ -92,7 +93,7 @@ def test_scinols_proofs_do_not_see_the_units(learner):
     ],
 )
 def test_awkward_streams_are_drawn_and_break_no_step(learner, settings):
-    scene = show(f"/proofs?learner={learner}&{settings}").scene
+    scene = show(f"/proofs?learner={learner}&{settings}&panels=all").scene
     check_scene(scene)
     assert not scene.data["failures"].any()
 
@@ -116,10 +117,10 @@ def test_too_many_weights_are_refused():
 def test_what_has_no_proof_comes_with_remedies_that_work(settings):
     view = view_of(f"/proofs?{settings}")
     with pytest.raises(Unsuitable) as refusal:
-        view.show(Context())
+        view.compute(Context())
     assert refusal.value.choices
     for _, changes in refusal.value.choices:
-        check_scene(view.changed(changes).show(Context()).scene)
+        check_scene(view.changed(changes).compute(Context()).scene)
 
 
 @pytest.mark.parametrize(("learner", "over"), [("nnpa", True), ("scinol1", False)])
@@ -128,7 +129,7 @@ def test_a_broken_proof_says_whether_the_bound_broke_too(learner, over):
     rounds = (shown.runs[0].regret > shown.runs[0].bound).sum()
     assert (rounds > 0) == over
     told = f"over the bound in {rounds} rounds" if over else "stays under the bound"
-    assert told in headlines(shown.scene)[-1]
+    assert told in Frame(shown.scene, shown.scene.frames.count).text
 
 
 @pytest.mark.parametrize(
@@ -143,7 +144,7 @@ def test_a_broken_proof_says_whether_the_bound_broke_too(learner, over):
     ],
 )
 def test_extreme_parameters_break_no_step_through_rounding(settings):
-    scene = show(f"/proofs?{settings}").scene
+    scene = show(f"/proofs?{settings}&panels=step,idea").scene
     check_scene(scene)
     assert not scene.data["failures"].any()
 
@@ -153,3 +154,31 @@ def test_a_loose_bisection_has_no_bound_and_the_proof_shows_where_it_fails():
     assert "Theorem 1 does not apply" in shown.notices[0]
     assert shown.runs[0].bound is None
     assert "Every loss earns a gain" in next(h for h in headlines(shown.scene) if "✗" in h)
+
+
+@pytest.mark.parametrize("form", ["", "&ogd.radius=1", "&ogd.rates=1,3,0.2"])
+def test_a_decaying_rate_has_its_own_proof_which_ends_at_its_bound(form):
+    link = f"/proofs?stream=signed&features=3&rounds=60&learner=ogd&ogd.decay=1{form}"
+    shown = show(f"{link}&panels=all")
+    check_scene(shown.scene)
+    report = shown.runs[0]
+    assert all("✓ Holds" in told for told in headlines(shown.scene))
+    assert prove(report)["feature"].sides[-1].sum(axis=1) == pytest.approx(report.bound)
+    assert show(f"{link}&fault=bold").scene.data["failures"][1] > 0
+
+
+def test_a_link_can_give_u_and_a_button_goes_back_to_the_best():
+    link = "/proofs?stream=signed&features=2&rounds=30&learner=ogd"
+    assert show(f"{link}&u=1,-2").runs[0].comparator.tolist() == [1, -2]
+    walker = Walker(f"{link}&u=1,-2")
+    assert "Use the best u" in walker.reply.scene.buttons
+    assert (walker.press("u").view.u, walker.reply.scene.buttons) == ((), "")
+    assert show(f"{link}&u=1").notices == [
+        "u has 1 weight, and this stream needs 2. Using the best in hindsight."
+    ]
+
+
+def test_the_step_is_kept_through_another_tab_or_parameter_but_not_another_proof():
+    walker = Walker("/proofs?rounds=30&frame=4").set(tab="idea").set(**{"nnpa.C": "0.5"})
+    assert (walker.place["frame"], walker.reply.scene.picked) == (4, ["idea"])
+    assert walker.set(learner="ogd").place["frame"] == 1

@@ -1,34 +1,31 @@
 """/adversary: play nature, and try to push regret over the bound."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from olviz.engine.trace import Trace
 from olviz.errors import InputError
 from olviz.experiments.game import MOST_MOVES, MOST_ROUNDS, Move, Round, Table, Takeover
 from olviz.experiments.opponents import OPPONENTS
 from olviz.kit import glossary
-from olviz.kit.cache import CACHE
 from olviz.kit.context import Changes, Context, Unsuitable
+from olviz.kit.drawing.thinning import held_rounds
 from olviz.kit.fields import Lineup
 from olviz.kit.game import TURNS, VALUE, Game, length, named_game
 from olviz.kit.glossary import Glossary
 from olviz.kit.link import split_link
 from olviz.kit.location import link_to
-from olviz.kit.page import Page, all_pages
+from olviz.kit.page import Page, all_pages, page_at
 from olviz.kit.runs import divergences, remembered, traced
 from olviz.kit.source import StreamSettings
 from olviz.kit.view import Event, Go, Shown, StreamView, View
-from olviz.parameters import Flag, Number, Words, parameter
-from olviz.theory.regret import regret
-from olviz.theory.slack import slack_map
-from olviz.views.adversary.board import Position
-from olviz.views.adversary.results import Played
-from olviz.views.adversary.scene import adversary_scene
-from olviz.views.adversary.score import hardest_after, score
+from olviz.parameters import Choice, Flag, Number, Words, parameter
+from olviz.player.scene import Column, Frames, Omitted, Row, Scene
+from olviz.views.adversary import buttons, results, words
+from olviz.views.adversary.board import Position, board, board_columns
+from olviz.views.adversary.downloads import game_downloads
+from olviz.views.adversary.score import Score, score_game
 
 FAMOUS = {
     "Alternate against ScInOL₂": "/adversary?learner=scinol2&moves=alternate:10000",
@@ -42,8 +39,19 @@ _NEW_GAME = ("Start a new game", {"moves": ""})
 
 @dataclass(frozen=True, kw_only=True)
 class AdversaryView(View, Game):
+    """A board on which to pick x and y, beside the score and the regret under its bound."""
+
     restart_when = ("moves",)
 
+    strategy: str = parameter(
+        "oppose",
+        Choice(
+            label="opponent",
+            help=" ".join(f"{one.title}: {one.description}" for one in OPPONENTS.values()),
+            options={key: opponent.title for key, opponent in OPPONENTS.items()},
+            main=True,
+        ),
+    )
     turns: int = parameter(1_000, TURNS)
     x: float = parameter(1.0, Number(label="next x", low=VALUE.low, high=VALUE.high, control=False))
     aimed: bool = parameter(False, Flag(label="the next click on the board picks y", control=False))
@@ -74,20 +82,48 @@ class AdversaryView(View, Game):
 
     def _shown(self, context: Context) -> Shown:
         rules, rounds = self.rules, self.rounds(context.progress)
-        position = self._position(context)
-        pages = {p.address: f"{p.section}: {p.menu}".removeprefix(": ") for p in _stream_pages()}
-        played, notices = None, []
+        notices = []
         if len(rounds) < length(self.moves):
             notices.append("An opponent stopped early: the predictions had grown past 1e100.")
-        if rounds:
-            played = _scored(traced(rules.learner, rules.stream(rounds), 0, rules.loss), context)
-            notices += divergences([played.trace])
-        scene = adversary_scene(position, played, self.turns, list(FAMOUS), pages, context.frame)
-        if not played:
-            return Shown(scene, notices)
-        u = played.score.u[played.trace.finite_rounds - 1]
-        return Shown(
-            scene, notices, [regret(played.trace, [u]) if np.isfinite(u) else played.trace]
+        if not rounds:
+            return Shown(self._scene(None, context), notices)
+        trace = traced(rules.learner, rules.stream(rounds), 0, rules.loss)
+        score = remembered(trace, ("score",), lambda: score_game(trace, context.progress))
+        notices += divergences([trace])
+        shown = Shown(self._scene(score, context), notices, [score.last_report or trace])
+        return replace(shown, downloads=game_downloads(self, shown, score, context))
+
+    @np.errstate(all="ignore")
+    def _scene(self, score: Score | None, context: Context) -> Scene:
+        position, learner = self._position(context), self.rules.learner
+        trace = score.trace if score else None
+        T = trace.stream.T if trace else 1
+        rounds = held_rounds(T, context.frame, 20)
+        data = board_columns(position, trace, rounds) | results.score_columns(score, rounds)
+        standing = Column([results.score_bar(learner, score), results.regret_so_far(score)])
+
+        pages = _stream_pages() if score and context.asks_for("games") else []
+        menus = {page.address: f"{page.section}: {page.menu}".removeprefix(": ") for page in pages}
+        more = [
+            buttons.turn(position),
+            buttons.opponents(self.turns),
+            buttons.games(position, list(FAMOUS), menus),
+            results.details(score, context)
+            if context.asks_for("details")
+            else Omitted(name="details"),
+            words.explanations(score),
+        ]
+        own_turn = "" if "turn" in context.panels else buttons.next_move(position)
+        caption, speed = "" if score else "no rounds yet", 2 if T < 100 else 60
+        return Scene(
+            headline=words.headline(learner, score),
+            stage=Row([board(position, trace, data), standing]),
+            buttons=own_turn + buttons.hand_over(self.strategy, played=bool(score)),
+            more=more,
+            frames=Frames(
+                name="round", count=T, held=rounds, start=T, speed=speed, caption=caption
+            ),
+            data=data,
         )
 
     def _position(self, context: Context) -> Position:
@@ -123,9 +159,8 @@ class AdversaryView(View, Game):
             return Go(self._set_aside(replace(self, moves=(), x=1.0, aimed=False)))
         if event.name == "famous" and event.value in FAMOUS:
             return Go(self._set_aside(AdversaryView().changed(split_link(FAMOUS[event.value])[1])))
-        pages = {page.address: page for page in _stream_pages()}
-        if event.name == "export" and event.value in pages:
-            return self._exported(pages[event.value])
+        if event.name == "export" and _takes_a_stream(page := page_at(event.value)):
+            return self._exported(page)
         return super().act(event, context)
 
     def _target(self, text: str, context: Context) -> float:
@@ -172,10 +207,8 @@ class AdversaryView(View, Game):
 
     def _exported(self, page: Page) -> str:
         """A page that lets one choose the loss, or a single learner, gets the game's own."""
-        stream, specs = (
-            StreamSettings(stream="game", game=self.reference),
-            page.tabs[0].view.specs(),
-        )
+        stream = StreamSettings(stream="game", game=self.reference)
+        specs = page.tabs[0].view.specs()
         own: dict[str, Any] = {"loss": self.rules.loss} if "loss" in specs else {}
         lineup = specs.get("learner")
         if isinstance(lineup, Lineup) and self.rules.learner.key in lineup.options:
@@ -190,24 +223,8 @@ def _spelled(moves: tuple[Move, ...]) -> Changes:
 
 
 def _stream_pages() -> list[Page]:
-    return [page for page in all_pages()[1:] if isinstance(page.tabs[0].view, StreamView)]
+    return [page for page in all_pages()[1:] if _takes_a_stream(page)]
 
 
-def _scored(trace: Trace, context: Context) -> Played:
-    def work() -> Played:
-        found, T = score(trace, context.progress, _hardest_after), trace.finite_rounds
-        if found.failed or not np.isfinite(found.bound[T - 1]):
-            return Played(trace, found, None)
-        u, typical = found.u[T - 1 : T], 1 / np.sqrt(T) / max(trace.stream.magnitudes[0], 1e-100)
-        landmarks = np.array([[-typical if trace.learner.domain.signed else 0.0], [typical]])
-        return Played(trace, found, slack_map(trace, u, (0,), landmarks, context.progress))
-
-    return remembered(trace, ("score",), work)
-
-
-def _hardest_after(trace: Trace, t: int) -> float:
-    """Games that begin alike share their solves, so a move costs only one more."""
-    rows = hashlib.sha256(trace.stream.X[:t].tobytes() + trace.stream.y[:t].tobytes()).digest()
-    return CACHE.get(
-        (hardest_after, trace.learner, trace.loss, rows), lambda: hardest_after(trace, t)
-    )
+def _takes_a_stream(page: Page) -> bool:
+    return isinstance(page.tabs[0].view, StreamView)

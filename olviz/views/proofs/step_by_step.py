@@ -1,5 +1,6 @@
 """/proofs: why each bound holds, step by step on the current run."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -10,6 +11,8 @@ from olviz.errors import InputError
 from olviz.kit import glossary
 from olviz.kit.cache import cached
 from olviz.kit.context import Choices, Context, Unsuitable
+from olviz.kit.drawing.regret import comparator_notes, statement
+from olviz.kit.drawing.style import RED
 from olviz.kit.fields import Lineup, group
 from olviz.kit.glossary import Glossary
 from olviz.kit.runs import LOSS, divergences, loss_choices, loss_for, reported, require, traced
@@ -21,12 +24,16 @@ from olviz.learners.scinol1 import ScInOL1
 from olviz.learners.scinol2 import ScInOL2
 from olviz.parameters import Choice, Integer, Numbers, parameter
 from olviz.player import markup as m
+from olviz.player.scene import Chart, Column, Frames, Omitted, Panel, Row, Scene, Text
 from olviz.streams.stream import Stream
 from olviz.theory.comparators import Comparator
 from olviz.theory.proofs import PROOFS, has_proof, prove
 from olviz.theory.proofs.faults import FAULTS
+from olviz.theory.proofs.steps import Proof
 from olviz.theory.regret import Report
-from olviz.views.proofs.scene import proof_scene
+from olviz.views.proofs import words
+from olviz.views.proofs.ideas import idea_chart
+from olviz.views.proofs.sides import DrawnStep, sides_chart, slack_chart
 
 MOST_ROUNDS, MOST_CELLS, MOST_WEIGHTS = 20_000, 400_000, 40_000
 """A proof is checked on a prefix within these limits. A cell is one weight in one round."""
@@ -36,7 +43,14 @@ _NAMES = {
     ScInOL1.key: "ScInOL₁ (Theorem 3.1)",
     ScInOL2.key: "ScInOL₂ (Theorem 3.2)",
 }
-_FAULTS = {"": "Off", "bold": "Too bold", "timid": "Too timid"}
+_FAULTS = {"": "None", "bold": "Steps too large", "timid": "Steps too small"}
+_CHARTS: dict[str, Callable[[DrawnStep], Chart]] = {
+    "step": sides_chart,
+    "idea": idea_chart,
+    "slack": slack_chart,
+}
+"""The panels that draw each step, by name."""
+_COLUMNS = ("failures", "round", "left", "right", "slack", "share", "miss")
 
 
 def _by_weight(view: "ProofsView") -> bool:
@@ -46,7 +60,7 @@ def _by_weight(view: "ProofsView") -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class ProofsView(StreamView):
-    restart_when = ("learner",)
+    """A proof whose steps are the frames. Each has a chart of this run, beside what it claims."""
 
     stream: StreamSettings = group(StreamSettings(rounds=200, features=8, noise=0.3))
     learner: tuple[Learner, ...] = parameter(
@@ -74,7 +88,7 @@ class ProofsView(StreamView):
     fault: str = parameter(
         "",
         Choice(
-            label="fault in the learner",
+            label="plant a fault",
             help="Run a rule that is wrong on purpose, and see which step of the proof notices.",
             options=_FAULTS,
         ),
@@ -97,12 +111,26 @@ class ProofsView(StreamView):
         return glossary.for_learners(self.learner) | own
 
     def compute(self, context: Context) -> Shown:
+        report, notices = self._run(context)
+        stream = report.trace.stream
+        if report.bound is None:
+            notices.append(f"{report.no_bound_reason} Its steps are checked all the same.")
+        feature, label = min(self.feature, stream.d), min(self.label, stream.K)
+        if feature < self.feature and _by_weight(self):
+            notices.append(f"The stream has no feature {self.feature}. Drawing the last one.")
+        column = (feature - 1) * stream.K + label - 1 if feature else None
+        context.progress(0.5, "Checking the proof")
+        scene = self._scene(prove(_claimed(report)), column, context)
+        return Shown(scene, notices + divergences([report.trace]), [report])
+
+    def _run(self, context: Context) -> tuple[Report, list[str]]:
+        """The learner, with any fault, on as much of the stream as is checked; and notices."""
         whole, learner = self.stream.load(context), self.learner[0]
-        stream, notices = _prefix(whole), []
+        stream = _prefix(whole)
+        _require_proof(learner, stream)
+        loss, notices = loss_for(stream, self.loss if _by_weight(self) else "")
         if stream.T < whole.T:
             notices.append(f"The proof is checked on the first {stream.T:,} of {whole.T:,} rounds.")
-        _require_proof(learner, stream)
-        loss, remarks = loss_for(stream, self.loss if _by_weight(self) else "")
         if self.fault:
             learner = FAULTS[learner.key][self.fault].planted_in(learner)
         trace = traced(learner, stream, self.stream.seed, loss, context.progress)
@@ -114,39 +142,64 @@ class ProofsView(StreamView):
                 f"u has {m.counted(len(self.u), 'weight')}, and this stream needs {size:,}. "
                 "Using the best in hindsight."
             )
-        report = reported(trace, context, u)
-        claimed = _claimed(report)
-        if report.bound is None:
-            notices.append(f"{report.no_bound_reason} Its steps are checked all the same.")
-        context.progress(0.5, "Checking the proof")
-        feature, label = min(self.feature, stream.d), min(self.label, stream.K)
-        if feature < self.feature and _by_weight(self):
-            notices.append(f"The stream has no feature {self.feature}. Drawing the last one.")
-        column = (feature - 1) * stream.K + label - 1 if feature else None
-        scene = proof_scene(prove(claimed), column, self._tabs())
-        return Shown(scene, notices + remarks + divergences([trace]), [report])
+        return reported(trace, context, u), notices
 
-    def _tabs(self) -> str:
-        key = self.learner[0].key
-        proofs = [
-            m.button(name.partition(" (")[0], "learner", other, pressed=other == key)
-            for other, name in _NAMES.items()
-        ]
-        faults = [
-            m.button(name, "fault", fault, pressed=fault == self.fault)
-            for fault, name in _FAULTS.items()
-        ]
-        planted = f"<b>It {FAULTS[key][self.fault].words}.</b>" if self.fault else ""
-        lead = "<span>&emsp;Plant a fault:</span>"
-        return m.toolbar(*proofs, lead, *faults, planted)
+    @np.errstate(all="ignore")
+    def _scene(self, proof: Proof, column: int | None, context: Context) -> Scene:
+        """`column` is the weight to draw, or None for the tightest at each step."""
+        data = {name: np.zeros(len(proof.steps)) for name in _COLUMNS}
+        fault = FAULTS[self.learner[0].key].get(self.fault)
+        planted = m.paragraph(m.tint(f"Fault: the learner {fault.words}.", RED)) if fault else ""
+        wanted = [name for name in _CHARTS if context.asks_for(name)] or ["step"]
+        rows: dict[str, list[Panel]] = {name: [] for name in _CHARTS}
+        headline = question = ""
+        for n, step in enumerate(proof.steps):
+            context.progress(0.5 + 0.5 * n / len(proof.steps), "Checking the proof")
+            now, title = f"at={n + 1}", f"Step {n + 1}: <b>{step.title}.</b> "
+            headline += m.when(now, title + words.verdict(step))
+            question += m.when(now, f"{title}Does it hold on this run, and where is it tightest?")
+            place = step.tightest(column)
+            shown = DrawnStep(proof, step, place) if place else None
+            for name, value in words.columns(shown).items() if shown else ():
+                data[name][n] = value
+            told = words.claim(shown) if shown else words.reasons(step)
+            told = planted + m.paragraph(f"<b>The claim</b> ({step.source})") + told
+            if not context.asks_for("outline"):
+                told = words.outline(proof) + told + (words.plan(proof) if n == 0 else "")
+            for name in wanted:
+                picture = [replace(_CHARTS[name](shown), size=2, height=260)] if shown else []
+                rows[name].append(Row([*picture, Text(told)], when=now))
+
+        stage, *others = (
+            Column(rows[name], name=name, size=3.3) if name in wanted else Omitted(name=name)
+            for name in _CHARTS
+        )
+        assert proof.report.theorem is not None
+        notes = m.aside(words.METHOD) + comparator_notes([proof.report])
+        failing = np.flatnonzero(data["failures"]) + 1
+        events = {"a step that fails": failing} if len(failing) else {}
+        return Scene(
+            headline=headline,
+            question=question,
+            stage=stage,
+            buttons=m.button("Use the best u instead of yours", "u") if self.u else "",
+            more=[
+                Text(words.plan(proof) + words.outline(proof), name="outline"),
+                Text(statement(proof.report.theorem), name="theorem"),
+                *others,
+                Text(notes, title="How it is checked", name="method"),
+            ],
+            frames=Frames(name="step", count=len(proof.steps), speed=1, events=events),
+            data=data,
+        )
 
     def act(self, event: Event, context: Context) -> Go | str:
-        """A fault that is switched on leads to the first step that it breaks."""
+        """Another proof starts at step 1, and a new fault at the first step that it breaks."""
         view = self.changed(event.changes)
-        if event.name != "fault" or not view.fault:
-            return Go(view)
-        failures = view.compute(context).scene.data["failures"]
-        return Go(view, int(failures.astype(bool).argmax()) + 1 if failures.any() else 0)
+        if view.fault and view.fault != self.fault:
+            steps = prove(_claimed(view._run(context)[0])).steps
+            return Go(view, next((n for n, step in enumerate(steps, 1) if not step.holds), 0))
+        return Go(view, 0 if view.learner[0].key == self.learner[0].key else 1)
 
     def choices(self, context: Context) -> Choices:
         choices = super().choices(context) | loss_choices(self.stream, context)

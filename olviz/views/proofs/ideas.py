@@ -1,4 +1,6 @@
-"""Pictures of the ideas behind Theorem 1 and Appendix A, and of convexity."""
+"""A picture of each step's idea. Those of ScInOL's lemmas are in `lemmas.py`."""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -22,14 +24,22 @@ from olviz.player import markup as m
 from olviz.player.marks import Labels, Mark, Points, Segments
 from olviz.player.scene import Chart
 from olviz.theory.proofs.lemmas import mitigated
-from olviz.views.proofs.sides import Exhibit, failures, some, tightest_mark
+from olviz.views.proofs import lemmas
+from olviz.views.proofs.sides import (
+    DrawnStep,
+    failures,
+    sample,
+    slack_chart,
+    term_bars,
+    tightest_mark,
+)
 
 BOUND = Style(INK, BOUND_DASH)
 _TELESCOPED = 20
 """So many rounds of the telescoping sum are drawn."""
 
 
-def tangent(shown: Exhibit) -> Chart | None:
+def tangent(shown: DrawnStep) -> Chart | None:
     """The loss and its tangent in the round where they are furthest apart."""
     trace = shown.proof.report.trace
     if trace.stream.K > 1:
@@ -56,11 +66,11 @@ def tangent(shown: Exhibit) -> Chart | None:
     return chart(title, series, Axis("prediction"), Axis("loss"), marks=marks)
 
 
-def mitigation(shown: Exhibit) -> Chart:
+def mitigation(shown: DrawnStep) -> Chart:
     losses, knee = shown.quantity("loss"), float(shown.quantity("knee")[-1])
     largest = float(losses.max()) or 1.0
     grid = np.linspace(0, max(1.1 * largest, min(2 * knee, 3 * largest)), 120)
-    seen = losses[some(losses > 0)]
+    seen = losses[sample(losses > 0)]
     series = [
         line(grid, Style(MUTED, DOTTED), "ℓ", x=grid),
         line(grid - knee / 2, BOUND, "ℓ − Cρ/2", x=grid),
@@ -75,7 +85,7 @@ def mitigation(shown: Exhibit) -> Chart:
     return chart("μ<sub>ρ</sub>, with the last round's ρ", series, x, y, marks=marks)
 
 
-def gains(shown: Exhibit) -> Chart:
+def gains(shown: DrawnStep) -> Chart:
     trace = shown.proof.report.trace
     assert isinstance(trace.learner, NNPA)
     losses, gain = shown.quantity("loss"), shown.curve(shown.step.sides[-1])
@@ -83,7 +93,7 @@ def gains(shown: Exhibit) -> Chart:
     promise = trace.learner.C * mitigated(grid, float(shown.quantity("knee")[-1]))
     series = [line(promise, BOUND, "Cμ(ℓ), with the last ρ", x=grid)]
     for case in (1, 2):
-        at = some(trace.record["case"][: len(gain)] == case)
+        at = sample(trace.record["case"][: len(gain)] == case)
         series.append(dots(losses[at], gain[at], CASE_STYLES[case], f"ŷ {CASES[case]}", size=7))
     series += failures(losses, gain, shown.curve(shown.step.broken))
     n = shown.place.round - 1
@@ -93,7 +103,7 @@ def gains(shown: Exhibit) -> Chart:
     )
 
 
-def two_iterates(shown: Exhibit) -> Chart:
+def two_iterates(shown: DrawnStep) -> Chart:
     """The weight in which the algorithm and the printed proof differ the most."""
     real, printed = (shown.proof.quantities[name] for name in ("w_after", "clipped_once"))
     i = int(np.nan_to_num(real - printed).max(axis=0).argmax())
@@ -105,14 +115,14 @@ def two_iterates(shown: Exhibit) -> Chart:
     return chart(f"The weight of {name}", series, rounds_axis(len(real)), Axis("weight"))
 
 
-def distances(shown: Exhibit) -> Chart | None:
+def distances(shown: DrawnStep) -> Chart | None:
     if "start" not in shown.proof.quantities:  # a decaying rate
         return None
     levels = np.append(shown.quantity("start")[0], shown.quantity("left")[:_TELESCOPED])
     return telescope(levels, shown.style.color, "distance left, over 2η")
 
 
-def rates(shown: Exhibit) -> Chart | None:
+def rates(shown: DrawnStep) -> Chart | None:
     """One feature's bound against the learning rate, with S as this run left it."""
     if "S" not in shown.proof.quantities:  # a decaying rate
         return None
@@ -135,3 +145,28 @@ def rates(shown: Exhibit) -> Chart | None:
     y = Axis("bound (log scale)", log=True, range=(u * S / 5, 10 * here))
     x = Axis("learning rate η (log scale)", log=True)
     return chart("At other rates, with this S", series, x, y, marks=marks)
+
+
+_PICTURES: dict[str, Callable[[DrawnStep], Chart | None]] = {
+    "convexity": tangent,
+    "mitigate": mitigation,
+    "gain": gains,
+    "clip": two_iterates,
+    "chain": term_bars,
+    "telescope": distances,
+    "feature": rates,
+    "lemma_c2": lemmas.slack_map,
+    "lemma_c3": lemmas.potential,
+    "lemma_c1": lemmas.conjugate,
+    "h": lemmas.figure_3,
+    "lemma_d2": lemmas.slack_map,
+    "lemma_d3": lemmas.potential,
+    "lemma_d1": lemmas.conjugate,
+    "theorem": term_bars,
+}
+
+
+def idea_chart(shown: DrawnStep) -> Chart:
+    """The picture of a step's idea. A step that has none shows its slack."""
+    draw = _PICTURES.get(shown.step.key)
+    return (draw(shown) if draw else None) or slack_chart(shown)
