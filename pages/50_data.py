@@ -1,17 +1,22 @@
 """What stream am I learning from?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.data.view import DataView
+from olviz.kit.source import StreamSettings
+from olviz.views.data.features import Features
+from olviz.views.data.rows import Rows
+
+stream = StreamSettings(stream="diabetes")
 
 page = Page(
     menu="Data",
     section="Your data",
     about=(
-        "A stream is a table that a learner meets one row at a time. Choose or upload one in the "
-        "sidebar, and it follows you to the other pages."
+        "A stream is a table that a learner meets one row at a time. Drop a file on the page, or "
+        "click the stream's name to choose another, and it follows you to the other pages."
     ),
     chooses_stream=True,
     tabs=[
-        Tab("Data", DataView(), panels="scales,targets,rows"),
+        Tab("Features", Features(stream=stream), "features"),
+        Tab("Rows", Rows(stream=stream), "rows"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Many learners over many streams, with each run boiled down to a few numbers."""
+"""Many learners over many streams, with a few numbers kept of each run."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -61,9 +61,11 @@ def needs_tuning(learner: Learner) -> bool:
 
 
 def tuned_to(learner: Learner, value: float) -> Learner | None:
-    """The learner with its tuned parameter at this value, or None if that is not allowed."""
+    """The learner at this rate, or None if that is not allowed. One with no rate stays as it is."""
+    if not needs_tuning(learner):
+        return learner
     try:
-        return replace(learner, **{learner.tuned: value}) if learner.tuned else learner
+        return replace(learner, **{str(learner.tuned): value})
     except InputError:
         return None
 
@@ -147,14 +149,12 @@ def mean_of(values: Floats, axis: int) -> Floats:
 
 @dataclass(frozen=True)
 class Tuning:
-    """One learner across the values of its tuned parameter."""
+    """One learner across the values of its rate. If it has none, all values give the same run."""
 
     learner: Learner
     values: Floats
     curves: Floats
     """The mean loss so far: (values, seeds, sampled rounds). NaN at a value that is not allowed."""
-    untuned: Floats
-    """The same with the learner's parameters as they were given: (seeds, sampled rounds)."""
 
     @property
     def losses(self) -> Floats:
@@ -162,8 +162,12 @@ class Tuning:
         return mean_of(self.curves[..., -1], axis=1)
 
     @property
-    def untuned_loss(self) -> float:
-        return float(mean_of(self.untuned[:, -1], axis=0))
+    def least_loss(self) -> float:
+        return float(self.losses[self.best])
+
+    @property
+    def best_value(self) -> float:
+        return float(self.values[self.best])
 
     @property
     def best(self) -> int:
@@ -177,7 +181,7 @@ class Tuning:
     @property
     def at_edge(self) -> bool:
         """Whether a better value may lie outside those that were tried."""
-        return bool(self.learner.tuned) and self.best in (0, len(self.values) - 1)
+        return self.has_rate and self.best in (0, len(self.values) - 1)
 
 
 def likely_rates(stream: Stream) -> tuple[float, float]:
@@ -205,15 +209,19 @@ def tune(
     progress: Progress = silent,
     workers: int = WORKERS,
 ) -> list[Tuning]:
-    """Run each learner at each value of its tuned parameter, on each stream."""
+    """Run each learner at each value of its rate, on each stream."""
     rows = [[tuned_to(learner, value) for value in values] for learner in learners]
-    distinct = list(
-        dict.fromkeys(filter(None, (each for row in [learners, *rows] for each in row)))
-    )
+    for learner, row in zip(learners, rows, strict=True):
+        if not any(row):
+            raise InputError(
+                f"{learner.title} allows no {learner.tuned} from {values[0]:g} to {values[-1]:g}. "
+                "Try other values, or leave this learner out."
+            )
+    distinct = list(dict.fromkeys(each for row in rows for each in row if each))
     found = sweep(distinct, streams, loss, progress=progress, workers=workers)
     curves: dict[Learner | None, Floats] = dict(zip(distinct, found, strict=True))
     curves[None] = np.full_like(found[0], np.nan)
     return [
-        Tuning(learner, np.array(values), np.array([curves[each] for each in row]), curves[learner])
+        Tuning(learner, np.array(values), np.array([curves[each] for each in row]))
         for learner, row in zip(learners, rows, strict=True)
     ]

@@ -5,7 +5,7 @@ from scipy.optimize import minimize_scalar
 import olviz
 from olviz.experiments.nnpa_grid import nnpa_grid, theorem_C
 from olviz.experiments.sweeps import ladder, sampled_rounds, sweep, tune
-from olviz.views.tuning.hindsight_rates import bridge, hindsight_ogd
+from olviz.views.tuning.hindsight_rates import hindsight_ogd, hindsight_runs
 
 
 def streams(name="nonnegative", rounds=200, seeds=2, **dials):
@@ -39,10 +39,17 @@ def test_rescaling_by_a_moves_the_best_rate_as_theory_says():
 
 def test_a_diverged_run_is_infinite_and_a_forbidden_value_is_missing():
     data = [stream.rescaled(1e100) for stream in streams()]
-    ogd, scinol = tune([olviz.OGD(), olviz.ScInOL2()], [1e-201, 1, 1e200], data)
+    (ogd,) = tune([olviz.OGD()], [1e-201, 1, 1e200, 1e301], data)
     assert (ogd.best, ogd.losses[2]) == (0, np.inf)
-    assert np.isnan(scinol.losses).tolist() == [True, False, True]
-    assert scinol.losses[scinol.best] == scinol.untuned_loss
+    assert np.isnan(ogd.losses).tolist() == [False, False, False, True]
+    with pytest.raises(olviz.InputError, match="OGD allows no eta from 1e.301 to 1e.302"):
+        tune([olviz.OGD()], [1e301, 1e302], data)
+
+
+def test_a_learner_with_no_rate_runs_as_it_is_given():
+    data, learner = streams(seeds=1), olviz.ScInOL2(epsilon=3)
+    (tuning,) = tune([learner], [0.1, 10], data)
+    assert tuning.losses == pytest.approx([olviz.run(learner, data[0]).losses.mean()] * 2)
 
 
 def test_too_much_work_is_refused_before_any_run(monkeypatch):
@@ -63,9 +70,9 @@ def test_hindsights_rates_bring_the_bound_down_to_the_sum_of_u_times_S(name):
 
 
 def test_hindsights_ogd_is_free_of_units_and_within_its_bound():
-    plain = bridge([olviz.ScInOL2()], streams(), "absolute")
+    plain = hindsight_runs([olviz.ScInOL2()], streams(), "absolute")
     factors = np.array([1e-4, 1, 30, 1e5])
-    scaled = bridge([olviz.ScInOL2()], [s.rescaled(factors) for s in streams()], "absolute")
+    scaled = hindsight_runs([olviz.ScInOL2()], [s.rescaled(factors) for s in streams()], "absolute")
     assert scaled.rates * factors**2 == pytest.approx(plain.rates, rel=1e-4)
     assert scaled.curves == pytest.approx(plain.curves, rel=1e-4)
     assert (scaled.regrets <= scaled.bounds).all()

@@ -1,110 +1,159 @@
-"""Appendix A: one rate for all features, hindsight's rate for each, and no rate at all."""
+"""Appendix A of the ScInOL paper: one rate for all features, a rate for each, and no rate."""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from olviz.experiments.sweeps import Tuning, mean_of, sampled_rounds
+from olviz.arrays import Floats
+from olviz.experiments.sweeps import Tuning, ladder, mean_of, sampled_rounds
+from olviz.kit import glossary
+from olviz.kit.cache import cached
+from olviz.kit.context import Choices, Context
 from olviz.kit.drawing.charts import Axis, chart, dots, plain
+from olviz.kit.drawing.names import shortened
 from olviz.kit.drawing.spread import fixed_spread, log_axis, moving_spread, named, spread_columns
-from olviz.kit.drawing.style import BROWN, Style, learner_style
-from olviz.learners.ogd import AppendixA
+from olviz.kit.drawing.style import BLUE, Style, learner_style
+from olviz.kit.runs import LOSS, loss_choices, loss_for
+from olviz.kit.view import Event, Go, Shown
+from olviz.learners.ogd import OGD, AppendixA
+from olviz.learners.scinol1 import ScInOL1
+from olviz.learners.scinol2 import ScInOL2
+from olviz.parameters import parameter
 from olviz.player import markup as m
-from olviz.player.marks import Labels, Mark, Points, Segments
-from olviz.player.scene import Chart, Column, Frames, Row, Scene, Text
+from olviz.player.marks import Curve, Mark, Points
+from olviz.player.scene import Chart, Frames, Row, Scene, Text
 from olviz.player.typeset import equation
-from olviz.views.tuning.curves import Setting, runs_chart
-from olviz.views.tuning.hindsight_rates import Bridge
+from olviz.views.tuning.common import (
+    References,
+    SweepView,
+    nearest,
+    sweep_download,
+    tunings_of,
+    tunings_table,
+)
+from olviz.views.tuning.hindsight_rates import HindsightRuns, hindsight_runs
+from olviz.views.tuning.pin import pin_query
+from olviz.views.tuning.seeds import STRETCH, Seeded
 
-_HINDSIGHT = Style(BROWN, "22px,4px", "star")
-_NAME = "OGD, hindsight's rates"
+_EACH = Style(BLUE)
+"""The look of a rate for each feature."""
+_MOST_NAMED = 12
+_hindsight_runs = cached(hindsight_runs)
 
 
-def hindsight_scene(
-    bridge: Bridge, single: Tuning, features: tuple[str, ...], setting: Setting, stretch: float
-) -> Scene:
-    """`single` is OGD with one rate. A frame is one value of that rate."""
-    rounds, style = sampled_rounds(setting.T), learner_style(single.learner)
-    finals = mean_of(bridge.curves[..., -1], axis=1)
-    fixed = fixed_spread(rounds, bridge.curves[0], _HINDSIGHT, _NAME)
-    for learner, curves in zip(bridge.learners[1:], bridge.curves[1:], strict=True):
-        fixed += fixed_spread(rounds, curves, learner_style(learner), learner.label)
-    y = setting.axis("mean loss so far", np.append(finals, single.losses))
-    moving = moving_spread("loss_ogd", rounds, style, "OGD, one rate")
-    rivals = " and ".join(
-        f"{named(learner)} <b>{m.number(loss)}</b>"
-        for learner, loss in zip(bridge.learners[:0:-1], finals[:0:-1], strict=True)
+@dataclass(frozen=True, kw_only=True)
+class Hindsight(SweepView):
+    """The rate that hindsight gives each feature, against one for all. A frame is that rate."""
+
+    restart_when = ("stretch",)
+
+    stretch: float = parameter(100.0, replace(STRETCH, main=True))
+    loss: str = parameter("", LOSS)
+
+    def compute(self, context: Context) -> Shown:
+        streams = Seeded(self.stream, context, self.seeds, stretch=self.stretch)
+        loss, notices = loss_for(streams.first, self.loss)
+        each, single = _runs(streams, loss)
+        scene = _scene(each, single, streams, self.references(streams, loss, notices))
+        return Shown(scene, notices, downloads=[sweep_download(lambda: tunings_table([single]))])
+
+    def act(self, event: Event, context: Context) -> Go | str:
+        if event.name != "hold":
+            return super().act(event, context)
+        streams = Seeded(self.stream, context, self.seeds, stretch=self.stretch)
+        loss = loss_for(streams.first, self.loss)[0]
+        rates = _runs(streams, loss)[1].values
+        learner = OGD(eta=rates[nearest(rates, event.frame - 1)])
+        return Go(replace(self, pin=pin_query(learner, streams, loss)))
+
+    def choices(self, context: Context) -> Choices:
+        return super().choices(context) | loss_choices(self.stream, context)
+
+    @property
+    def glossary(self) -> glossary.Glossary:
+        return glossary.for_learners([OGD()])
+
+
+def _runs(streams: Seeded, loss: str) -> tuple[HindsightRuns, Tuning]:
+    """The runs with a rate for each feature or with none, and OGD's at each single rate."""
+    others = (ScInOL1(), ScInOL2())
+    each = _hindsight_runs(others, streams, loss, progress=streams.context.progress)
+    return each, tunings_of((OGD(),), _around(each.rates), streams, loss)[0]
+
+
+def _around(rates: Floats) -> list[float]:
+    """Single rates to try: from below the least of hindsight's to above the greatest."""
+    used = rates[rates > 0].clip(1e-290, 1e290) if rates.any() else np.ones(1)
+    return ladder(used.min() / 10, used.max() * 10)
+
+
+def _scene(each: HindsightRuns, single: Tuning, streams: Seeded, references: References) -> Scene:
+    rounds, scinol = sampled_rounds(references.T), each.learners[-1]
+    finals = mean_of(each.curves[..., -1], axis=1)
+    runs = references.runs_panel(
+        "Learning at η = «value»",
+        references.axis("mean loss so far", np.append(finals, single.losses)),
+        moving_spread("loss_ogd", rounds, learner_style(single.learner), "one rate"),
+        [
+            *fixed_spread(rounds, each.curves[0], _EACH, "own rates"),
+            *fixed_spread(rounds, each.curves[-1], learner_style(scinol), scinol.label),
+        ],
     )
-    headline = (
-        f"With one rate, η = <b>«value»</b>, {named(single.learner)} has a mean loss of "
-        f"<b>«loss_ogd»</b> (at best {m.number(single.losses[single.best])}).<br>"
-        f"{m.tint('Hindsight’s rate for each feature', BROWN)} gives <b>{m.number(finals[0])}</b>. "
-        f"With no rate at all: {rivals}."
-    )
-    stretched = f"The features were stretched by factors from 1 to {m.number(stretch)}. "
-    pictures = [
-        _rates_chart(bridge, single, features),
-        runs_chart("The runs", setting, y, moving, fixed),
-    ]
-    aside = m.aside(setting.spread if stretch == 1 else stretched + setting.spread)
-    tools = setting.pin_words or m.toolbar(m.button("Pin OGD at η = «value»", "hold", "ogd"))
+    note = m.aside(m.escape(each.note))
     return Scene(
-        headline=headline,
-        question="Can one rate, η = <b>«value»</b>, suit all of these features?",
-        stage=Column(
-            [
-                Row(pictures),
-                Row(
-                    [
-                        Text(_table(bridge), size=1.3, name="table"),
-                        Text(aside + tools, name="buttons", wide=True),
-                    ],
-                    size=0,
-                ),
-            ]
+        headline=(
+            f"With one rate, {named(single.learner)}'s mean loss is <b>«loss_ogd»</b>. With "
+            f"{m.tint('each feature’s own', _EACH.color)}, it is <b>{m.number(finals[0])}</b>."
         ),
+        question="Can one rate, η = <b>«value»</b>, suit all of these features?",
+        stage=Row([_rates_chart(each, single, streams), runs]),
+        buttons=references.pin_button(single.learner),
         more=[
-            Text(_ARGUMENT + m.aside(m.escape(bridge.note)), "From OGD to ScInOL", name="argument")
+            Text(_table(each), name="table"),
+            Text(_ARGUMENT + note, "From OGD to ScInOL", name="argument"),
         ],
         frames=Frames(
-            name="rate",
+            name="one rate",
             count=len(single.values),
             start=single.best + 1,
-            caption="η = «value»",
-            events={"One rate is at its best": np.array([single.best + 1])},
+            caption="«value»",
+            knob=True,
         ),
-        data={"value": single.values, **spread_columns("loss_ogd", single.curves)},
+        data={
+            "value": single.values,
+            "level": single.values[:, None].repeat(2, axis=1),
+            **spread_columns("loss_ogd", single.curves),
+        },
     )
 
 
-def _rates_chart(bridge: Bridge, single: Tuning, features: tuple[str, ...]) -> Chart:
-    seeds, d = bridge.rates.shape
-    places, style = np.arange(1, d + 1), learner_style(single.learner)
-    rates = np.where(bridge.rates > 0, bridge.rates, np.nan)
-    series = [
-        dots(np.tile(places, seeds), rates.ravel(), _HINDSIGHT, "|u|/S, from hindsight", size=11)
-        | {
-            "text": list(map(plain, features)) * seeds,
-            "hovertemplate": "%{text}: %{y:.3~g}<extra></extra>",
-        }
-    ]
-    unused = places[np.isnan(rates).all(axis=0)]
-    marks: list[Mark] = [
-        Segments(x=0.5, y="value", x2=d + 0.5, y2="value", color=style.color, dash=style.dash),
-        Labels(
-            x=d + 0.5, y="value", text="one rate: «value»", anchor="end", dy=10, color=style.color
-        ),
-    ]
-    if unused.size:
-        marks.append(Points(x=unused * 1.0, y=0.0, color=BROWN, pinned=True))
-    x = Axis("feature", range=(0.5, d + 0.5), ticks={i: str(i) for i in places} if d < 14 else None)
+def _rates_chart(each: HindsightRuns, single: Tuning, streams: Seeded) -> Chart:
+    seeds, d = each.rates.shape
+    places, features = np.arange(1.0, d + 1), streams.first.feature_names
+    rates = np.where(each.rates > 0, each.rates, np.nan)
+    series = dots(np.tile(places, seeds), rates.ravel(), _EACH, "own rate, |u|/S", size=14) | {
+        "text": list(map(plain, features)) * seeds,
+        "hovertemplate": "%{text}: %{y:.3~g}<extra></extra>",
+    }
+    color = learner_style(single.learner).color
+    marks: list[Mark] = [Curve(x=[0.5, d + 0.5], y="level", color=color, width=4, name="one rate")]
+    if (unused := places[np.isnan(rates).all(axis=0)]).size:
+        marks.append(Points(x=unused, y=0.0, color=_EACH.color, pinned=True))
+    ticks = {float(i): shortened(name, 12) for i, name in enumerate(features, 1)}
+    x = Axis(
+        "feature", range=(0.5, d + 0.5), ticks=ticks if d <= _MOST_NAMED else None, slanted=True
+    )
     y = log_axis("learning rate η", single.values)
-    return chart("The rate that each feature wants", series, x, y, marks=marks, name="rates")
+    title = f"Each feature's rate from hindsight, {streams.order}"
+    return chart(title, [series], x, y, marks=marks, size=1.4, name="rates")
 
 
-def _table(bridge: Bridge) -> str:
-    header = ["", m.tint(_NAME, BROWN), *map(named, bridge.learners[1:])]
+def _table(each: HindsightRuns) -> str:
+    header = ["", m.tint("OGD, own rates", _EACH.color), *map(named, each.learners[1:])]
     rows = [
-        ["regret against the best u", *map(m.number, mean_of(bridge.regrets, axis=1))],
-        ["its bound", *map(m.number, mean_of(bridge.bounds, axis=1))],
+        ["mean loss", *map(m.number, mean_of(each.curves[..., -1], axis=1))],
+        ["regret against u", *map(m.number, mean_of(each.regrets, axis=1))],
+        ["its bound", *map(m.number, mean_of(each.bounds, axis=1))],
     ]
     return m.table(header, rows)
 
@@ -114,7 +163,7 @@ _ARGUMENT = (
     + equation(AppendixA.formula)
     + m.paragraph(
         "where Sᵢ² is the sum of feature i's squared gradients. The rate ηᵢ = |uᵢ|/Sᵢ makes that "
-        "least: Σᵢ |uᵢ|Sᵢ, which is free of units. But a feature ten times larger wants a rate a "
+        "least: Σᵢ |uᵢ|Sᵢ, which is free of units. But a feature ten times larger needs a rate a "
         "hundred times smaller, and neither u nor S is known until the stream has ended. ScInOL "
         "gets the same bound, up to logarithms, knowing neither. Those logarithms are the gap "
         "between the bounds in the table. Hindsight's rates minimise the bound and not the loss, "

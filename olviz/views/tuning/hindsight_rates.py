@@ -60,7 +60,7 @@ def _with_rates(size: Floats, S: Floats) -> OGD:
 
 
 @dataclass(frozen=True)
-class Bridge:
+class HindsightRuns:
     """OGD with hindsight's rates, and then some other learners, on each of a few streams."""
 
     learners: tuple[Learner, ...]
@@ -76,9 +76,10 @@ class Bridge:
     """What a reader should know about u."""
 
 
-def bridge(
+def hindsight_runs(
     others: Sequence[Learner], streams: Sequence[Stream], loss: str, *, progress: Progress = silent
-) -> Bridge:
+) -> HindsightRuns:
+    """On each stream, find the best u and its rates, and run OGD with them and the `others`."""
     check_work(work([OGD()], streams[0]) * _COST * len(streams))
     rates, curves, totals = [], [], []
     for n, stream in enumerate(streams):
@@ -91,6 +92,6 @@ def bridge(
         curves.append([learning_curve(report.trace) for report in reports])
         totals.append([(r.regret[-1], np.nan if r.bound is None else r.bound[-1]) for r in reports])
     regrets, bounds = np.array(totals).T
-    return Bridge(
+    return HindsightRuns(
         learners, np.array(rates), np.array(curves).swapaxes(0, 1), regrets, bounds, u.note
     )

@@ -1,105 +1,181 @@
-"""Loss against each learner's tuned parameter. A frame is one value of it."""
+"""Each learner's mean loss against its rate."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from olviz.experiments.sweeps import Tuning, sampled_rounds
-from olviz.kit.drawing.charts import Axis, chart, line
-from olviz.kit.drawing.spread import (
-    listed,
-    log_axis,
-    moving_spread,
-    outcome_spread,
-    point,
-    spread_columns,
+from olviz.engine.learner import Learner
+from olviz.errors import InputError
+from olviz.experiments.sweeps import (
+    Tuning,
+    ladder,
+    likely_rates,
+    needs_tuning,
+    sampled_rounds,
+    tuned_to,
 )
+from olviz.kit import glossary
+from olviz.kit.context import Choices, Context
+from olviz.kit.drawing.charts import Axis, chart, line
+from olviz.kit.drawing.spread import log_axis, moving_spread, outcome_spread, point, spread_columns
 from olviz.kit.drawing.style import learner_style
-from olviz.player import markup as m
+from olviz.kit.fields import Lineup
+from olviz.kit.own_learners import working
+from olviz.kit.runs import LOSS, loss_choices, loss_for
+from olviz.kit.view import Event, Go, Shown
+from olviz.learners.ogd import OGD
+from olviz.parameters import Number, parameter
 from olviz.player.marks import Mark, Points, Segments
-from olviz.player.scene import Chart, Column, Frames, Row, Scene, Text
-from olviz.views.tuning import words
-from olviz.views.tuning.curves import Setting, runs_chart
+from olviz.player.scene import Chart, Columns, Frames, Row, Scene, Text
+from olviz.views.tuning import rates_words as words
+from olviz.views.tuning.common import (
+    References,
+    SweepView,
+    nearest,
+    sweep_download,
+    tunings_of,
+    tunings_table,
+)
+from olviz.views.tuning.pin import pin_query
+from olviz.views.tuning.seeds import UNIT, Seeded
 
-_UNITS = ("0.01", "1", "100")
+_USUAL_RANGE = (1e-6, 1e3)
+"""Of the rates to try. Unlike any other range, it widens if the data needs a rate outside it."""
+_END = Number(label="", low=1e-100, high=1e100, usual=(1e-12, 1e9), log=True)
 
 
-def rates_scene(
-    tunings: Sequence[Tuning], before: Sequence[Tuning], setting: Setting, unit: float
+@dataclass(frozen=True, kw_only=True)
+class Rates(SweepView):
+    """A valley for each learner with a rate, and a level line for each with none.
+
+    A frame is one rate. After a rescaling, the valleys in the old units stay as faint lines.
+    """
+
+    restart_when = ("lowest", "highest")
+
+    learners: tuple[Learner, ...] = parameter(
+        (OGD(),),
+        Lineup(
+            label="learners",
+            main=True,
+            hides=lambda learner, name: name == learner.tuned and needs_tuning(learner),
+        ),
+    )
+    unit: float = parameter(1.0, replace(UNIT, main=True))
+    lowest: float = parameter(_USUAL_RANGE[0], replace(_END, label="lowest rate"))
+    highest: float = parameter(_USUAL_RANGE[1], replace(_END, label="highest rate"))
+    loss: str = parameter("", LOSS)
+
+    def compute(self, context: Context) -> Shown:
+        streams = Seeded(self.stream, context, self.seeds, self.unit)
+        loss, notices = loss_for(streams.first, self.loss)
+        learners = working(self.learners, streams.first, loss, notices)
+        tunings, own = self._sweep(learners, streams, loss), streams.in_own_units()
+        rescaled = own.first.digest != streams.first.digest
+        before = self._sweep(learners, own, loss) if rescaled else []
+        scene = _scene(tunings, before, self.references(streams, loss, notices), streams.order)
+        return Shown(scene, notices, downloads=[sweep_download(lambda: tunings_table(tunings))])
+
+    def act(self, event: Event, context: Context) -> Go | str:
+        if event.name != "hold":
+            return super().act(event, context)
+        streams = Seeded(self.stream, context, self.seeds, self.unit)
+        loss = loss_for(streams.first, self.loss)[0]
+        for tuning in self._sweep(working(self.learners, streams.first, loss, []), streams, loss):
+            rate = tuning.values[nearest(tuning.values, event.frame - 1)]
+            if tuning.learner.key == event.value and (learner := tuned_to(tuning.learner, rate)):
+                return Go(replace(self, pin=pin_query(learner, streams, loss)))
+        raise InputError("That learner has no run at this rate. Pin another.")
+
+    def choices(self, context: Context) -> Choices:
+        return super().choices(context) | loss_choices(self.stream, context)
+
+    @property
+    def glossary(self) -> glossary.Glossary:
+        return glossary.for_learners(filter(needs_tuning, self.learners))
+
+    def _sweep(self, learners: tuple[Learner, ...], streams: Seeded, loss: str) -> Sequence[Tuning]:
+        low, high = sorted((self.lowest, self.highest))
+        tunings = tunings_of(learners, ladder(low, high), streams, loss)
+        if (low, high) != _USUAL_RANGE or not any(tuning.at_edge for tuning in tunings):
+            return tunings
+        least, most = likely_rates(streams.first)
+        return tunings_of(learners, ladder(min(low, least), max(high, most)), streams, loss)
+
+
+def _scene(
+    tunings: Sequence[Tuning], before: Sequence[Tuning], references: References, order: str
 ) -> Scene:
-    """`before` is the same sweep in the stream's own units, or empty if it was not rescaled."""
-    values = tunings[0].values
-    losses = np.array([tuning.losses for tuning in tunings])
-    known = np.where(np.isnan(losses), np.inf, losses)
-    data: dict[str, NDArray[Any]] = {"value": values, "leader": known.argmin(axis=0)}
-    allowed = np.where(np.isnan(losses), -np.inf, losses)
-    data |= {"least": known.min(axis=0), "most": allowed.max(axis=0)}
-    data |= {"last": allowed.argmax(axis=0), "apart": data["least"] < data["most"]}
-    data |= {"finite": np.isfinite(data["least"]), "all_finite": np.isfinite(data["most"])}
+    """`before` is the sweep in the stream's own units, or empty if it was not rescaled."""
+    rated = [tuning for tuning in tunings if tuning.has_rate]
+    first, symbol = (rated or tunings)[0], words.symbols(tunings)
+    y = references.axis("mean loss", np.concatenate([t.losses for t in (*tunings, *before)]))
     curves: list[Mark] = []
     for tuning in tunings:
-        key, style = tuning.learner.key, learner_style(tuning.learner)
-        data |= spread_columns(f"loss_{key}", tuning.curves)
-        data[f"state_{key}"] = np.isinf(tuning.losses) + 2 * np.isnan(tuning.losses)
-        curves += moving_spread(f"loss_{key}", sampled_rounds(setting.T), style)
-    y = setting.axis("mean loss", np.array([t.losses for t in (*tunings, *before)]))
-    symbols = m.escape(listed(list(dict.fromkeys(map(words.symbol, tunings))), "or"))
-    units = (m.button(f"× {a}", "unit", a, pressed=float(a) == unit) for a in _UNITS)
-    spread = setting.pin_words or m.aside(setting.spread)
-    tools = m.toolbar("<span>Multiply all features:</span>", *units, spread)
-    pictures = [
-        _sweep_chart(tunings, before, setting, y),
-        runs_chart(
-            f"The runs at {symbols} = «value»",
-            setting,
-            replace(y, label="mean loss so far"),
-            curves,
-        ),
-    ]
-    summary = (
-        Text(words.table(tunings, before), size=0, name="table", wide=True),
-        Text(tools, size=0, name="buttons", wide=True),
-    )
-    verdict = words.moves(tunings, before) if before else words.verdict(tunings)
+        learner, rounds = tuning.learner, sampled_rounds(references.T)
+        key = f"loss_{learner.key}"
+        curves += moving_spread(key, rounds, learner_style(learner), learner.label)
+    title = f"Learning at {symbol} = «value»" if rated else "Learning"
+    runs = references.runs_panel(title, replace(y, label="mean loss so far"), curves)
     return Scene(
-        headline=f"At {symbols} = <b>«value»</b>, {words.standings(tunings)}<br>{verdict}",
-        question=f"At {symbols} = <b>«value»</b>, which learner has the least loss?",
-        stage=Column([Row(pictures), *summary]),
-        more=[Text(words.notes(tunings, setting), "How to read this")],
+        headline=words.what_moved(tunings, before) if before else words.at_this_rate(tunings),
+        question=f"At {symbol} = <b>«value»</b>, which learner has the least loss?",
+        stage=Row([_valleys(tunings, before, references, y, order), runs]),
+        buttons=references.pin_button(first.learner),
+        more=[
+            Text(words.table(tunings, before), name="table", wide=True),
+            Text(words.NOTES, "How to read this"),
+        ],
         frames=Frames(
-            name="value",
-            count=len(values),
-            start=int(np.abs(np.log(values)).argmin()) + 1,
-            caption=f"{symbols} = «value»",
-            events={f"{t.learner.label} is at its best": np.array([t.best + 1]) for t in tunings},
+            name="rate",
+            count=len(first.values),
+            start=first.best + 1,
+            caption="«value»",
+            knob=True,
         ),
-        data=data,
-        words={"learners": [tuning.learner.label for tuning in tunings]},
+        data=_columns(tunings),
     )
 
 
-def _sweep_chart(
-    tunings: Sequence[Tuning], before: Sequence[Tuning], setting: Setting, y: Axis
+def _columns(tunings: Sequence[Tuning]) -> Columns:
+    """Of the learners with a rate, "leader" is the best in each frame, and "least" its loss."""
+    rated = np.array([np.where(t.has_rate, t.losses, np.inf) for t in tunings])
+    rated[np.isnan(rated)] = np.inf
+    least = rated.min(axis=0)
+    data = {"value": tunings[0].values, "leader": rated.argmin(axis=0), "least": least}
+    data["finite"] = np.isfinite(least)
+    for tuning in tunings:
+        data |= spread_columns(f"loss_{tuning.learner.key}", tuning.curves)
+        data[f"state_{tuning.learner.key}"] = np.isinf(tuning.losses) + 2 * np.isnan(tuning.losses)
+    return data
+
+
+def _valleys(
+    tunings: Sequence[Tuning], before: Sequence[Tuning], references: References, y: Axis, order: str
 ) -> Chart:
-    values = tunings[0].values
-    series, marks = setting.levels(values[[0, -1]]), list[Mark]()
+    values = np.concatenate([tuning.values for tuning in (tunings[0], *before[:1])])
+    ends = np.array([values.min(), values.max()])
+    series, marks = references.levels(ends), list[Mark]()
     for n, tuning in enumerate(tunings):
-        style, (x, least) = learner_style(tuning.learner), words.best(tuning)
-        marks += outcome_spread(values, tuning.curves[..., -1].T, style, tuning.learner.label)
+        style, name = learner_style(tuning.learner), tuning.learner.label
+        runs = tuning.curves[..., -1].T
+        if not tuning.has_rate:
+            marks += outcome_spread(ends, runs[:, [0, 0]], style, f"{name}: no rate")
+            continue
+        x, least = tuning.best_value, tuning.least_loss
+        marks += outcome_spread(tuning.values, runs, style, name)
         marks += [
-            Points(x=x, y=least, color=style.color, hollow=True, size=13, outcome=True),
+            Points(x=x, y=least, hollow=True, size=20, name="best rate", outcome=True),
             point("value", f"loss_{tuning.learner.key}", style),
         ]
         if before:
-            series.append(line(before[n].losses, style, x=values, width=1.5, opacity=0.35))
-            x0, y0 = words.best(before[n])
-            if x0 != x:
-                move = Segments(x=x0, y=y0, x2=x, y2=least, color=style.color, arrow=True)
-                marks.append(replace(move, outcome=True))
-    title = "Mean loss" + (" (faint: old units)" if before else "")
-    names = {t.learner.specs()[t.learner.tuned].label: 0 for t in tunings if t.learner.tuned}
-    x_axis = log_axis(", or ".join(names) or "value (these learners tune nothing)", values)
-    return chart(title, series, x_axis, y, marks=marks, cursor="value", size=1.5, name="sweep")
+            old = before[n]
+            series.append(line(old.losses, style, x=old.values, width=2, opacity=0.35))
+            if words.has_moved(tuning, old):
+                move = Segments(x=old.best_value, y=old.least_loss, x2=x, y2=least, arrow=True)
+                marks.append(replace(move, color=style.color, outcome=True))
+    title = f"Mean loss {order}" + (" (faint: before rescaling)" if before else "")
+    labels = (t.learner.specs()[str(t.learner.tuned)].label for t in tunings if t.has_rate)
+    x_axis = log_axis(", or ".join(dict.fromkeys(labels)) or "rate (these have none)", ends)
+    return chart(title, series, x_axis, y, marks=marks, cursor="value", size=1.6, name="sweep")

@@ -1,0 +1,106 @@
+"""What the pictures of /tuning share: seeds, a pinned run, and the chart of this frame's runs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from olviz.arrays import Floats
+from olviz.engine.learner import Learner
+from olviz.errors import InputError
+from olviz.experiments.sweeps import Tuning, idle_loss, sampled_rounds, tune
+from olviz.kit.cache import cached
+from olviz.kit.drawing.charts import Axis, Series, chart
+from olviz.kit.drawing.spread import fixed_spread, level, log_axis, loss_axis
+from olviz.kit.drawing.style import INK, Style
+from olviz.kit.runs import require
+from olviz.kit.view import Download, StreamView
+from olviz.parameters import Words, parameter
+from olviz.player import markup as m
+from olviz.player.marks import Mark
+from olviz.player.scene import Column, Panel, Text
+from olviz.streams.writing import table_csv
+from olviz.views.tuning.pin import PinnedRun, pinned_run
+from olviz.views.tuning.seeds import SEEDS, Seeded, is_random
+
+_tune = cached(tune)
+
+
+@dataclass(frozen=True)
+class References:
+    """What the runs are compared with: no learning at all, and the pinned run if there is one."""
+
+    T: int
+    idle: float
+    """The mean loss of always predicting 0."""
+    pin: PinnedRun | None
+
+    def axis(self, label: str, losses: Floats) -> Axis:
+        """A loss axis with room for the pinned run."""
+        pinned = self.pin.loss if self.pin else np.nan
+        top = np.fmax(self.idle, pinned / 2 if np.isfinite(pinned) else np.nan)
+        return loss_axis(label, np.append(losses, pinned), float(top))
+
+    def levels(self, ends: Floats) -> list[Series]:
+        pinned = [level(self.pin.loss, ends, "pinned", INK)] if self.pin else []
+        return [level(self.idle, ends, "no learning"), *pinned]
+
+    def pin_button(self, learner: Learner) -> str:
+        return m.button("Unpin", "pin") if self.pin else m.button("Pin", "hold", learner.key)
+
+    def runs_panel(
+        self, title: str, y: Axis, marks: Sequence[Mark], fixed: Sequence[Series] = ()
+    ) -> Panel:
+        """The mean loss so far against the round, with a line on the pinned run below it."""
+        pin = self.pin
+        ends = np.array([1.0, max(self.T, pin.T if pin else 1)])
+        series = [level(self.idle, ends, "no learning"), *fixed]
+        if pin:
+            series += fixed_spread(sampled_rounds(pin.T), pin.curves, Style(INK), "pinned")
+        runs = chart(title, series, log_axis("round", ends), y, marks=marks)
+        if not pin:
+            return replace(runs, name="runs")
+        words = f"Pinned: {m.escape(pin.words)}. Mean {pin.measure} <b>{m.number(pin.loss)}</b>."
+        return Column([runs, Text(m.aside(words), size=0)], name="runs")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SweepView(StreamView):
+    """A picture of many runs."""
+
+    seeds: int = parameter(5, replace(SEEDS, main=True, when=lambda view: is_random(view.stream)))
+    pin: str = parameter("", Words(label="pinned run", control=False, most=20_000))
+
+    def references(self, streams: Seeded, loss: str, notices: list[str]) -> References:
+        """A pinned run that cannot be repeated adds to the notices."""
+        pin = None
+        try:
+            pin = pinned_run(self.pin, streams.context) if self.pin else None
+        except InputError as error:
+            notices.append(f"The pinned run is not shown. {error}")
+        return References(streams.first.T, idle_loss(streams.first, loss), pin)
+
+
+def tunings_of(
+    learners: tuple[Learner, ...], values: Sequence[float], streams: Seeded, loss: str
+) -> Sequence[Tuning]:
+    """`tune`, cached. Raises `Unsuitable` if a learner cannot run on the streams."""
+    for learner in learners:
+        require(learner, streams.first)
+    return _tune(learners, tuple(values), streams, loss, progress=streams.context.progress)
+
+
+def nearest(values: Floats, position: float) -> int:
+    """The index of `values` that is nearest to a position."""
+    return round(min(max(position, 0), len(values) - 1))
+
+
+def sweep_download(table: Callable[[], Mapping[str, ArrayLike]]) -> Download:
+    return Download("Every run of the sweep", "sweep.csv", lambda: table_csv(table()))
+
+
+def tunings_table(tunings: Sequence[Tuning]) -> Mapping[str, ArrayLike]:
+    values, seeds = np.indices(tunings[0].curves.shape[:2]).reshape(2, -1)
+    losses = {f"{t.learner.label} mean loss": t.curves[..., -1].ravel() for t in tunings}
+    return {"value": tunings[0].values[values], "run": seeds + 1, **losses}
