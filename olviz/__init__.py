@@ -6,6 +6,7 @@ from olviz.engine.custom import CustomLearner
 from olviz.engine.session import Session
 from olviz.engine.trace import run
 from olviz.errors import InputError
+from olviz.experiments.compare.running import compare
 from olviz.experiments.completion.fitting import complete
 from olviz.experiments.search import project
 from olviz.experiments.verdicts import check_invariance
@@ -50,6 +51,7 @@ __all__ = [
     "Stream",
     "check",
     "check_invariance",
+    "compare",
     "complete",
     "generate",
     "load_dataset",

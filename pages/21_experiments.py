@@ -7,19 +7,11 @@ page = Page(
     menu="The paper's results",
     section="ScInOL",
     about=(
-        "The experiments of the ScInOL paper, run afresh: learners with no learning rate against "
-        "ones with nine to choose from. Rings mark the authors' own figures."
+        "The toy experiment of the ScInOL paper, run afresh: learners with no learning rate "
+        "against rivals with nine to choose from. Rings mark the authors' own figures."
     ),
     explained_in="scinol",
     precomputed=True,
     tab_key="experiment",
-    tabs=[
-        Tab("Toy", ExperimentsView(experiment="toy"), name="toy", panels="loss,rates,table"),
-        Tab(
-            "Real data",
-            ExperimentsView(experiment="holdout"),
-            name="holdout",
-            panels="loss,rates,table",
-        ),
-    ],
+    tabs=[Tab("Toy", ExperimentsView(), "toy")],
 )

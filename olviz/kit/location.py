@@ -17,6 +17,7 @@ from olviz.kit.link import (
     to_query,
     unknown_keys,
 )
+from olviz.kit.moved_links import moved
 from olviz.kit.page import Page, Tab, page_at
 from olviz.kit.stage import staged
 from olviz.kit.view import Shown, View
@@ -124,7 +125,7 @@ def link_to(address: str, tab: str = "", *, frame: int = 0, step: int = 0, **set
 
 
 def _read(link: str, own_learners: bool) -> tuple[Location, list[Problem]]:
-    address, params = split_link(link)
+    address, params = moved(*split_link(link))
     page = page_at(address)
     own = {key: params.pop(key, "")[:_LONGEST_VALUE] for key in _OWN_KEYS}
     place, problems = _read_place(params)

@@ -1,4 +1,4 @@
-"""The tuning and experiments pages under a real pointer."""
+"""/tuning and /compare under a real pointer."""
 
 import os
 import sys
@@ -21,26 +21,26 @@ with standing_in() as site:
 
 
 def test_a_pinned_run_survives_rescaling_and_a_reload(visit):
-    visitor = visit("/tuning?rounds=200&seeds=2")
-    visitor.press("ArrowLeft", "ArrowLeft", "ArrowLeft")
+    visitor = visit("/tuning?rounds=200&seeds=2&frame=16")
     assert visitor.slot("value") == 0.1
-    loss = visitor.slot("loss_ogd")
-    visitor.click("pin")
+    loss = visitor.slot("least")
+    visitor.click("Pin")
     pinned = visitor.player.get_by_text("Pinned: OGD, learning rate η = 0.1")
     expect(pinned).to_contain_text(f"Mean loss {loss}")
-    visitor.click("× 100")
-    visitor.wait_for_setting("unit", "100")
+    visitor.page.get_by_role("slider", name="multiply features by").press("End")
+    visitor.wait_for_setting("unit", "1000")
     assert visitor.address["frame"] == "16"
     visitor.page.reload()
-    assert visitor.settle().slot("loss_ogd") > 100 * loss
+    expect(visitor.settle().headline).to_contain_text("Rescaling moved OGD's best rate")
     expect(pinned).to_contain_text(f"Mean loss {loss}")
     assert visitor.clipped() == []
 
 
-def test_a_click_on_the_heat_map_opens_that_run(visit):
+def test_a_click_on_the_heat_map_picks_a_run_to_step_through(visit):
     visitor = visit("/tuning?study=nnpa&rounds=200&seeds=1")
     box = visitor.page.locator(".ol-stage .heatmaplayer image").bounding_box()
     visitor.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] - 10)
+    visitor.wait_for_setting("tube", "0").click("Step through it")
     visitor.page.wait_for_url("**/nnpa?*")
     address = visitor.wait_for_setting("epsilon", "0").address
     assert (float(address["C"]), address["rounds"]) == (pytest.approx(0.1), "200")
@@ -50,7 +50,7 @@ def test_only_a_button_downloads_and_a_failure_stands_beside_it(visit, tmp_path)
     (down := tmp_path / "down").touch()
     env = os.environ | {"DOWN": str(down), "SCIKIT_LEARN_DATA": str(tmp_path)}
     with serving(command=(sys.executable, "-c", STANDING_IN), env=env) as server:
-        visitor = visit("/experiments?experiment=holdout&splits=1", server.url)
+        visitor = visit("/experiments?experiment=holdout&splits=1&panels=sets", server.url)
         button = visitor.page.get_by_role("button", name="Download", exact=True).first
         button.click()
         expect(visitor.alert).to_contain_text("HTTP 503")
@@ -61,5 +61,17 @@ def test_only_a_button_downloads_and_a_failure_stands_beside_it(visit, tmp_path)
         expect(visitor.alert).to_contain_text("only when you ask")
         down.unlink()
         visitor.click("Download OpenML 61")
-        expect(visitor.headline).to_contain_text("Test loss with no tuning")
+        expect(visitor.headline).to_contain_text("test loss is")
         visitor.page.close()
+
+
+def test_a_file_leads_to_the_comparison_and_one_click_leaves_out_what_gives_the_target_away(visit):
+    rows = [f"{t % 7},{t * t % 31},{t * 5 % 17},{t * t % 31 + t * 5 % 17}" for t in range(60)]
+    visitor = visit("/data")
+    visitor.drop("sales.csv", "\n".join(["day,shop,web,total", *rows]))
+    visitor.wait_for_setting("stream", "upload").click("Next: which learner is best on it?")
+    expect(visitor.headline).to_contain_text("shop and web give the target away")
+    visitor.click("Leave out shop and web")
+    expect(visitor.headline).to_contain_text("No learner beats “running mean”")
+    visitor.page.go_back()
+    expect(visitor.headline).to_contain_text("shop and web give the target away")

@@ -42,7 +42,7 @@ def test_a_diverged_run_is_infinite_and_a_forbidden_value_is_missing():
     (ogd,) = tune([olviz.OGD()], [1e-201, 1, 1e200, 1e301], data)
     assert (ogd.best, ogd.losses[2]) == (0, np.inf)
     assert np.isnan(ogd.losses).tolist() == [False, False, False, True]
-    with pytest.raises(olviz.InputError, match="OGD allows no eta from 1e.301 to 1e.302"):
+    with pytest.raises(olviz.InputError, match=r"OGD allows no eta from 1e\+301 to 1e\+302"):
         tune([olviz.OGD()], [1e301, 1e302], data)
 
 

@@ -18,7 +18,11 @@ PANELS = Path(__file__).with_name("stored-panels.txt").read_text(encoding="utf-8
 def test_every_parameter_keeps_its_name_and_its_value(link):
     opened = open_link(link)
     place = {key: str(value) for key, value in opened.place.items()}
-    assert split_link(link)[1].items() <= {**texts(opened.view), **opened.params, **place}.items()
+    params = split_link(link)[1]
+    if params.get("experiment") == "holdout":  # it has moved, with all its other parameters
+        assert (opened.page.address, opened.tab.name) == ("compare", "paper")
+        del params["experiment"]
+    assert params.items() <= {**texts(opened.view), **opened.params, **place}.items()
 
 
 @pytest.mark.parametrize("link", PANELS, ids=lambda link: link.partition("panels")[0])

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from olviz.engine.learner import Learner
 from olviz.engine.trace import Trace
 from olviz.errors import InputError
+from olviz.experiments.compare.table import Comparison
 from olviz.streams.stream import Stream
 from olviz.theory.regret import Report
 
@@ -40,8 +41,21 @@ def show(
     return Page(opening(link, stream, learners, settings))
 
 
-def plot(*runs: Trace | Report) -> "Figure":
-    """A Plotly figure: a trace's weights, or the regret of one or more reports under its bound."""
+def plot(*runs: Trace | Report | Comparison) -> "Figure":
+    """Draw a result as a Plotly figure.
+
+    Args:
+        runs: One trace from `run`, for its weights. Or one or more reports from `regret`, for
+            their regret under its bound. Or one table from `compare`, for the rolling errors.
+
+    Returns:
+        A `plotly.graph_objects.Figure`.
+
+    >>> import olviz
+    >>> table = olviz.compare([olviz.ScInOL2()], olviz.load_dataset("diabetes"))
+    >>> [curve.name for curve in plot(table).data]
+    ['ScInOL₂', 'last value', 'running mean']
+    """
     from olviz.hosts.notebook.figures import figure
 
     return figure(runs)

@@ -9,8 +9,10 @@ import plotly.graph_objects as go
 
 from olviz.engine.trace import Trace
 from olviz.errors import InputError
+from olviz.experiments.compare.table import Comparison
 from olviz.kit.drawing.charts import Axis, chart, line, plain, rounds_axis
 from olviz.kit.drawing.names import weight_name
+from olviz.kit.drawing.rolling_errors import rolling_chart
 from olviz.kit.drawing.style import FAINT, HUES, PAPER, Style, bound_style, learner_style
 from olviz.kit.drawing.thinning import weight_peaks
 from olviz.player.assets import WEB
@@ -25,13 +27,15 @@ def figure(runs: Sequence[object]) -> go.Figure:
     reports = [run for run in runs if isinstance(run, Report)]
     if len(runs) == 1 and isinstance(runs[0], Trace):
         made = _weights(runs[0])
+    elif len(runs) == 1 and isinstance(runs[0], Comparison):
+        made = rolling_chart(runs[0], runs[0].answer)
     elif runs and len(reports) == len(runs):
         made = _regrets(reports)
     else:
         given = ", ".join(type(run).__name__ for run in runs) or "nothing"
         raise InputError(
-            "plot takes one trace from olviz.run, or one or more reports from olviz.regret, each "
-            f"as an argument of its own. It was given {given}."
+            "plot takes one trace from olviz.run, one table from olviz.compare, or one or more "
+            f"reports from olviz.regret, each as an argument of its own. It was given {given}."
         )
     title = {"text": plain(made.title), "x": 0.02}
     page = {"title": title, "showlegend": True, "paper_bgcolor": PAPER, "dragmode": "zoom"}

@@ -37,8 +37,8 @@ class Features(DataView):
         notes = Text("".join(m.aside(m.escape(text)) for text in sentences), size=0, name="notes")
         more: list[Panel] = [first_rows(stream)]
         if settings.is_file and (columns := settings.read(context).columns):
-            reading = Text(notes.html + _reading(columns), "How it was read", name="columns notes")
-            companion: Panel = reading
+            reading = notes.html + _reading(columns)
+            companion: Panel = Text(reading, "How it was read", name="columns notes")
             more.append(targets_chart(stream))
         else:
             companion = Column([targets_chart(stream), notes])
@@ -79,7 +79,7 @@ def _sizes_chart(original: Stream, stream: Stream) -> Chart:
     ticks = dict(zip(places[::step].tolist(), names[::step], strict=True))
     x = Axis("root mean square (log scale)", log=True, range=span)
     y = Axis("", range=(-stream.d - 0.6, -0.4), ticks=ticks)
-    return chart(_sizes_title(stream), series, x, y, size=1.15, name="scales")
+    return chart(_sizes_title(stream), series, x, y, name="scales")
 
 
 def _sizes_title(stream: Stream) -> str:
@@ -103,7 +103,12 @@ def _reading(columns: Sequence[ColumnReport]) -> str:
         samples = ", ".join(shortened(sample, 12) for sample in column.samples[:3])
         missing = f"; {column.missing:,} missing" if column.missing else ""
         about = m.aside(m.escape(f"{samples}: {column.reason}{missing}"))
-        rows.append([f"<b>{m.escape(shortened(column.name, 60))}</b>{about}", m.toolbar(*buttons)])
+        rows.append(
+            [
+                f"<b>{m.escape(shortened(column.name, 60))}</b>{about}",
+                f'<div class="ol-wide">{" ".join(buttons)}</div>',
+            ]
+        )
     table = m.table(["column", "read as"], rows)
     if len(columns) > _REPORTED_COLUMNS:
         return table + m.aside(f"The first {_REPORTED_COLUMNS} of {len(columns):,} columns.")

@@ -16,7 +16,7 @@ from olviz.player.scene import Chart, Column, Scene, Text
 from olviz.streams.stream import Stream
 from olviz.views.data.common import NEXT_BUTTONS, DataView
 
-_ROWS, _COLUMNS, _NAMED_CLASSES = 6, 40, 12
+_ROWS, _COLUMNS, _NAMED_CLASSES = 4, 40, 12
 
 
 @dataclass(frozen=True, kw_only=True)

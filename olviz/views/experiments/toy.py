@@ -9,6 +9,15 @@ import numpy as np
 from olviz.arrays import Floats, Ints
 from olviz.engine.learner import Learner
 from olviz.experiments.parallel import parallel_map
+from olviz.experiments.rate_grid import (
+    LINEUP,
+    RateGrid,
+    at_all_rates,
+    entries,
+    machine_for,
+    score,
+    weights_after,
+)
 from olviz.experiments.sweeps import check_work, part_of, work
 from olviz.learners.adagrad import AdaGrad
 from olviz.learners.adam import Adam
@@ -20,20 +29,11 @@ from olviz.progress import Progress, silent
 from olviz.streams.generators import TOY_SCALES, generate, toy_test_examples
 from olviz.streams.stream import Stream
 from olviz.theory.hindsight.threads import one_blas_thread
-from olviz.views.experiments.comparison import (
-    Comparison,
-    contestants,
-    entries,
-    machine_for,
-    score,
-    weights_after,
-)
 
 ROUNDS, TEST_EXAMPLES = 5_000, 100_000
 TIMES = np.array([50, 100, 250, *range(500, ROUNDS + 1, 250)])
 SAMPLED_TIMES = np.array([500, 1_000, 2_500, ROUNDS])
 """Scoring on a sample is slow, so it is done only where the authors' figures stand."""
-LINEUP = (ScInOL1(), ScInOL2(), OGD(decay=True), AdaGrad(), Adam(), NAG())
 
 CREDIT = (
     "Kempka, Kotłowski and Warmuth (ICML 2019), from artificial_new.csv in their repository, "
@@ -103,9 +103,9 @@ def toy_experiment(
     *,
     sampled: bool = False,
     progress: Progress = silent,
-) -> Comparison:
+) -> RateGrid:
     """One run a seed. `sampled` scores on 100,000 fresh examples, and not by their expectation."""
-    learners, scores = contestants(lineup), []
+    learners, scores = at_all_rates(lineup), []
     times = SAMPLED_TIMES if sampled else TIMES
     for n, seed in enumerate(seeds):
         stream = toy_stream(seed)
@@ -115,7 +115,7 @@ def toy_experiment(
         with one_blas_thread():
             one = partial(_scores, stream, test, times)
             scores.append(parallel_map(one, learners, progress=report, words=words))
-    return Comparison(times, entries(lineup, np.array(scores)), float(np.log(2)))
+    return RateGrid(times, entries(lineup, np.array(scores)), float(np.log(2)))
 
 
 def _scores(stream: Stream, test: Stream | None, times: Ints, learner: Learner) -> Floats:

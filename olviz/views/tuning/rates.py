@@ -11,6 +11,7 @@ from olviz.experiments.sweeps import (
     Tuning,
     ladder,
     likely_rates,
+    mean_of,
     needs_tuning,
     sampled_rounds,
     tuned_to,
@@ -117,7 +118,8 @@ def _scene(
         key = f"loss_{learner.key}"
         curves += moving_spread(key, rounds, learner_style(learner), learner.label)
     title = f"Learning at {symbol} = «value»" if rated else "Learning"
-    runs = references.runs_panel(title, replace(y, label="mean loss so far"), curves)
+    best_runs = np.array([mean_of(tuning.curves[tuning.best], axis=0) for tuning in tunings])
+    runs = references.runs_panel(title, references.axis("mean loss so far", best_runs), curves)
     return Scene(
         headline=words.what_moved(tunings, before) if before else words.at_this_rate(tunings),
         question=f"At {symbol} = <b>«value»</b>, which learner has the least loss?",

@@ -1,14 +1,16 @@
 import numpy as np
 import pytest
-from scipy.special import softmax
-from sklearn.metrics import accuracy_score, log_loss
 
 import olviz
+from olviz.experiments.rate_grid import RATES, score
+from olviz.kit.location import open_link
+from olviz.kit.view import source_of
+from olviz.registry import LEARNERS
 from olviz.streams.generators import TOY_SCALES, toy_test_examples
 from olviz.views.experiments import toy
-from olviz.views.experiments.comparison import RATES, score
-from olviz.views.experiments.holdout import holdout_experiment, split
-from olviz.views.experiments.words import table_2_line
+from tests.views.scenes import Frame, show
+from tests.views.tuning.learners import Faulty
+from tests.visit.walker import TINY, Walker
 
 TIMES = [500, 1_000, 2_500, 5_000]
 AUTHORS = [[0.6827, 0.6786, 0.6586, 0.5970], [0.4663, 0.4024, 0.3205, 0.2909]]
@@ -49,36 +51,40 @@ def test_weights_that_overflowed_score_as_diverged():
         assert np.isnan(accuracy)
 
 
-def test_a_third_is_held_out_of_every_pass():
-    test, (first, second) = split(100, 2, seed=0)
-    assert len(test) == 33
-    assert sorted([*test, *first]) == sorted([*test, *second]) == list(range(100))
-    assert list(first) != list(second)
+def test_the_paper_reproduces_on_the_page_and_each_frame_says_whether_a_rival_wins():
+    scene = show("/experiments").scene
+    assert Frame(scene).headline == (
+        "ScInOL reproduces 8 of 8 published losses. "
+        "Tuned with hindsight, NAG does better, at 0.272."
+    )
+    for at in range(1, 11):
+        frame = Frame(scene, at)
+        rivals = {key: frame[f"loss_{key}"] for key in ("ogd", "adagrad", "adam", "nag")}
+        wins = min(rivals.values()) < frame["loss_scinol2"]
+        winner = LEARNERS[min(rivals, key=rivals.get)].title
+        assert (f"{winner} does better" if wins else "no rival does better") in frame.headline
 
 
-@pytest.mark.parametrize("name", ["breast_cancer", "wine"])
-def test_held_out_scores_match_one_long_run_scored_by_scikit_learn(name):
-    stream = olviz.load_dataset(name)
-    found = holdout_experiment([olviz.ScInOL1(), olviz.NAG()], stream, 3, [7])
-    test, orders = split(stream.T, 3, 7)
-    rows = np.concatenate(orders)
-    for entry, learner in zip(found.entries, [olviz.ScInOL1(), olviz.NAG(eta=0.1)], strict=True):
-        trace = olviz.run(learner, stream.replace(X=stream.X[rows], y=stream.y[rows]))
-        scores = stream.X[test] @ trace.final_weights
-        p = softmax(scores if stream.K > 1 else np.column_stack([0 * scores, scores]), axis=1)
-        y, at = np.maximum(stream.y[test], 0), (RATES.index(0.1), 0, -1)
-        assert entry.losses[at] == pytest.approx(log_loss(y, p))
-        assert entry.accuracies[at] == pytest.approx(accuracy_score(y, p.argmax(axis=1)))
+def test_one_run_does_not_reproduce_all_that_ten_do():
+    scene = show("/experiments?runs=1&learners=scinol2").scene
+    ours = scene.data["loss_scinol2_curve"][0][np.isin(toy.TIMES, TIMES)]
+    agreeing = (np.abs(ours - AUTHORS[1]) <= 0.015).sum()
+    assert Frame(scene).headline == f"ScInOL reproduces {agreeing} of 4 published losses."
 
 
-@pytest.mark.parametrize(
-    ("file", "target", "line", "paper"),
-    [
-        ("bank-additional-full.csv.gz", "y", "6.05e5</b>, 53 features, 41,188 records", "Bank"),
-        ("shuttle.csv.gz", "class", "7.46</b>, 9 features, 58,000 records", "Shuttle"),
-    ],
-)
-def test_the_uci_files_give_their_lines_of_table_2(uci, file, target, line, paper):
-    words = table_2_line(file, olviz.read_stream(uci / file, target=target))
-    assert line in words
-    assert f"the paper's {paper}" in words
+def test_an_own_learner_makes_fewer_toy_runs(monkeypatch):
+    monkeypatch.setitem(LEARNERS, "faulty", Faulty)
+    shown = show("/experiments?runs=2&learners=faulty,scinol2&faulty.fails_in=0")
+    frame = Frame(shown.scene)
+    assert frame["loss_faulty_least"] == frame["loss_faulty_most"]
+    assert frame["loss_scinol2_least"] < frame["loss_scinol2_most"]
+    assert "1 of the 2 runs" in shown.notices[0]
+    assert b"Faulty loss" in shown.downloads[0].content()
+
+
+def test_a_stream_that_was_carried_here_leaves_the_link_of_the_ready_made_scene():
+    walker = Walker("/data").upload(TINY).press("page", "experiments")
+    assert source_of(walker.view) is None
+    assert walker.location.picture_link == open_link("/experiments").picture_link
+    stored = "/experiments?stream=upload&file=0123456789abcdef:a.csv&epochs=3&experiment=toy"
+    assert open_link(stored) == open_link("/experiments")

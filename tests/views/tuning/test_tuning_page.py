@@ -1,18 +1,17 @@
+import random
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import olviz
-from olviz.kit.context import Context, Unsuitable
-from olviz.kit.view import Event
 from olviz.player.marks import Curve
 from olviz.player.markup import number
 from olviz.player.scene import Chart
 from olviz.registry import LEARNERS
-from tests.views.scenes import Frame, check_scene, panels, show, view_of
-from tests.views.test_every_view import shows_or_explains
+from tests.views.scenes import Frame, check_scene, panels, show
+from tests.views.tuning.learners import Faulty
+from tests.visit.walker import OTHER, Walker
 
 SMALL = "/tuning?rounds=100&seeds=2"
 
@@ -27,30 +26,78 @@ def test_a_frame_holds_the_mean_and_the_spread_over_seeds():
     assert shown == pytest.approx([0.01, np.mean(losses), min(losses), max(losses)])
 
 
-def test_on_real_data_seeds_are_row_orders_and_one_seed_is_the_files_own():
-    one, three = (Frame(show(f"/tuning?stream=diabetes&seeds={n}").scene) for n in (1, 3))
+def test_real_data_keeps_its_order_unless_it_is_shuffled_and_the_page_says_which():
+    kept, mixed = (Frame(show(f"/tuning?stream=diabetes&seeds=3&shuffle={n}").scene) for n in "01")
     in_order = olviz.run(olviz.ScInOL2(), olviz.load_dataset("diabetes")).losses.mean()
-    assert one["loss_scinol2"] == pytest.approx(in_order)
-    assert three["loss_scinol2_least"] < three["loss_scinol2_most"]
-    assert "3 row orders" in three.text
+    assert [kept["loss_scinol2_least"], kept["loss_scinol2_most"]] == pytest.approx([in_order] * 2)
+    assert "in the data's own order" in kept.text
+    assert mixed["loss_scinol2_least"] < mixed["loss_scinol2_most"]
+    assert "in 3 random orders" in mixed.text
+
+
+@pytest.mark.parametrize("study", ["rates", "hindsight", "nnpa"])
+def test_each_study_says_that_it_used_the_files_order(study):
+    walker = Walker(f"{SMALL}&study={study}").upload(OTHER)
+    assert "in the file's order" in Frame(walker.reply.scene).text
+    assert "seeds" not in walker.controls
+
+
+def test_a_learner_with_no_rate_is_a_level_line_at_its_own_settings():
+    data = show("/tuning?stream=diabetes&learners=scinol1,kt&scinol1.epsilon=7").scene.data
+    trace = olviz.run(olviz.ScInOL1(epsilon=7), olviz.load_dataset("diabetes"))
+    assert data["loss_scinol1"] == pytest.approx([trace.losses.mean()] * len(data["value"]))
 
 
 def test_the_headline_says_what_rescaling_moved():
-    headline = Frame(show("/tuning?unit=100&learners=ogd,nag,scinol2").scene).headline
-    assert "OGD from 0.02 to 2e−6" in headline
-    assert "NAG and ScInOL₂ did not move" in headline
+    assert Frame(show("/tuning?unit=100&learners=ogd,nag,scinol2").scene).headline == (
+        "Rescaling moved OGD's best rate from 0.02 to 2e−6. NAG and ScInOL₂ did not change."
+    )
 
 
-def test_the_headline_ranks_the_learners_and_counts_the_rates_that_are_beaten():
-    frame = Frame(show(f"{SMALL}&learners=ogd,scinol2").scene)
-    beaten = (frame.scene.data["loss_ogd"] > frame["loss_scinol2"]).sum()
-    assert frame["loss_scinol2"] < frame["loss_ogd"]
-    assert re.search("ScInOL₂ has the least .* OGD the greatest", frame.headline)
-    assert f"beats {beaten} of 28 rates" in frame.headline
-    assert "every mean loss is" in Frame(show("/tuning?rounds=1&seeds=1").scene).headline
+def test_the_best_rate_moves_from_one_that_it_had():
+    link = "/tuning?stream=breast_cancer&shuffle=1&learners=ogd"
+    assert Frame(show(link).scene).headline.startswith("At η = 3e−7,")
+    for unit in (0.01, 100):
+        assert "best rate from 3e−7 to" in Frame(show(f"{link}&unit={unit}").scene).headline
 
 
-@pytest.mark.parametrize("link", [SMALL, "/experiments?runs=1", "/invariance?mode=factors"])
+def best_rate(scene, key):
+    return scene.data["value"][np.nanargmin(scene.data[f"loss_{key}"])]
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.sweep) for n in range(4, 40))]
+)
+def test_the_headline_is_true_of_the_runs(seed):
+    draw = random.Random(seed)
+    rated, free = draw.sample(["ogd", "adagrad", "nag"], 2), ["scinol1", "scinol2"]
+    stream = draw.choice(["nonnegative", "binary", "multiclass", "diabetes"])
+    link = (
+        f"/tuning?stream={stream}&rounds=60&seeds=1&seed={seed}&learners={','.join(rated + free)}"
+    )
+    before, after = (show(f"{link}&unit={a}").scene for a in (1, draw.choice([1e-6, 30, 1e7])))
+
+    frame = Frame(before, draw.randint(1, before.frames.count))
+    for keys, words in ((rated, "{} leads with a loss of {}."), (free, "{} gets {}.")):
+        best = min(keys, key=lambda key: frame[f"loss_{key}"])
+        assert words.format(LEARNERS[best].title, number(frame[f"loss_{best}"])) in frame.headline
+
+    moved = next(key for key in rated if key != "nag")
+    old, new = (number(best_rate(scene, moved)) for scene in (before, after))
+    headline = re.sub(" or (less|more)", "", Frame(after).headline)
+    assert f"{LEARNERS[moved].title}'s best rate from {old} to {new}." in headline
+    assert ("NAG" in headline) == ("nag" in rated)
+
+
+def test_the_range_of_rates_widens_to_fit_the_data():
+    link = "/tuning?rounds=200&seeds=1&rescale=1:40000&unit=100"
+    assert re.search(r"from 0.\d+ to \de−\d+\. ", Frame(show(link).scene).headline)
+    narrow = show(f"{link}&lowest=0.001").scene
+    assert narrow.data["value"][0] == 0.001
+    assert "to 0.001 or less." in Frame(narrow).headline
+
+
+@pytest.mark.parametrize("link", [SMALL, "/experiments?runs=1"])
 def test_guess_first_leaves_only_level_lines_on_the_charts(link):
     charts = [panel for panel in panels(show(link).scene.stage) if isinstance(panel, Chart)]
     assert charts
@@ -59,66 +106,49 @@ def test_guess_first_leaves_only_level_lines_on_the_charts(link):
         assert all(mark.outcome for mark in chart.marks if isinstance(mark, Curve))
 
 
-class Faulty(olviz.CustomLearner):
-    key = "faulty"
-    fails_in: float = olviz.parameter(7.0, olviz.Number(label="round", low=0, high=10))
-
-    def update(self, state, x, y, g, t):
-        state.w -= 1e-6 * g * x * (1 / (t != self.fails_in))
-
-
 @pytest.mark.parametrize(
-    "link",
-    [
-        SMALL,
-        "/invariance?rounds=50",
-        "/experiments?runs=1",
-        "/experiments?experiment=holdout&splits=1&epochs=1",
-    ],
+    "link", [SMALL, "/experiments?runs=1", "/compare?test=paper&splits=1&epochs=1"]
 )
 def test_an_own_learner_that_fails_is_left_out_and_the_others_carry_on(link, monkeypatch):
     monkeypatch.setitem(LEARNERS, "faulty", Faulty)
-    shown = view_of(f"{link}&learners=scinol2,faulty").show(Context())
+    shown = show(f"{link}&learners=scinol2,faulty")
     assert re.search("left out.* failed in round 7", shown.notices[0])
-    assert "ScInOL₂" in Frame(shown.scene).headline
+    assert "ScInOL" in Frame(shown.scene).headline
     with pytest.raises(olviz.InputError, match="failed in round 7"):
         show(f"{link}&learners=faulty")
 
 
-def test_an_own_learner_makes_fewer_toy_runs(monkeypatch):
-    monkeypatch.setitem(LEARNERS, "faulty", Faulty)
-    shown = show("/experiments?runs=2&learners=faulty,scinol2&faulty.fails_in=0")
-    frame = Frame(shown.scene)
-    assert frame["loss_faulty_least"] == frame["loss_faulty_most"]
-    assert frame["loss_scinol2_least"] < frame["loss_scinol2_most"]
-    assert "1 of the 2 runs" in shown.notices[0]
-    assert b"Faulty loss" in shown.downloads[0].content()
-
-
 def test_a_learner_that_diverges_is_explained_and_the_others_carry_on():
-    frame = Frame(show(f"{SMALL}&unit=1e100&rescale=1:1e100&learners=ogd,scinol2&highest=10").scene)
+    scene = show(f"{SMALL}&unit=1e100&rescale=1:1e100&highest=10&panels=all").scene
+    frame = Frame(scene, 19)
     assert "mean loss at 1 diverged 0." in frame.text
+    assert frame.headline.startswith("At η = 1, no run stays finite. With no rate, ScInOL₂ gets 0.")
+
+
+def test_the_headline_on_hindsight_gives_both_runs():
+    frame = Frame(show("/tuning?study=hindsight&stream=diabetes&stretch=1&panels=all").scene, 5)
+    loss = olviz.run(olviz.OGD(eta=frame["value"]), olviz.load_dataset("diabetes")).losses.mean()
+    own = re.search(r"mean loss (\S+) \S+ \S+ regret", frame.text)[1]
+    assert frame.headline == (
+        f"With one rate, OGD's mean loss is {number(loss)}. With each feature’s own, it is {own}."
+    )
 
 
 @pytest.mark.parametrize(
     ("study", "learner", "column"),
     [
-        ("rates&unit=10", "adam", "loss_adam"),
+        ("rates&unit=10&learners=adam", "adam", "loss_adam"),
         ("hindsight", "ogd", "loss_ogd"),
         ("nnpa", "nnpa", "error"),
     ],
 )
 def test_a_pinned_run_lives_in_the_link_and_outlasts_other_changes(study, learner, column):
-    view = view_of(f"{SMALL}&study={study}")
-    loss = Frame(view.show(Context()).scene, 7)[column]
-    pinned = view.act(Event(name="hold", value=learner, frame=7), Context()).view
-    later = view_of(pinned.changed({"stream": "binary", "study": "rates", "seeds": "1"}).link)
-    scene = later.show(Context()).scene
-    (curve,) = (
-        s for s in scene.stage.panels[0].panels[1].figure["data"] if s["name"] == "pinned run"
-    )
-    assert curve["y"][-1] == pytest.approx(loss)
-    assert later.act(Event(name="pin"), Context()).view == replace(later, pin="")
+    walker = Walker(f"{SMALL}&study={study}&frame=7")
+    loss = Frame(show(f"{walker.link}&panels=all").scene, 7)[column]
+    walker.press("hold", learner).set(study="rates").set(stream="binary", seeds="1")
+    measure = "error" if study == "nnpa" else "loss"
+    assert f"Mean {measure} {number(loss)}." in Frame(show(walker.link).scene).text
+    assert "Pinned" not in Frame(walker.press("pin").reply.scene).text
 
 
 @pytest.mark.parametrize("pin", ["nonsense%3D1", "stream%3Dupload", "stream%3Dopenml"])
@@ -127,71 +157,25 @@ def test_a_pin_that_cannot_be_run_costs_only_a_notice(pin):
 
 
 @pytest.mark.parametrize("stream", ["nonnegative", "diabetes"])
-def test_a_click_on_the_heat_map_opens_that_cells_run(stream):
-    view = view_of(f"/tuning?study=nnpa&stream={stream}&rounds=100&seeds=2&tube=0&variant=II")
-    frame = Frame(view.show(Context()).scene, 8)
-    opened = view.act(Event(name="open", x=7.3, y=-0.4), Context()).view
-    assert opened == view.act(Event(name="step", frame=8), Context()).view
-    assert opened.learner == olviz.NNPA(variant="II", C=frame["C"], epsilon=0)
-    shown = opened.show(Context())
-    assert shown.runs[0].trace.losses.mean() == pytest.approx(frame["loss"])
-    assert f"mean loss {number(frame['loss'])}, mean error" in Frame(shown.scene).text
+def test_a_click_on_the_heat_map_picks_a_run_and_a_button_opens_it(stream):
+    walker = Walker(f"/tuning?study=nnpa&stream={stream}&rounds=100&seeds=2&variant=II")
+    walker.press("cell", x=7.3, y=-0.4)
+    frame = Frame(show(walker.link).scene, walker.place["frame"])
+    learner = olviz.NNPA(variant="II", C=frame["C"], epsilon=0)
+    data = walker.view.stream.load(walker.visit.context(walker.location))
+    loss = olviz.run(learner, data).losses.mean()
+    best = frame.scene.data["C"][frame.scene.data["loss"].argmin()]
+    assert frame.at == 8
+    assert frame.headline.endswith(
+        f"is {number(loss)}. For this ε, it is least at C = {number(best)}."
+    )
+    assert frame["loss_column"][0] == pytest.approx(loss)
+    assert (walker.press("step").address, walker.view.learner) == ("nnpa", learner)
 
 
-def test_a_pinned_cell_says_that_its_number_is_the_error():
-    view = view_of("/tuning?study=nnpa&rounds=100")
-    frame = Frame(view.act(Event(name="hold", frame=8), Context()).view.show(Context()).scene, 8)
-    assert frame["error"] > frame["loss"]
-    assert f"Mean error {number(frame['error'])}." in frame.text
-
-
-def test_the_range_of_rates_widens_to_fit_the_data():
-    link = "/tuning?rounds=200&seeds=1&rescale=1:40000&unit=100"
-    frame = Frame(show(link).scene)
-    assert "Best values moved: OGD from" in frame.headline
-    assert "edge)" not in frame.text
-    assert "beyond" not in frame.headline
-    assert show(f"{link}&lowest=0.001").scene.data["value"][0] == 0.001
-
-
-def test_the_paper_reproduces_on_the_page_and_the_tuned_baseline_wins():
-    scene = show("/experiments").scene
-    assert "8 of ScInOL's 8 published points reproduce" in Frame(scene).headline
-    assert "NAG at 0.272, which wins" in Frame(scene).headline
-    assert "does not win" in Frame(scene, 1).headline
-
-
-def test_too_many_passes_are_refused_with_a_remedy_that_fits(monkeypatch):
-    monkeypatch.setenv("OLVIZ_MAX_SWEEP", "2")
-    view = view_of("/experiments?experiment=holdout")
-    with pytest.raises(Unsuitable, match="OLVIZ_MAX_SWEEP") as refusal:
-        view.show(Context())
-    check_scene(view.changed(refusal.value.choices[0][1]).show(Context()).scene)
-
-
-@pytest.mark.parametrize(
-    "mode",
-    [
-        "/tuning?seeds=2&study=hindsight",
-        "/tuning?seeds=2&study=nnpa",
-        "/experiments?experiment=holdout&splits=1&epochs=2&stream=binary",
-    ],
-)
-@pytest.mark.parametrize(
-    "stream",
-    [
-        "rounds=1",
-        "rounds=3&features=1",
-        "sparsity=1&noise=0",
-        "noise=1e6",
-        "scatter=250",
-        "rescale=1:1e-250",
-        "rescale=1:1e305",
-        "stream=wine&passes=2",
-        "stream=signed",
-    ],
-)
-def test_the_other_modes_show_or_explain_every_kind_of_stream(mode, stream):
-    shown = shows_or_explains(view_of(f"{mode}&rounds=30&{stream}"))
-    assert shown or stream.startswith(("rounds=1", "scatter", "rescale"))
-    assert all(download.content() for download in (shown.downloads if shown else ()))
+@pytest.mark.parametrize("study", ["rates", "hindsight", "nnpa"])
+@pytest.mark.parametrize("stream", ["rounds=3&features=1", "sparsity=1&noise=0", "noise=1e6"])
+def test_each_study_shows_an_odd_stream_and_offers_its_runs(study, stream):
+    shown = show(f"/tuning?study={study}&seeds=2&rounds=30&{stream}&panels=all")
+    check_scene(shown.scene)
+    assert b'"run"' in shown.downloads[0].content()

@@ -1,4 +1,4 @@
-"""What the ScInOL paper's experiments share: baselines at every rate, scored on unseen examples."""
+"""What the ScInOL paper's experiments share: learners at nine rates, scored on unseen examples."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,11 +10,19 @@ from olviz.engine.learner import Learner
 from olviz.engine.machine import Machine
 from olviz.errors import InputError
 from olviz.experiments.sweeps import mean_of, needs_tuning, tuned_to
+from olviz.learners.adagrad import AdaGrad
+from olviz.learners.adam import Adam
+from olviz.learners.nag import NAG
+from olviz.learners.ogd import OGD
+from olviz.learners.scinol1 import ScInOL1
+from olviz.learners.scinol2 import ScInOL2
 from olviz.losses import LOSSES, losses_for
 from olviz.streams.stream import Stream
 
 RATES = (0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1.0, 5.0, 10.0)
 """The learning rates that the paper tries."""
+LINEUP = (ScInOL1(), ScInOL2(), OGD(decay=True), AdaGrad(), Adam(), NAG())
+"""The learners that it compares."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,9 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class RateGrid:
+    """Every learner's results at every rate."""
+
     times: Ints
     """After how many rounds, or passes, the weights were scored."""
     entries: tuple[Entry, ...]
@@ -51,14 +61,14 @@ class Comparison:
     """The loss of always predicting 0."""
 
 
-def contestants(lineup: Sequence[Learner]) -> list[Learner]:
+def at_all_rates(lineup: Sequence[Learner]) -> list[Learner]:
     """Each learner that needs tuning at each rate, and each of the others once."""
     return list(dict.fromkeys(each for learner in lineup for each in _at_each_rate(learner)))
 
 
 def entries(lineup: Sequence[Learner], scores: Floats) -> tuple[Entry, ...]:
-    """Sort out the contestants' losses and accuracies: (runs, contestants, times, 2)."""
-    place = {each: n for n, each in enumerate(contestants(lineup))}
+    """Group by learner the losses and accuracies of `at_all_rates`: (runs, those, times, 2)."""
+    place = {each: n for n, each in enumerate(at_all_rates(lineup))}
     picked = (scores[:, [place[each] for each in _at_each_rate(learner)]] for learner in lineup)
     return tuple(
         Entry(learner, *own.transpose(3, 1, 0, 2))
@@ -74,6 +84,13 @@ def _at_each_rate(learner: Learner) -> list[Learner]:
             f"{RATES[0]:g} to {RATES[-1]:g}. Widen its range, or leave this learner out."
         )
     return list(filter(None, found))
+
+
+def split(T: int, passes: int, seed: int) -> tuple[Ints, list[Ints]]:
+    """The rows of a random third to test on, and the other rows in a fresh order for each pass."""
+    random = np.random.default_rng(seed)
+    test, train = np.split(random.permutation(T), [T // 3])
+    return test, [random.permutation(train) for _ in range(passes)]
 
 
 def machine_for(learner: Learner, stream: Stream) -> Machine:

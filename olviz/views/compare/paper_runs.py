@@ -9,33 +9,26 @@ from olviz.arrays import Floats, Ints, read_only
 from olviz.engine.learner import Learner
 from olviz.engine.machine import Machine
 from olviz.errors import InputError
-from olviz.experiments import footprint
 from olviz.experiments.parallel import parallel_map
+from olviz.experiments.rate_grid import (
+    RateGrid,
+    at_all_rates,
+    entries,
+    machine_for,
+    score,
+    split,
+    weights_after,
+)
 from olviz.experiments.sweeps import check_work, part_of, work
 from olviz.progress import Progress, silent
 from olviz.streams.blocks import table
 from olviz.streams.stream import Stream
 from olviz.theory.hindsight.threads import one_blas_thread
-from olviz.views.experiments.comparison import (
-    Comparison,
-    contestants,
-    entries,
-    machine_for,
-    score,
-    weights_after,
-)
-
-
-def split(T: int, passes: int, seed: int) -> tuple[Ints, list[Ints]]:
-    """The rows of a random third to test on, and the other rows in a fresh order for each pass."""
-    random = np.random.default_rng(seed)
-    test, train = np.split(random.permutation(T), [T // 3])
-    return test, [random.permutation(train) for _ in range(passes)]
 
 
 def pass_work(lineup: Sequence[Learner], stream: Stream) -> float:
     """The cost of one pass of every learner at every rate, in millions of weight updates."""
-    return 2 / 3 * work(contestants(lineup), stream)
+    return 2 / 3 * work(at_all_rates(lineup), stream)
 
 
 def holdout_experiment(
@@ -45,7 +38,7 @@ def holdout_experiment(
     seeds: Sequence[int] = (0,),
     *,
     progress: Progress = silent,
-) -> Comparison:
+) -> RateGrid:
     """One split a seed. The weights are scored on its held-out third after each pass."""
     if stream.task == "regression" or stream.T < 3:
         raise InputError(
@@ -53,14 +46,14 @@ def holdout_experiment(
             "can be held out. Choose another stream."
         )
     check_work(pass_work(lineup, stream) * passes * len(seeds))
-    learners = contestants(lineup)
+    learners = at_all_rates(lineup)
     scores = np.empty((len(seeds), len(learners), passes, 2))
     for n, seed in enumerate(seeds):
         held_out, orders = split(stream.T, passes, seed)
         test = _rows(stream, held_out)
         machines = [machine_for(learner, stream) for learner in learners]
         for done, order in enumerate(orders):
-            with footprint.running(stream), one_blas_thread():
+            with one_blas_thread():
                 scores[n, :, done] = parallel_map(
                     partial(_one_pass, _rows(stream, order), test, done),
                     machines,
@@ -68,7 +61,7 @@ def holdout_experiment(
                     words=f"Split {n + 1} of {len(seeds)}, pass {done + 1} of {passes}, learners",
                 )
     idle = float(np.log(len(stream.class_names)))
-    return Comparison(np.arange(1, passes + 1), entries(lineup, scores), idle)
+    return RateGrid(np.arange(1, passes + 1), entries(lineup, scores), idle)
 
 
 def _rows(stream: Stream, rows: Ints) -> tuple[Floats, Floats]:

@@ -1,0 +1,1 @@
+"""Which learner is best on a stream: errors on rows not yet learnt, against plain baselines."""

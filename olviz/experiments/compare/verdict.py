@@ -1,0 +1,99 @@
+"""The answer of a comparison in one sentence, and the test of whether a lead is only noise."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from olviz.experiments.compare.table import Comparison, Entry
+
+
+def student_t(freedom: int) -> float:
+    """The 97.5% point of Student's t, by its series in 1/freedom. It is within 1% from 2 on.
+
+    >>> round(student_t(19), 3)
+    2.093
+    """
+    return (
+        1.95996 + 2.37227 / freedom + 2.8225 / freedom**2 + 2.5558 / freedom**3 + 1.59 / freedom**4
+    )
+
+
+def is_clear_lead(leader: "Entry", rival: "Entry") -> bool:
+    """A paired t-test at 5%, on the errors in consecutive batches of rows.
+
+    Neighbouring rows have similar errors, so a test on single rows would take noise for a lead.
+    """
+    if np.isinf(rival.error):
+        return True
+    assert leader.batches is not None
+    assert rival.batches is not None
+    leads = rival.batches - leader.batches
+    if len(leads) < 3 or not leads.any():
+        return False
+    leads = leads / np.abs(leads).max()  # so that their squares cannot overflow
+    standard_error = leads.std(ddof=1) / np.sqrt(len(leads))
+    return bool(leads.mean() > student_t(len(leads) - 1) * standard_error)
+
+
+def _plain_name(entry: "Entry") -> str:
+    return entry.name if entry.learner else f"“{entry.name}”"
+
+
+def verdict(comparison: "Comparison", named: Callable[["Entry"], str] = _plain_name) -> str:
+    """The sentence. `named` writes the name of a learner or a baseline."""
+    ranking, errors = comparison.ranking, spelled_errors(comparison)
+    learners = [entry for entry in ranking if entry.learner]
+    baselines = [entry for entry in ranking if not entry.learner]
+    if not learners:
+        return "None of these learners can run on this stream."
+    best, baseline = learners[0], baselines[0]
+    if np.isinf(best.error):
+        return "Every learner that ran has diverged."
+
+    def against(rival: "Entry") -> str:
+        return f"{errors[best.name]} against {errors[rival.name]}"
+
+    if best.error >= baseline.error:
+        closest = f"the best, {named(best)}, has an error of {against(baseline)}"
+        return f"No learner beats {named(baseline)}: {closest}."
+    for rival in baselines:
+        if not is_clear_lead(best, rival):
+            lead = f"{named(best)} leads {named(rival)}, {against(rival)}"
+            return f"{lead}, but that is within the noise."
+    for rival in learners[1:]:
+        if not is_clear_lead(best, rival):
+            return (
+                f"{named(best)} beats the baselines, but its lead over {named(rival)} is within "
+                "the noise."
+            )
+    second = ranking[1]
+    return f"{named(best)} is best: its error is {against(second)} for {named(second)}."
+
+
+def spelled_errors(comparison: "Comparison") -> dict[str, str]:
+    """Each error by name, to three digits, or to as many more as tell different errors apart."""
+    values = sorted({entry.error for entry in comparison.ranking})
+    percent = comparison.scoring.stream.task != "regression"
+    for digits in range(3, 7):
+        texts = {value: _spelled(value, digits, percent) for value in values}
+        if all(a != b for a, b in pairwise(texts.values())):
+            break
+    return {entry.name: texts[entry.error] for entry in comparison.ranking}
+
+
+def _spelled(error: float, digits: int, percent: bool) -> str:
+    """
+    >>> [_spelled(error, 3, False) for error in (1410.2, 0.12345, 2.5e-7)], _spelled(0.25, 3, True)
+    (['1,410', '0.123', '2.5e−7'], '25%')
+    """
+    if np.isinf(error):
+        return "diverged"
+    if percent:
+        return f"{100 * error:.{digits}g}%"
+    if 10 ** (digits - 1) <= error < 1e7:
+        return f"{error:,.0f}"
+    mantissa, _, exponent = f"{error:,.{digits}g}".partition("e")
+    return f"{mantissa}e{int(exponent)}".replace("-", "−") if exponent else mantissa

@@ -1,0 +1,45 @@
+"""The rolling error of each learner and baseline of a comparison."""
+
+from typing import Any
+
+import numpy as np
+
+from olviz.experiments.compare.table import Comparison, Entry
+from olviz.kit.drawing.charts import Axis, chart, line, padded
+from olviz.kit.drawing.style import DOTTED, HUES, INK, MUTED, Style, learner_style
+from olviz.player.markup import counted
+from olviz.player.scene import Chart
+
+_BOLD = 2
+"""So many of the best learners get thick lines."""
+
+
+def entry_style(entry: Entry, comparison: Comparison) -> Style:
+    """A baseline is grey and dotted. A second learner of one kind takes another colour."""
+    if entry.learner is None:
+        return Style(INK if entry.name == "last value" else MUTED, DOTTED)
+    alike = [other for other in comparison.entries if type(other.learner) is type(entry.learner)]
+    place = alike.index(entry)
+    return Style(HUES[(place - 1) % len(HUES)]) if place else learner_style(entry.learner)
+
+
+def rolling_chart(comparison: Comparison, title: str, **panel: Any) -> Chart:
+    """The axis fits the baselines and the best learner, so a far worse one leaves the chart."""
+    scoring, ranking = comparison.scoring, comparison.ranking
+    learners = [entry for entry in ranking if entry.learner]
+    regression = scoring.stream.task == "regression"
+    series, in_sight = [], []
+    for entry in comparison.entries:
+        if entry.rolling is None:
+            continue
+        curve = entry.rolling * (1 if regression else 100)
+        width = 4 if entry in learners[:_BOLD] else 1.5 if entry.learner else 3
+        style = entry_style(entry, comparison)
+        series.append(line(curve, style, entry.name, x=scoring.window_ends, width=width))
+        if entry.learner is None or entry is learners[0]:
+            in_sight.append(curve)
+    what = "mean absolute error" if regression else "% mistakes"
+    y = Axis(f"{what} in the last {counted(scoring.window, 'row')}", range=padded(*in_sight))
+    T = scoring.stream.T
+    x = Axis("row", range=(0, T), ticks={t: str(t) for t in np.arange(1, T + 1)} if T < 8 else None)
+    return chart(title, series, x, y, **panel)

@@ -1,0 +1,1 @@
+"""/compare: which learner is best on a stream."""

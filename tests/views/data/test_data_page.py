@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+import olviz
+from olviz.player.markup import number
+from tests.views.scenes import Frame, show
+from tests.visit.walker import OTHER, Walker
+
+
+def test_the_bars_are_the_features_root_mean_squares_and_the_title_their_ratio():
+    scene = show("/data?rescale=2:1000&panels=scales").scene
+    X = olviz.load_dataset("diabetes").X
+    before, after = (np.sqrt((Z**2).mean(axis=0)) for Z in (X, X * [1, 1000, *[1] * 8]))
+    bars, dots = scene.stage.panels[0].panels[0].figure["data"]
+    assert (bars["x"], dots["x"]) == (pytest.approx(after), pytest.approx(before))
+    assert f"feature is {number(after.max() / after.min())} times the smallest" in Frame(scene).text
+
+
+def test_an_upload_shows_how_it_was_read_and_can_be_read_in_another_way():
+    walker = Walker("/data").upload(OTHER)
+    frame = Frame(walker.reply.scene)
+    assert frame.headline == "other.csv: 4 rounds of 3 features. The target, y, is a number."
+    assert "How it was read" in frame.text
+    walker.press("kind", "0:left out").press("target", "water")
+    assert "of 2 features. The target, water," in Frame(walker.reply.scene).headline
+    assert walker.press("kind", "first").alerts[0].startswith("Choose a column by its button.")
+
+
+@pytest.mark.parametrize("address", ["compare", "nnpa", "scinol"])
+def test_the_next_page_gets_the_file(address):
+    walker = Walker("/data").upload(OTHER).press("open", address)
+    assert (walker.address, walker.reply.stream.name) == (address, "other.csv · 4 rounds")
+
+
+def test_a_class_is_shown_with_its_label():
+    text = Frame(show("/data?tab=rows&stream=breast_cancer").scene).text
+    assert "The target, diagnosis, has 2 classes." in text
+    assert "1 −1 (malignant) 17.99" in text
