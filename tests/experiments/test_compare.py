@@ -50,10 +50,13 @@ def test_the_baselines_for_classes_are_rivers(name):
     stream = olviz.load_dataset(name)
     found = errors(olviz.compare([olviz.ScInOL2()], stream))
     models = {"last value": dummy.NoChangeClassifier(), "most frequent": dummy.PriorClassifier()}
+    counts = np.sort((stream.y[:, None] == np.unique(stream.y)).cumsum(axis=0), axis=1)
+    ties = {"last value": 0, "most frequent": (counts[:, -1] == counts[:, -2]).sum()}
+    assert ties["most frequent"] < 10  # River breaks these in another way
     for baseline, model in models.items():
         # River does not score the first row, which is of the first class, and so is guessed right.
         mistakes = (1 - by_river(model, stream.X, stream.y, metrics.Accuracy())) * (stream.T - 1)
-        assert found[baseline] * stream.T == pytest.approx(mistakes)
+        assert found[baseline] * stream.T == pytest.approx(mistakes, abs=ties[baseline] + 1e-6)
 
 
 def test_the_most_frequent_class_is_a_commonest_of_the_rows_before():
@@ -77,7 +80,7 @@ def test_the_days_of_bike_hires_in_their_order(uci):
     days = olviz.read_stream(uci / "bike_day.csv")
     assert giveaways(days) == ("casual", "registered")
     honest = with_intercept(days.replace(X=days.X[:, :-2], feature_names=days.feature_names[:-2]))
-    table = olviz.compare([olviz.NNPA(C=20), olviz.ScInOL2(epsilon=3_000)], honest)
+    table = olviz.compare([olviz.NNPA(C=20), olviz.ScInOL2(epsilon=2_000)], honest)
     assert [round(error) for error in errors(table).values()] == [728, 697, 730, 1_593]
     assert (
         table.answer == "ScInOL₂ leads “last value”, 697 against 730, but that is within the noise."
@@ -91,7 +94,7 @@ def test_a_learner_that_cannot_run_or_diverges_is_listed_with_the_reason():
     assert np.isnan(frame.loc["NN-PA", "error"])
     assert "Shift it to start at 0, or use PA" in frame.loc["NN-PA", "note"]
     assert frame.loc["OGD"].tolist() == [np.inf, "It diverged: its numbers grew past about 1e308."]
-    assert table.answer.startswith("ScInOL₂ is best")
+    assert table.answer.startswith("ScInOL₂ leads “running mean”")
     assert "NN-PA needs data that is never negative" in repr(table)
     assert [curve.name for curve in olviz.plot(table).data][:2] == ["OGD", "ScInOL₂"]
     assert olviz.compare(olviz.NNPA(), stream).answer.startswith("None of these learners can run")

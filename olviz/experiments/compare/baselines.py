@@ -37,7 +37,8 @@ def _most_frequent_so_far(labels: Floats) -> Floats:
     for rows in rows_by_class:
         counts = slice(len(rows))
         first_to_reach[counts] = np.minimum(first_to_reach[counts], rows)
-    return labels[first_to_reach].repeat(np.diff(first_to_reach, append=len(labels)))
+    leaders: Floats = labels[first_to_reach]
+    return leaders.repeat(np.diff(first_to_reach, append=len(labels)))
 
 
 def held_out_baselines(stream: Stream, train: Ints, test: Ints) -> dict[str, Floats]:

@@ -27,17 +27,17 @@ def giveaways(stream: Stream) -> tuple[str, ...]:
         return ()
     size = min(stream.T, _SAMPLE)
     rows = np.sort(np.random.default_rng(0).choice(stream.T, size, replace=False))
-    X, y = stream.X[rows] / np.where(stream.magnitudes > 0, stream.magnitudes, 1), stream.y[rows]
+    X, y = stream.X[rows], stream.y[rows]
+    X = X / np.where(X.any(axis=0), np.abs(X).max(axis=0), 1.0)
     if stream.task == "regression":
         # A series that drifts slowly is close to its own last value, and that is no giveaway.
-        y = y / (np.abs(y).max() or 1.0)
-        steps = np.diff(stream.y[:size] / (np.abs(stream.y).max() or 1.0))
-        found = _linear(X, y, min(y.std(), steps.std()) if size > 1 else 0.0)
+        y, start = np.array([y, stream.y[:size]]) / (np.abs(stream.y).max() or 1.0)
+        found = _linear(X, y, min(y.std(), np.diff(start).std())) if size > 1 else []
     else:
         counts = np.sort(np.unique(y, return_counts=True)[1])
         enough = len(counts) > 1 and counts[-2] >= _FEWEST_ROWS
         found = (_separating(X, y) or _linear(X, y, y.std())) if enough else []
-    if len(found) >= np.count_nonzero(stream.highest > stream.lowest):
+    if len(found) >= np.count_nonzero(np.ptp(X, axis=0)):
         return ()
     return tuple(stream.feature_names[i] for i in sorted(found))
 

@@ -22,8 +22,8 @@ def guesses(scores: Floats, task: str) -> Floats:
     if task == "regression":
         return scores
     if task == "binary":
-        signs: Floats = np.sign(scores)
-        return signs - (scores == 0)
+        signs: Floats = np.sign(scores) - (scores == 0)
+        return signs
     return np.where(np.isnan(scores).any(axis=1), np.nan, scores.argmax(axis=1))
 
 
@@ -40,7 +40,7 @@ def with_best_rate(learner: Learner, stream: Stream, progress: Progress = silent
     rates = ladder(min(low, target / 1e4), max(high, target * 100))
     tried = [learner, *filter(None, (tuned_to(learner, rate) for rate in rates))]
     errors, losses = sweep(tried, [stream], summary=_error_and_loss, progress=progress)[:, 0].T
-    return tried[np.lexsort([losses, errors])[0]]
+    return tried[int(np.lexsort([losses, errors])[0])]
 
 
 def _error_and_loss(trace: Trace) -> Floats:

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from olviz.experiments.compare.table import Comparison, Entry
 from olviz.kit.drawing.charts import Axis, chart, line, padded
 from olviz.kit.drawing.style import DOTTED, HUES, INK, MUTED, Style, learner_style
@@ -41,5 +39,5 @@ def rolling_chart(comparison: Comparison, title: str, **panel: Any) -> Chart:
     what = "mean absolute error" if regression else "% mistakes"
     y = Axis(f"{what} in the last {counted(scoring.window, 'row')}", range=padded(*in_sight))
     T = scoring.stream.T
-    x = Axis("row", range=(0, T), ticks={t: str(t) for t in np.arange(1, T + 1)} if T < 8 else None)
+    x = Axis("row", range=(0, T), ticks={t: str(t) for t in range(1, T + 1)} if T < 8 else None)
     return chart(title, series, x, y, **panel)

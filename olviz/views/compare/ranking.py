@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from olviz.arrays import Floats
+from olviz.arrays import Floats, Ints
 from olviz.experiments.compare.table import Comparison, Entry
 from olviz.experiments.compare.verdict import spelled_errors
 from olviz.experiments.sweeps import needs_tuning
@@ -95,4 +95,5 @@ def _as_written(values: Floats, stream: Stream) -> NDArray[Any]:
     if stream.task == "regression":
         return values
     labels = np.array([*stream.class_names, None], dtype=object)
-    return labels[np.nan_to_num(np.maximum(values, 0), nan=len(labels) - 1).astype(int)]
+    codes: Ints = np.nan_to_num(np.maximum(values, 0), nan=len(labels) - 1).astype(int)
+    return labels[codes]

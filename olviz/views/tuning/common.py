@@ -69,7 +69,7 @@ class References:
 class SweepView(StreamView):
     """A picture of many runs."""
 
-    seeds: int = parameter(5, replace(SEEDS, main=True, when=lambda view: is_random(view.stream)))
+    seeds: int = parameter(1, replace(SEEDS, main=True, when=lambda view: is_random(view.stream)))
     pin: str = parameter("", Words(label="pinned run", control=False, most=20_000))
 
     def references(self, streams: Seeded, loss: str, notices: list[str]) -> References:

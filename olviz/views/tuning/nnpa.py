@@ -198,7 +198,7 @@ def _theorem_marks(grid: Grid) -> Points:
     """In each row, below its numbers, the C that minimises Theorem 1's bound."""
     columns = np.arange(len(grid.Cs))
     x = np.interp(np.log(grid.theorem_Cs), np.log(grid.Cs), columns, left=np.nan, right=np.nan)
-    y = np.arange(len(x)) - 0.36
+    y = np.arange(len(x), dtype=np.float64) - 0.36
     return Points(x=x, y=y, symbol="triangle-up", color=INK, name="least bound (Theorem 1)")
 
 

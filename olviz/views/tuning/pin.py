@@ -5,12 +5,11 @@ from urllib.parse import parse_qsl
 
 from olviz.arrays import Floats
 from olviz.engine.learner import Learner
-from olviz.errors import InputError
 from olviz.experiments.sweeps import mean_of, sweep
 from olviz.kit.cache import cached
 from olviz.kit.context import Context
 from olviz.kit.fields import Lineup, group
-from olviz.kit.link import read_params, to_params, to_query
+from olviz.kit.link import to_params, to_query, with_changes
 from olviz.kit.runs import LOSS
 from olviz.kit.source import StreamSettings
 from olviz.learners.ogd import OGD
@@ -63,9 +62,7 @@ def pin_query(learner: Learner, streams: Seeded, loss: str = "") -> str:
 
 def pinned_run(query: str, context: Context) -> PinnedRun:
     """Repeat the run that `pin_query` wrote down."""
-    pin, problems = read_params(PinSettings(), dict(parse_qsl(query, keep_blank_values=True)))
-    if problems:
-        raise InputError(problems[0].in_a_link)
+    pin = with_changes(PinSettings(), dict(parse_qsl(query, keep_blank_values=True)))
     streams = Seeded(pin.stream, context, pin.seeds, pin.unit, pin.stretch)
     curves = _sweep(pin.learner, streams, pin.loss or None, progress=context.progress)[0]
     (learner,) = pin.learner

@@ -2,6 +2,9 @@ import numpy as np
 import pytest
 
 import olviz
+from olviz.kit.context import Context
+from olviz.kit.location import open_link
+from olviz.kit.view import Event
 from olviz.player.markup import number
 from tests.views.scenes import Frame, show
 from tests.visit.walker import OTHER, Walker
@@ -28,8 +31,9 @@ def test_an_upload_shows_how_it_was_read_and_can_be_read_in_another_way():
 
 @pytest.mark.parametrize("address", ["compare", "nnpa", "scinol"])
 def test_the_next_page_gets_the_file(address):
-    walker = Walker("/data").upload(OTHER).press("open", address)
-    assert (walker.address, walker.reply.stream.name) == (address, "other.csv · 4 rounds")
+    view = Walker("/data").upload(OTHER).view
+    there = open_link(view.act(Event(name="open", value=address), Context()))
+    assert (there.page.address, there.view.stream) == (address, view.stream)
 
 
 def test_a_class_is_shown_with_its_label():

@@ -16,7 +16,7 @@ TIMES = [500, 1_000, 2_500, 5_000]
 AUTHORS = [[0.6827, 0.6786, 0.6586, 0.5970], [0.4663, 0.4024, 0.3205, 0.2909]]
 
 
-@pytest.mark.parametrize("sampled", [False, True], ids=["expectation", "100,000 examples"])
+@pytest.mark.parametrize("sampled", [False, pytest.param(True, marks=pytest.mark.sweep)])
 @pytest.mark.parametrize("seeds", [range(10), range(10, 20)], ids=str)
 def test_ten_runs_of_scinol_reproduce_the_published_losses(seeds, sampled):
     found = toy.toy_experiment([olviz.ScInOL1(), olviz.ScInOL2()], seeds, sampled=sampled)

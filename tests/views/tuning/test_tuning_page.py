@@ -49,13 +49,13 @@ def test_a_learner_with_no_rate_is_a_level_line_at_its_own_settings():
 
 
 def test_the_headline_says_what_rescaling_moved():
-    assert Frame(show("/tuning?unit=100&learners=ogd,nag,scinol2").scene).headline == (
+    assert Frame(show("/tuning?unit=100&seeds=5&learners=ogd,nag,scinol2").scene).headline == (
         "Rescaling moved OGD's best rate from 0.02 to 2e−6. NAG and ScInOL₂ did not change."
     )
 
 
 def test_the_best_rate_moves_from_one_that_it_had():
-    link = "/tuning?stream=breast_cancer&shuffle=1&learners=ogd"
+    link = "/tuning?stream=breast_cancer&shuffle=1&seeds=5&learners=ogd"
     assert Frame(show(link).scene).headline.startswith("At η = 3e−7,")
     for unit in (0.01, 100):
         assert "best rate from 3e−7 to" in Frame(show(f"{link}&unit={unit}").scene).headline
