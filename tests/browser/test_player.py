@@ -47,6 +47,7 @@ def test_going_to_a_round_an_event_and_a_place_on_a_chart(visit):
     clipping = np.flatnonzero((record["pivots"] > 0) & (record["clipped"] > 0)) + 1
     visitor.click("Next event")
     assert visitor.frame == clipping[clipping > 57][0]
+    visitor.press("End")
     tick = visitor.page.locator(".ol-stage .ol-tick", has_text="150").last.bounding_box()
     visitor.page.mouse.click(tick["x"] + tick["width"] / 2, tick["y"] - 60)
     assert visitor.frame == pytest.approx(150, abs=1)
