@@ -4,6 +4,7 @@ Each feature has a row. In a step of the search, the rows move into groups: the 
 G and L, and those that go to 0. Lengths are in units of the longest bar that is drawn.
 """
 
+from dataclasses import replace
 from math import inf
 from typing import Any
 
@@ -124,14 +125,15 @@ def breakpoints(d: int, solver: str, *, action: str = "", note: str = "", **pane
             Labels(x="bars", y=bottom, text="pivot k = «k»", dy=-11, color=PIVOT, when="is_pivot"),
         ]  # fmt: skip
     if action:  # the whole row can be clicked, since a ratio of 0 has no bar
-        marks.insert(0, Boxes(**(bar | {"x2": 1.25}), color=WASH, action=action, when="undecided"))
+        row = Boxes(**bar, color=WASH, action=action, when="undecided")
+        marks.insert(0, replace(row, x2=1.36))
     numbered = d <= MOST_NUMBERED
     if numbered:
         marks += _number_marks(d, top)
     else:
         marks.append(Points(x="bars", y="row", symbol="diamond", size=7, when="cut_short",
                             name="longer than shown"))  # fmt: skip
-    x = Scale(-0.95 if numbered else -0.02, 1.7, ticks=())
+    x = Scale(-1.02 if numbered else -0.02, 1.9, ticks=())
     y = Scale(bottom + 0.08 * bottom, top - 0.08 * bottom, ticks=())
     return Sketch(title=_title(solver) + note, x=x, y=y, marks=marks, **panel)
 
@@ -164,11 +166,11 @@ def _theta_marks(top: float, bottom: float) -> list[Mark]:
 
 def _set_marks(solver: str) -> list[Mark]:
     """A bracket and a name beside each group. Only the pivot search has the sets G and L."""
-    named = [("kept", "survive", WEIGHT, 1.3), ("dropped", "go to 0", _RED, 1.3)]
+    named = [("kept", "survive", WEIGHT, 1.4), ("dropped", "go to 0", _RED, 1.4)]
     if solver == "pivot":
-        named += [("G", "G", SET_G, 1.3), ("L", "L", SET_L, 1.3), ("U", "U", SET_U, 1.52)]
+        named += [("G", "G", SET_G, 1.4), ("L", "L", SET_L, 1.4), ("U", "U", SET_U, 1.64)]
     else:
-        named.append(("U", "not sure", SET_U, 1.3))
+        named.append(("U", "not sure", SET_U, 1.4))
     marks: list[Mark] = []
     for name, text, color, x in named:
         look: dict[str, Any] = {"x": x, "color": color, "term": name}
@@ -184,15 +186,15 @@ def _number_marks(d: int, top: float) -> list[Mark]:
     """A table of j, w and x to the left of the bars, and of the new w to their right."""
     cell: dict[str, Any] = {"y": "row", "anchor": "end"}
     head: dict[str, Any] = {"y": top, "dy": 12, "anchor": "end", "color": MUTED}
-    after: dict[str, Any] = {"x": 1.68, "when": "!step", "outcome": True}
+    after: dict[str, Any] = {"x": 1.88, "when": "!step", "outcome": True}
     ratio: dict[str, Any] = {"x": "bars", "y": "row", "anchor": "start", "dx": 6, "color": MUTED}
     return [
-        Labels(x=-0.83, **head, text="j"),
-        Labels(x=-0.44, **head, text="w"),
+        Labels(x=-0.88, **head, text="j"),
+        Labels(x=-0.47, **head, text="w"),
         Labels(x=-0.06, **head, text="x"),
         Labels(**after, **head, text="new w"),
-        Labels(x=-0.83, **cell, text=[str(j + 1) for j in range(d)], color=MUTED),
-        Labels(x=-0.44, **cell, text="«w»", term="w"),
+        Labels(x=-0.88, **cell, text=[str(j + 1) for j in range(d)], color=MUTED),
+        Labels(x=-0.47, **cell, text="«w»", term="w"),
         Labels(x=-0.06, **cell, text="«x»", term="x"),
         Labels(**after, **cell, text="«w_after»", color=WEIGHT),
         Labels(**ratio, text="«ratios»", when="!cut_short"),

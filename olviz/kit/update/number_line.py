@@ -48,7 +48,7 @@ def number_line_columns(y: Floats, epsilon: float, before: Floats, after: Floats
     reach = np.fmax(errors, usual)
     scale = np.where(reach > 0, reach, 1.0)
     was, now, edge = (_FURTHEST * (length / scale) for length in (before - y, after - y, epsilon))
-    columns = {"before_place": was, "after_place": now, "short_move": np.abs(now - was) < 0.42}
+    columns = {"before_place": was, "after_place": now, "short_move": np.abs(now - was) < 0.24}
     end = np.ones(len(y))
     for region, (left, right) in zip(
         _REGIONS, ((-end, -edge), (-edge, edge), (edge, end)), strict=True
@@ -67,7 +67,7 @@ def number_line(**panel: Any) -> Row:
         Labels(x=0, y=_TOP, text="target y = «y»", dy=-15, color=TUBE, term="y"),
         *_prediction(),
     ]
-    title = "Lemma 1: is the prediction ŷ below, inside or above the tube y ± ε?"
+    title = "Lemma 1: the prediction ŷ and the tube y ± ε"
     x, y = Scale(-1, 1, ticks=()), Scale(0, 1, ticks=())
     return Row([Sketch(title=title, x=x, y=y, marks=marks)], name="cases", wide=True, **panel)
 
@@ -94,7 +94,8 @@ def _region(region: _Region) -> list[Mark]:
 def _prediction() -> list[Mark]:
     """A ring where the prediction was, and a dot that travels from it to where it ends."""
     start = ("before_place", _LINE)
-    below: dict[str, Any] = {"y": _BOTTOM, "dy": -14, "moves_from": ("before_place", _BOTTOM)}
+    below: dict[str, Any] = {"y": _BOTTOM, "dy": -14, "spread": True}
+    below["moves_from"] = ("before_place", _BOTTOM)
     was: dict[str, Any] = {"x": "before_place", "text": "ŷ = «before:@move_digits»", **below}
     now: dict[str, Any] = {"x": "after_place", "text": "now «after:@move_digits»", **below}
     marks: list[Mark] = [Labels(**was, when=f"case={PASSIVE}")]
@@ -102,8 +103,8 @@ def _prediction() -> list[Mark]:
         moved: dict[str, Any] = {"color": CASE_COLORS[case], "outcome": True}
         # After a short move the two labels point away from each other.
         far, near = f"case={case}&!short_move", f"case={case}&short_move"
-        back: dict[str, Any] = {"anchor": behind, "dx": -dx, "spread": True}
-        on: dict[str, Any] = {"anchor": ahead, "dx": dx, "spread": True}
+        back: dict[str, Any] = {"anchor": behind, "dx": -dx}
+        on: dict[str, Any] = {"anchor": ahead, "dx": dx}
         marks += [
             Segments(x="before_place", y=_LINE, x2="after_place", y2=_LINE, arrow=True, width=5,
                      when=f"case={case}", moves_from=(*start, *start), **moved),

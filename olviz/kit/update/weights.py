@@ -1,5 +1,6 @@
 """The weights before and after an update: as bars and, if there are two, as a point in a plane."""
 
+from collections.abc import Sequence
 from math import inf
 from typing import Any
 
@@ -16,6 +17,7 @@ from olviz.player.scene import Columns, Scale, Sketch
 WEIGHT = learner_style(NNPA()).color
 _FEW = 16
 """So many bars have room for an outline and a word each."""
+_MOST_NAMED = 10
 
 
 def weight_columns(W: Floats, W_after: Floats, stretch: int) -> Columns:
@@ -26,8 +28,11 @@ def weight_columns(W: Floats, W_after: Floats, stretch: int) -> Columns:
     return {"w": W, "w_after": W_after, "gone": (W > 0) & (W_after == 0), "w_top": top}
 
 
-def weight_bars(d: int, **panel: Any) -> Sketch:
-    """A bar for each weight. A step forward grows or shrinks it from its outline."""
+def weight_bars(d: int, names: Sequence[str] = (), **panel: Any) -> Sketch:
+    """A bar for each weight. A step forward grows or shrinks it from its outline.
+
+    A few features have their `names` beside their numbers.
+    """
     j = np.arange(1.0, d + 1)
     left, right, red = j - 0.33, j + 0.33, CASE_COLORS[TOO_HIGH]
     sides: dict[str, Any] = {"x": left, "x2": right}
@@ -39,13 +44,15 @@ def weight_bars(d: int, **panel: Any) -> Sketch:
     marks = [
         Boxes(**bar, y2="w", opacity=1 if few else 0.15, hollow=few, name="before", term="w"),
         Boxes(**bar, y2="w_after", color=WEIGHT, opacity=0.8, name="after", outcome=True),
-        Boxes(**change, color=CASE_COLORS[TOO_LOW], name="added", when=f"case={TOO_LOW}"),
-        Boxes(**change, color=red, opacity=0.3, name="taken off", when=f"case={TOO_HIGH}"),
+        Boxes(**change, color=CASE_COLORS[TOO_LOW], name="up", when=f"case={TOO_LOW}"),
+        Boxes(**change, color=red, opacity=0.3, name="down", when=f"case={TOO_HIGH}"),
         Labels(**gone, y="w", text="hits 0", dy=14, spread=True, moves_from=(j, "w"))
         if few
         else Points(**gone, y=0, symbol="x", size=9, name="hits 0"),
     ]
     ticks = [(n, str(n)) for n in range(1, d + 1, 1 + (d - 1) // _FEW)]
+    if 0 < len(names) <= _MOST_NAMED:
+        ticks = [(n, f"{n} {shortened(name, 88 // d - 2)}") for n, name in enumerate(names, 1)]
     x, y = Scale(0.4, d + 0.6, "feature j", ticks=ticks), Scale(0, "w_top", "weight wⱼ")
     return Sketch(name="weights", title="The weights", x=x, y=y, marks=marks, **panel)
 

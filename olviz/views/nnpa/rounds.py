@@ -99,10 +99,12 @@ class Rounds(StreamView):
     def _pictures(self, trace: Trace, report: Report | None) -> tuple[Panel, list[Panel]]:
         """The stage, and the pictures that a link can pick although the stage now hides them."""
         stream = trace.stream
+        # Names such as x1 and x2 would only repeat the features' numbers.
+        names = () if stream.feature_names[-1] == f"x{stream.d}" else stream.feature_names
         line, regret = number_line(), _regret(report)
         bars, graph = breakpoints(stream.d, self.learner.solver), f_graph(self.learner, name="f")
         stage = [
-            Column([line, weight_bars(stream.d, size=1.05)], size=1.9, when="!step"),
+            Column([line, weight_bars(stream.d, names, size=1.05)], size=1.9, when="!step"),
             replace(regret, when="!step"),
             replace(bars, name="weights", size=1.4, height=330, when="step"),
             replace(graph, when="step"),
@@ -124,7 +126,8 @@ def _regret(report: Report | None) -> Panel:
     has_bound = report.theorem and report.bound is not None
     title = "Regret under Theorem 1's bound" if has_bound else "Regret"
     meaning = f"The loss so far, less that of {escape(report.comparator_name)}, is «regret»."
-    caveats = escape(f" {report.comparator_note} {report.no_bound_reason or ''}")
+    why_not = report.no_bound_reason if report.theorem else "Theorem 1 bounds only variant I."
+    caveats = escape(f" {report.comparator_note} {why_not or ''}")
     note = Text(aside(outcome(meaning) + caveats), size=0)
     return Column([regret_chart(title, report), note])
 

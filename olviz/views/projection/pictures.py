@@ -60,6 +60,8 @@ def update_scene(sweep: Updates, start: int, pivots: Sequence[float], context: C
         solvers = evidence.solvers_panel()
 
     told = headline(learner, len(x), of_search=bool({"ratios", "breakpoints"} & {*context.panels}))
+    # A knob has no buttons for the steps. The page has its own, but a link's figure has not.
+    knob = "ratios" not in context.panels
     cases = sweep.record["case"]
     return Scene(
         headline=when("tell_misprint", _MISPRINT) + when("!tell_misprint", told),
@@ -78,10 +80,9 @@ def update_scene(sweep: Updates, start: int, pivots: Sequence[float], context: C
             count=len(sweep.y),
             held=held,
             start=start,
-            caption="<b>«y:4»</b>",
+            caption="<b>«y:4»</b>" if knob else "target y = <b>«y:4»</b>",
             speed=30,
-            # A figure of the search has none of the page's buttons, so it needs the player's.
-            knob=not context.asks_for("ratios"),
+            knob=knob,
             events={name: _middle(cases == case) for case, name in enumerate(CASES)},
         ),
         data=data,

@@ -101,6 +101,15 @@ def test_a_run_that_diverges_says_so_in_every_panel():
     assert Frame(shown.scene, 3).headline.startswith("The run has diverged")
 
 
+def test_a_few_weights_bear_their_features_names():
+    def ticks(link):
+        shown = panels(show(f"{link}&panels=weights").scene.stage)
+        return [text for _, text in next(p for p in shown if p.name == "weights").x.ticks]
+
+    assert ticks("/nnpa?rounds=5&features=3") == ["1", "2", "3"]
+    assert ticks("/nnpa?stream=diabetes")[:2] == ["1 age", "2 sex"]
+
+
 def test_a_typed_stream():
     frame = Frame(show("/nnpa?stream=typed&rows=3,1,10; 1,1,1;&variant=plain&epsilon=0").scene, 2)
     assert (frame["theta"], frame["w_after"].tolist()) == (2, [1, 0])

@@ -19,9 +19,12 @@ SOLVERS = [
     "bisection&tolerance=1e-16",
 ]
 STREAMS = [
-    "rounds=20",
+    pytest.param("rounds=24", id="generated", marks=pytest.mark.sweep),
     # Targets of 0, an x of zeros, a repeated row, and tied ratios.
-    "stream=typed&epsilon=0&C=2&rows=3,1,9;1,1,0;0,0,1;2,1,5;1,3,1;1,3,1;1,1,4;1,1,0.5;9,7,0",
+    pytest.param(
+        "stream=typed&epsilon=0&C=2&rows=3,1,9;1,1,0;0,0,1;2,1,5;1,3,1;1,3,1;1,1,4;1,1,0.5;9,7,0",
+        id="typed",
+    ),
 ]
 
 
@@ -117,7 +120,7 @@ def check_sentences(frame, learner):
         assert "0) = 0⟧" in text
 
 
-@pytest.mark.parametrize("stream", STREAMS, ids=["generated", "typed"])
+@pytest.mark.parametrize("stream", STREAMS)
 @pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("variant", ["plain", "I", "II"])
 def test_every_equation_and_sentence_is_true(variant, solver, stream):
