@@ -19,6 +19,7 @@ from olviz.kit.update.breakpoints import breakpoints
 from olviz.kit.update.columns import numbers_per_update, update_columns
 from olviz.kit.update.f_graph import f_graph
 from olviz.kit.update.number_line import number_line
+from olviz.kit.update.omitted import omitted
 from olviz.kit.update.weights import plane_columns, weight_bars, weight_plane
 from olviz.kit.update.words import GLOSSARY, headline
 from olviz.kit.view import Event, Go, Shown, StreamView
@@ -55,7 +56,8 @@ class Rounds(StreamView):
         rounds = held_rounds(stream.T, context.frame, numbers)
         data, steps = self._columns(trace, rounds)
 
-        stage, more = self._pictures(trace, report)
+        stage, hidden = self._pictures(trace, report)
+        more = [*hidden, *rule_panels(self.learner, stream), *whole_run_panels(trace, context)]
         onward = toolbar(button("To the blackboard", "blackboard"))
         in_detail = context.asks_for("ratios", "update") and stream.d <= MOST_DIMENSIONS
         scene = Scene(
@@ -63,7 +65,7 @@ class Rounds(StreamView):
             question="It predicts «before» for a target of «y». What happens to the weights?",
             stage=stage,
             buttons=onward if in_detail else "",
-            more=[*more, *rule_panels(self.learner, stream), *whole_run_panels(trace, context)],
+            more=more if context.panels else omitted(more),
             frames=Frames(
                 name="round",
                 count=stream.T,

@@ -15,6 +15,7 @@ from olviz.kit.update.breakpoints import breakpoints
 from olviz.kit.update.columns import numbers_per_update, update_columns
 from olviz.kit.update.f_graph import f_graph
 from olviz.kit.update.number_line import number_line
+from olviz.kit.update.omitted import omitted
 from olviz.kit.update.search_words import search_panel
 from olviz.kit.update.weights import plane_columns, weight_bars
 from olviz.kit.update.words import headline, problem, round_numbers
@@ -62,19 +63,20 @@ def update_scene(sweep: Updates, start: int, pivots: Sequence[float], context: C
     told = headline(learner, len(x), of_search=bool({"ratios", "breakpoints"} & {*context.panels}))
     # A knob has no buttons for the steps. The page has its own, but a link's figure has not.
     knob = "ratios" not in context.panels
+    more = [
+        Row(hidden, height=340),
+        Row([*_texts(learner), evidence.kkt_panel(certificate, learner)]),
+        Row([evidence.rules_panel(), solvers]),
+        evidence.coordinates_panel(len(x)),
+        Text(problem(learner), "The problem", name="problem"),
+        cost_panel(context) if context.asks_for("cost") else Omitted(name="cost"),
+    ]
     cases = sweep.record["case"]
     return Scene(
         headline=when("tell_misprint", _MISPRINT) + when("!tell_misprint", told),
         question="The weights predict «before» for a target of «y». Where will they land?",
         stage=Row(stage),
-        more=[
-            Row(hidden, height=340),
-            Row([*_texts(learner), evidence.kkt_panel(certificate, learner)]),
-            Row([evidence.rules_panel(), solvers]),
-            evidence.coordinates_panel(len(x)),
-            Text(problem(learner), "The problem", name="problem"),
-            cost_panel(context) if context.asks_for("cost") else Omitted(name="cost"),
-        ],
+        more=more if context.panels else omitted(more),
         frames=Frames(
             name="target y",
             count=len(sweep.y),

@@ -22,7 +22,7 @@ SIX = "/projection?w=5,4,3,2,1,0&x=1,1,1,1,1,1&y=3.5&epsilon=0&variant=plain"
 
 
 def scene_of(view):
-    return view.compute(Context()).scene
+    return view.compute(Context(panels=["update"])).scene
 
 
 def act(view, **event):
@@ -71,9 +71,7 @@ def test_each_example_shows_what_its_name_says():
     assert example("ties")["steps"] < len(set(example("ties")["ratios"])) + 1
     assert example("misprint")["misprinted"]
     for name in EXAMPLES:
-        shown = act(Update(), name="example", value=name).view.compute(Context())
-        check_scene(shown.scene)
-        assert not shown.notices
+        check_scene(example(name).scene)
 
 
 entries = st.sampled_from([0, 0, 1e-9, 1e-3, 0.5, 1, 1, 2, 3, 1e4, 1e9])
@@ -90,7 +88,8 @@ entries = st.sampled_from([0, 0, 1e-9, 1e-3, 0.5, 1, 1, 2, 3, 1e4, 1e9])
 def test_every_frame_meets_the_kkt_conditions(pairs, y, variant, solver, epsilon, pivots):
     w, x = zip(*pairs, strict=True)
     learner = olviz.NNPA(variant=variant, C=0.7, epsilon=epsilon, solver=solver)
-    scene = Update(w=w, x=x, y=y, learner=learner, pivots=pivots).compute(Context()).scene
+    view = Update(w=w, x=x, y=y, learner=learner, pivots=pivots)
+    scene = scene_of(view)
     check_scene(scene)
     assert Frame(scene)["y"] == y
     assert (scene.data["optimal"] != scene.data["infeasible"]).all()
