@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from olviz.course.exercises.catalogue import EXERCISES
 from olviz.course.files import Source, blaming
 from olviz.course.lesson import Goal, Lesson, Step
 from olviz.course.links import checked_link
@@ -23,6 +24,7 @@ def read_lesson(source: Source) -> Lesson:
         top = Table(entries, parts[0])
         _check_top(top)
         title, closing = " ".join(top.words("title").split()), _closing_words(top, markdown)
+        exercises = _exercises(top)
     steps: list[Step] = []
     lines, broken = [], []
     for number, step in enumerate(top.get("step"), 1):
@@ -31,14 +33,16 @@ def read_lesson(source: Source) -> Lesson:
             table = Table(step, "".join(parts[number : number + 1]), lines[-1])
             table = _from_format_1(table) if top.get("format") == 1 else table
             steps.append(_step(table, str(number), markdown))
-            if steps[-1].name in ("end", *(other.name for other in steps[:-1])):
+            if steps[-1].name in ("end", *(other.name for other in (*steps[:-1], *exercises))):
                 raise InputError(f"The name “{steps[-1].name}” is taken.")
         except InputError as error:
             broken.append(f"{source.where(lines[-1])}, step {number}: {error}")
     if broken:
         raise InputError("\n".join(broken))
+    last = steps[-1].answer_address or steps[-1].address
+    steps += exercises
+    lines += [top.line_of("exercises")] * len(exercises)
     if closing:
-        last = steps[-1].answer_address or steps[-1].address
         steps.append(Step(name="end", address=last, look=closing, quiet=True, minutes=0.5))
         lines.append(top.line_of("remember"))
     return Lesson(
@@ -59,7 +63,7 @@ def _check_top(top: Table) -> None:
         raise InputError(
             f"It has format = {top.get('format')!r}, and this olviz reads formats 1 and 2."
         )
-    top.only("format", "title", "step", "remember", "next")
+    top.only("format", "title", "step", "remember", "next", "exercises")
     if not (top.get("step") and is_tables(top.get("step"))):
         raise InputError("It has no steps. Begin each one with the line [[step]].")
 
@@ -100,6 +104,26 @@ def _closing_words(top: Table, markdown: Markdown) -> str:
     if "next" in top:
         words += markdown.html(f"**Next.** {top.words('next')}", top.line_of("next"))
     return words
+
+
+def _exercises(top: Table) -> list[Step]:
+    """A step for each exercise that the lesson ends with."""
+    keys = top.get("exercises", [])
+    if not isinstance(keys, list) or not all(str(key) in EXERCISES for key in keys):
+        raise InputError(
+            f'Write its exercises as a list, such as exercises = ["ogd"]. They are '
+            f"{', '.join(EXERCISES)}."
+        )
+    return [
+        Step(
+            name=f"exercise-{key}",
+            address=f"/practice?exercise={key}&seed=1&panels=exercise&knobs=none",
+            look="<p><strong>Your turn.</strong> Work through this problem. Each step is marked at "
+            "once, and there is a hint if you are stuck.</p>",
+            minutes=4,
+        )
+        for key in dict.fromkeys(keys)
+    ]
 
 
 def _step(table: Table, name: str, markdown: Markdown) -> Step:

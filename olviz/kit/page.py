@@ -43,6 +43,8 @@ class Page:
     """Two sentences of markup for a newcomer, with LaTeX between $ signs."""
     explained_in: str = ""
     """The article that explains it."""
+    your_turn: Sequence[str] = ()
+    """The keys of the learners whose next round a visitor can work out, after "Your turn"."""
     work: str = ""
     """What a visitor makes here, such as a "game". It is then kept for their return."""
     chooses_stream: bool = False

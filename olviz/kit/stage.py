@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from olviz.engine.trace import Trace
 from olviz.kit.context import Context
 from olviz.kit.controls import knob
 from olviz.kit.link import flatten
 from olviz.kit.view import Shown
-from olviz.player.markup import link
+from olviz.player.markup import button, link
 from olviz.player.picking import named_panels, picked
 from olviz.player.scene import Control
 from olviz.player.typeset import prose
@@ -39,6 +40,8 @@ def staged(location: "Location", context: Context) -> Shown:
         notices.append(notice)
 
     bare = bool(location.knobs or location.place.get("embed"))
+    if not (bare or location.lesson) and _offers_a_turn(location, shown):
+        scene = replace(scene, buttons=scene.buttons + button("Your turn", "your_turn"))
     knobs, remarks = _knobs(location, context)
     read_on = link("Read how it works", f"/read?article={page.explained_in}")
     scene = replace(
@@ -49,6 +52,25 @@ def staged(location: "Location", context: Context) -> Shown:
         about=f"{prose(page.about)} {read_on if page.explained_in else ''}".strip(),
     )
     return replace(shown, scene=scene, notices=[*notices, *remarks])
+
+
+def runs_to_practise(location: "Location", shown: Shown) -> list[Trace]:
+    """The runs on show whose learners the page's `your_turn` names, in that order.
+
+    There are none if the picture's first run, which it is about, is of another learner.
+    """
+    traces = [run if isinstance(run, Trace) else run.trace for run in shown.runs]
+    if traces and traces[0].learner.key not in location.page.your_turn:
+        return []
+    return [one for key in location.page.your_turn for one in traces if one.learner.key == key]
+
+
+def _offers_a_turn(location: "Location", shown: Shown) -> bool:
+    """Whether the picture steps through such a run, or shows one update of given weights w."""
+    frames = shown.scene.frames
+    if runs_to_practise(location, shown):
+        return frames is not None and not frames.knob
+    return bool(location.page.your_turn) and "w" in location.view.specs()
 
 
 def _knobs(location: "Location", context: Context) -> tuple[list[Control], list[str]]:

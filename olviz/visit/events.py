@@ -1,12 +1,13 @@
 """Where each event leads. These names are the visit's own, and any other goes to the view's `act`.
 
-set      controls have changed the settings in `fields`, or the tab
-factor   a factor was typed for feature number `index`
-upload   the file that `value` names has arrived
-page     the page at the address `value` was chosen from a menu
-link     a button leads to the link `value`
-lesson   "onward", "back", "leave", or the name of a lesson to begin
-fetch    the player wants a frame that its scene does not hold
+set        controls have changed the settings in `fields`, or the tab
+factor     a factor was typed for feature number `index`
+upload     the file that `value` names has arrived
+page       the page at the address `value` was chosen from a menu
+link       a button leads to the link `value`
+lesson     "onward", "back", "leave", or the name of a lesson to begin
+your_turn  the visitor wants to work out the next round
+fetch      the player wants a frame that its scene does not hold
 """
 
 from dataclasses import replace
@@ -16,7 +17,7 @@ from olviz.kit.context import Changes, Context
 from olviz.kit.fetched import DOWNLOAD, download
 from olviz.kit.fields import Factors
 from olviz.kit.link import flatten, texts
-from olviz.kit.location import Location, opening
+from olviz.kit.location import Location, link_to, open_link, opening
 from olviz.kit.page import page_at
 from olviz.kit.source import StreamSettings
 from olviz.kit.view import Event, StreamView, View, source_of
@@ -65,6 +66,10 @@ def follow(location: Location, event: Event, context: Context, remembered: Remem
         return _leave(location, remembered.opening(page_at(event.value)))
     if event.name == "link":
         return _leave(location, locate(event.value)[0])
+    if event.name == "your_turn":
+        problem = open_link(link_to("practice", source=location.link))
+        problem.show_in(context)  # if no problem can be made, the visitor stays here and reads why
+        return _leave(location, problem)
 
     changes = dict(event.changes)
     if location.page.tab_key in changes:

@@ -70,7 +70,9 @@ def scinol():
 @pytest.mark.parametrize("key", ["regret", "nnpa", "scinol"])
 def test_an_article_says_what_its_runs_give(key):
     article, known = ARTICLES[key], set(globals()[key]())
-    assert (article.problems, 5 <= len(article.figures) <= 8) == ((), True)
+    exercises = tuple(one for one in article.figures if one.link.startswith("/practice"))
+    assert (article.problems, 5 <= len(article.figures) - len(exercises) <= 9) == ((), True)
+    assert article.figures[-2:] == exercises
     for figure in article.figures:
         page = Page(figure.link)
         assert list(page.shown.notices) == []
@@ -86,4 +88,4 @@ def test_an_article_says_what_its_runs_give(key):
 
 def test_an_exported_article_holds_its_figures(tmp_path):
     main(["export", "/read?article=regret", "-o", str(tmp_path / "a.html")])
-    assert (tmp_path / "a.html").read_text("utf-8").count('"kind":"Scene"') == 9
+    assert (tmp_path / "a.html").read_text("utf-8").count('"kind":"Scene"') == 11

@@ -8,6 +8,7 @@ import { Playhead } from "../../olviz/player/web/playhead.js";
 import { Queue } from "../../olviz/player/web/queue.js";
 import { lowerBound, SceneRecord } from "../../olviz/player/web/record.js";
 import "./pictures.test.js";
+import "./progress.test.js";
 
 function packed(values) {
   const shape = Array.isArray(values[0])

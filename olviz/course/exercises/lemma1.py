@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from olviz.arrays import Floats
 from olviz.course.exercises.answers import choice, number, vector
 from olviz.course.exercises.numbers import (
     Vector,
@@ -77,20 +78,25 @@ class NNPAUpdate(Problem):
         learner, stream = trace.learner, trace.stream
         if not isinstance(learner, NNPA):
             raise InputError("This exercise needs a run of NN-PA.")
+        check_round(trace, t)
+        w = trace.weights_at(t)
+        return cls.from_numbers(learner, w, stream.X[t - 1], stream.y[t - 1], digits)
+
+    @classmethod
+    def from_numbers(cls, learner: NNPA, w: Floats, x: Floats, y: float, digits: int = 3) -> Self:
+        """One update of this learner, with its numbers rounded to so many digits."""
         if learner.variant == "II" or learner.solver == "approximate":
             raise InputError("This exercise needs variant I or plain, and a solver that is exact.")
-        check_round(trace, t)
-        w, x = trace.weights_at(t), stream.X[t - 1]
         kept = kept_features(w, x)
+        given = all_rounded(w[kept], digits), all_rounded(x[kept], digits)
         # The tube shrinks with the prediction, so that the smaller problem has the same case.
-        share = w[kept] @ x[kept] / (w @ x) if len(kept) < stream.d and w @ x else 1.0
+        share = float(w[kept] @ x[kept] / (w @ x)) if len(kept) < len(w) and w @ x else 1.0
         return cls(
-            all_rounded(w[kept], digits),
-            all_rounded(x[kept], digits),
-            rounded(share * stream.y[t - 1], digits),
+            *given,
+            rounded(share * y, digits),
             rounded(share * learner.epsilon, digits),
             rounded(learner.C, digits) if learner.variant == "I" else None,
-            tuple((kept + 1).tolist()) if len(kept) < stream.d else (),
+            tuple((kept + 1).tolist()) if len(kept) < len(w) else (),
         )
 
     @property
@@ -119,6 +125,11 @@ class NNPAUpdate(Problem):
     def z(self) -> float:
         """The top of the tube."""
         return float(exact(self.y) + exact(self.epsilon))
+
+    @property
+    def needs_search(self) -> bool:
+        """Whether it is too high, with a step under the cap and a tube that reaches above 0."""
+        return self.case == TOO_HIGH and self.step("step").answer.value != self.C and self.z > 0
 
     def solve(self) -> list[Step]:
         w, x, y, epsilon, case = self.w, self.x, self.y, self.epsilon, self.case

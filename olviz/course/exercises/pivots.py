@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from olviz.course.exercises.answers import choice, indices, number, vector
-from olviz.course.exercises.lemma1 import TOO_HIGH, NNPAUpdate
+from olviz.course.exercises.lemma1 import NNPAUpdate
 from olviz.course.exercises.numbers import (
     Vector,
     cancelled,
@@ -100,14 +100,20 @@ class PivotSearch(Problem):
     def from_round(cls, trace: Trace, t: int, digits: int = 3) -> Self:
         """The search in round t of a run of NN-PA, with its numbers rounded to so many digits."""
         update = NNPAUpdate.from_round(trace, t, digits)
-        if update.case != TOO_HIGH or update.step("step").answer.value == update.C or not update.z:
+        if not update.needs_search:
             raise InputError(
                 f"Round {t:,} needs no search. Choose one whose prediction is too high, with a "
                 "step under the cap C and a tube that reaches above 0."
             )
         search = searches(trace, [t])
         if update.features or search.solver != "pivot":
-            search = project(update.w, update.x, update.z, seed=trace.seed, t=t).search
+            return cls.from_update(update, trace.seed, t)
+        return cls(update.w, update.x, update.z, tuple((search.k + 1).tolist()))
+
+    @classmethod
+    def from_update(cls, update: NNPAUpdate, seed: int = 0, t: int = 1) -> Self:
+        """The search of an update that needs one, with the random pivots of this seed and round."""
+        search = project(update.w, update.x, update.z, seed=seed, t=t).search
         return cls(update.w, update.x, update.z, tuple((search.k + 1).tolist()), update.features)
 
     @property

@@ -2,9 +2,12 @@
 
 import { html } from "./dom.js";
 import { picture } from "./picture.js";
+import { definePracticeElements } from "./practice.js";
 import { template } from "./template.js";
 
 /** @import { Group, Panel, Stage, Text, Widget } from "./types.js" */
+
+if ("customElements" in globalThis) definePracticeElements();
 
 /**
  * @param {Panel} panel

@@ -23,7 +23,8 @@ def contents(shelf: Shelf) -> str:
         + paragraph("You need vectors and derivatives, and about a quarter of an hour for each.")
         + f"<ol>{''.join(articles)}</ol><h2>To give, or to take</h2>"
         + paragraph("One idea a step. A clicker turns the pages, and each has an outline to print.")
-        + f"<ol>{''.join(lessons)}</ol>"
+        + f"<ol>{''.join(lessons)}</ol><h2>To do yourself</h2>"
+        + paragraph(f"{link('Practise each method', '/practice')}, with every step marked at once.")
     )
 
 

@@ -1,0 +1,1 @@
+"""The page /practice. `course/exercises/` defines the problems and marks the answers."""
