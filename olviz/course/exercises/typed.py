@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 _DECIMAL = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
 _THOUSANDS = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"
-_SIGNS = str.maketrans("−–⁄", "--/")
+_SIGNS = str.maketrans("−–\N{FRACTION SLASH}", "--/")
 
 
 def _tidied(text: str) -> str:
