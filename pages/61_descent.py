@@ -20,6 +20,7 @@ page = Page(
         "compared with."
     ),
     explained_in="regret",
+    your_turn=["ogd"],
     tab_key="topic",
     tabs=[
         Tab("Step by step", StepsView(stream=stream), name="steps", knobs="eta"),
