@@ -23,10 +23,10 @@ page = Page(
     constants={digits.name_of_C: lambda: digits.C_in_use(Context())},
     tab_key="topic",
     tabs=[
-        Tab("Watch it fill in", digits, name="filling", knobs="C", option="the gaps"),
-        Tab("Watch it fill in", PartsView(), name="parts", knobs="C", option="the parts"),
-        Tab("Against other methods", MethodsView(), name="methods", knobs="C,penalty"),
-        Tab("Error against C and λ", TuningView(), name="tuning", knobs="C"),
-        Tab("Corollary 1's bound", BoundView(), name="bound", knobs="C"),
+        Tab("Fill it in", digits, name="filling", knobs="C", option="the gaps"),
+        Tab("Fill it in", PartsView(), name="parts", knobs="C", option="the parts"),
+        Tab("Other methods", MethodsView(), name="methods", knobs="C,penalty"),
+        Tab("Which C?", TuningView(), name="tuning", knobs="C"),
+        Tab("The bound", BoundView(), name="bound", knobs="C"),
     ],
 )

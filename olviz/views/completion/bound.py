@@ -39,7 +39,9 @@ class BoundView(CompletionView):
         ]
         x = Scale(0, self.passes, "pass")
         y = Scale(*padded(0, found.regret, found.bound), "regret, in the units of R")
-        picture = Sketch(name="regret", title="Regret with Q fixed", x=x, y=y, marks=marks, size=2)
+        picture = Sketch(
+            name="regret", title="Regret with Q fixed", x=x, y=y, marks=marks, size=2.2
+        )
 
         steps = (found.t * found.C * found.rho / 2)[ends]
         data: dict[str, Any] = {"updates": found.t[ends].astype(int), "stepping": steps}

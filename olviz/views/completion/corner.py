@@ -10,7 +10,6 @@ from olviz.arrays import Floats, Ints
 from olviz.engine.loop import Entries
 from olviz.experiments.completion.fitting import CORNER, History
 from olviz.experiments.completion.split import Split
-from olviz.kit.drawing.names import shortened
 from olviz.kit.drawing.style import BLUE, FAINT, INK, learner_style
 from olviz.learners.nnpa import NNPA
 from olviz.player.marks import Boxes, Labels, Mark, Pixels, Segments
@@ -110,7 +109,7 @@ class Corner:
             marks[2].append(Labels(x=across, y=down, text="«guesses:2»", color=_GUESS))
             data["guesses"] = guesses
         titles = ("All that is known", "What the learner sees", "With its gaps filled")
-        names = [self._axis(0, self.rows, 10), self._axis(1, self.columns, 6)]
+        names = [self._axis(0, self.rows, 11), self._axis(1, self.columns, 40 // len(self.columns))]
         y, x = names if not self.images else _bare_axes(shape)
         sketches = [
             Sketch(title=title, x=x, y=y, equal=self.images, marks=own, action="follow")
@@ -159,7 +158,7 @@ class Corner:
     def _axis(self, axis: int, indices: Ints, letters: int) -> Scale:
         """The names of the rows (axis 0) or of the columns on show."""
         matrix, count = self.split.matrix, len(indices)
-        names = (shortened(matrix.name(axis, index), letters) for index in indices.tolist())
+        names = (_without_middle(matrix.name(axis, index), letters) for index in indices.tolist())
         label = self.nouns[axis]
         if count < matrix.shape[axis]:
             label += f" ({count} of {matrix.shape[axis]:,})"
@@ -173,6 +172,16 @@ def _kept(entries: Entries, shape: tuple[int, int]) -> Floats:
     inside = entries.part((entries.own < CORNER[0]) & (entries.other < CORNER[1]))
     grid[inside.own, inside.other] = inside.y
     return grid
+
+
+def _without_middle(name: str, most: int) -> str:
+    """A name of at most this many characters. Long names often differ only at the end.
+
+    >>> _without_middle("Customer number 17", 8)
+    'Custo…17'
+    """
+    end = most // 3
+    return name if len(name) <= most else f"{name[: most - end - 1]}…{name[-end:]}"
 
 
 def _largest(counts: Ints, most: int) -> Ints:

@@ -30,7 +30,7 @@ def baselines(split: Split, x: Scale) -> list[Mark]:
     across: Any = {"x": [x.low, x.high], "dash": DOTTED}
     return [
         Curve(**across, y=split.mean_error, color=INK, name="the mean"),
-        Curve(**across, y=split.median_error, color=MUTED, width=2, name="column median"),
+        Curve(**across, y=split.median_error, color=MUTED, width=2, name="col. median"),
     ]
 
 

@@ -33,7 +33,7 @@ class FillingView(CompletionView):
         corner = Corner.of(split, self.source)
         (known, seen, filled), pixels = corner.pictures(run.history)
         parts, more_pixels = corner.parts(run.history)
-        error = error_sketch(split, [by_pass(run.errors, run.label, run.style.color)], size=1.1)
+        error = error_sketch(split, [by_pass(run.errors, run.label, run.style.color)], size=1.2)
 
         mean, ours = m.number(split.mean_error), m.tint("«held_out»", run.style.color)
         tied = np.array([m.number(value) == mean for value in run.errors])

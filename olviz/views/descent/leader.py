@@ -6,13 +6,13 @@ import numpy as np
 
 from olviz.kit import glossary
 from olviz.kit.context import Context
-from olviz.kit.drawing.style import BOUND_DASH, learner_style
+from olviz.kit.drawing.style import BOUND_DASH, GREEN, learner_style
 from olviz.kit.glossary import Glossary
 from olviz.kit.runs import reported, traced
 from olviz.kit.view import Shown, View
 from olviz.learners.ftl import FTL
 from olviz.learners.ogd import OGD
-from olviz.player.marks import Curve
+from olviz.player.marks import Curve, Points
 from olviz.player.markup import tint
 from olviz.player.scene import Frames, Row, Scale, Scene, Sketch
 from olviz.streams.stream import Stream
@@ -37,25 +37,26 @@ class LeaderView(View):
             for learner in (_LEADER, _DESCENT)
         )
         assert descent.bound is not None
-        growing = Curve(x=np.arange(1.0, _ROUNDS + 1), y=0, until="at", width=4)
+        t = np.arange(1.0, _ROUNDS + 1)
+        growing = Curve(x=t, y=0, until="at", width=4)
         ftl = replace(growing, color=learner_style(_LEADER).color, name="the leader")
         ogd = replace(growing, color=learner_style(_DESCENT).color, name="OGD")
-        x = Scale(0, _ROUNDS, "round")
         weights = Sketch(
             name="weights",
-            title="The weight w. The target y flips between −1 and 1, and the loss is −yw",
-            x=x,
+            title="The weight, when the loss is −yw",
+            x=Scale(0, "last", "round"),
             y=Scale(-1.1, 1.1, "weight w", ticks=[(-1, "−1"), (0, "0"), (1, "1")]),
             marks=[
-                replace(ftl, y=leader.trace.predictions, width=1.5, opacity=0.6),
+                replace(ftl, y=leader.trace.predictions, width=2, opacity=0.7),
                 replace(ogd, y=descent.trace.predictions, width=3),
+                Points(x=t, y=y, color=GREEN, size=9, first="at", name="target y", term="y"),
             ],
             size=1.5,
         )
         regrets = Sketch(
             name="regret",
             title="Regret",
-            x=x,
+            x=Scale(0, _ROUNDS, "round"),
             y=Scale(-2, _ROUNDS + 2, "regret"),
             marks=[
                 replace(ogd, y=descent.bound, width=2, dash=BOUND_DASH, name="OGD's bound"),
@@ -64,6 +65,7 @@ class LeaderView(View):
             ],
         )
         data = {"y": y, "ftl": leader.regret, "ftl_w": leader.trace.predictions}
+        data["last"] = np.select([t <= 8, t <= 30], [8, 30], _ROUNDS)  # the axis grows in jumps
         scene = Scene(
             headline=f"Jumping to the best weight so far has regret {tint('«ftl:4»', ftl.color)}. "
             f"Taking small steps has {tint('«ogd:4»', ogd.color)}.",

@@ -33,7 +33,7 @@ class Planes:
         self.GX = self.trace.gradients[rounds - 1, None] * self.X
         self.eta = learner.eta / (np.sqrt(rounds) if learner.decay else np.ones(len(rounds)))
         self.u = self._in_plane(report.comparator)
-        self.names = [*(shortened(stream.feature_names[i], 18) for i in drawn), "none"][:2]
+        self.names = [*(shortened(stream.feature_names[i], 36) for i in drawn), "none"][:2]
         self.level = 0.0 if stream.task == "binary" else float(np.median(stream.y))
         sizes = self._in_plane(stream.magnitudes)
         self.reach = 1.05 * np.where(sizes > 0, sizes, 1.0)
