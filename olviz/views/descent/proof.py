@@ -16,15 +16,22 @@ _TO_THE_PROOF = m.toolbar(m.button("Check the whole proof on this run", "proof")
 
 
 def inequality_columns(planes: Planes) -> Columns:
-    """The terms of ‖w′ − u‖² ≤ ‖w − u‖² − 2η gx·(w − u) + η²‖gx‖², rounded so that they add up."""
+    """The terms of ‖w′ − u‖² ≤ ‖w − u‖² − 2η gx·(w − u) + η²‖gx‖².
+
+    "rounded" has all five numbers as they are shown, so that the right side adds up.
+    """
     u, step = planes.report.comparator, planes.eta[:, None] * planes.GX
-    gained = 2 * (step * (planes.W - u)).sum(axis=1)
-    right = rounded_sum(((planes.W - u) ** 2).sum(axis=1), (step**2).sum(axis=1), -gained)
-    was, price, lost = right.terms
-    now = np.round(((planes.W_after - u) ** 2).sum(axis=1) / right.unit) * right.unit
-    now = np.minimum(now, right.total)  # they can differ by a rounding error
-    data = {"was": was, "gained": 0 - lost, "price": price, "most": right.total, "now": now}
-    return {**data, "middle": np.abs(lost), "towards": lost < 0, "trend": np.sign(now - was) + 1}
+    was, now = (((W - u) ** 2).sum(axis=1) for W in (planes.W, planes.W_after))
+    gained, price = 2 * (step * (planes.W - u)).sum(axis=1), (step**2).sum(axis=1)
+    data = {"was": was, "now": now, "gained": gained, "price": price, "most": was - gained + price}
+
+    right = rounded_sum(was, price, -gained)
+    first, last, middle = right.terms
+    left = np.minimum(np.round(now / right.unit) * right.unit, right.total)  # if equal, not above
+    rounded = np.column_stack([left, first, np.abs(middle), last, right.total])
+    trend = np.where(np.isclose(now, was, rtol=0.01, atol=0), 1, 1 + np.sign(now - was))
+    data |= {"rounded": rounded, "trend": trend, "towards": middle < 0}
+    return {**data, "finite": np.isfinite(rounded).all(axis=1)}
 
 
 def inequality(name: str, when: str = "", onward: bool = False) -> Text:
@@ -36,7 +43,11 @@ def inequality(name: str, when: str = "", onward: bool = False) -> Text:
             r"- 2\eta \, gx \cdot (w - u)",
             r"+ \eta^2 \|gx\|^2",
         )
-        + m.outcome(m.when("towards", _in_numbers("-")) + m.when("!towards", _in_numbers("+")))
+        + m.outcome(
+            m.when("finite&towards", _in_numbers("-"))
+            + m.when("finite&!towards", _in_numbers("+"))
+            + m.when("!finite", "In this round the terms are too large for floats.")
+        )
         + m.paragraph(
             prose(
                 r"The middle term is $2\eta$ times this round's linearised regret. The more regret "
@@ -55,7 +66,8 @@ def inequality(name: str, when: str = "", onward: bool = False) -> Text:
 
 
 def _in_numbers(sign: str) -> str:
-    return equation(r"«now:6» \le «was:6»", f"{sign} «middle:6»", "+ «price:6»", "= «most:6»")
+    left, first, middle, last, total = (f"«rounded[{n}]:6»" for n in range(5))
+    return equation(rf"{left} \le {first}", f"{sign} {middle}", f"+ {last}", f"= {total}")
 
 
 def summed_inequality(report: Report, name: str, when: str) -> Text:

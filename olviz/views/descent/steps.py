@@ -25,13 +25,9 @@ _ROUND = (
     + "."
 )
 _DISTANCE = (
-    m.when(
-        "trend=0", "This step reduces the squared distance from u, from «was:6» to <b>«now:6»</b>."
-    )
-    + m.when("trend=1", "This step leaves the squared distance from u at about <b>«now:6»</b>.")
-    + m.when(
-        "trend=2", "This step raises the squared distance from u, from «was:6» to <b>«now:6»</b>."
-    )
+    m.when("trend=0", "This step reduces the squared distance from u, from «was» to <b>«now»</b>.")
+    + m.when("trend=1", "This step leaves the squared distance from u at about <b>«now»</b>.")
+    + m.when("trend=2", "This step raises the squared distance from u, from «was» to <b>«now»</b>.")
 )
 _SUM = "When the rounds' changes are added, every distance cancels but the first and the last."
 

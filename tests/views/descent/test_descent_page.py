@@ -74,6 +74,8 @@ def test_what_a_round_and_its_inequality_say(seed):
         was, now, sign = distances[t - 1], distances[t], "−" if inside["towards"] else "+"
         assert "reduces" not in inside.headline or now < was
         assert "raises" not in inside.headline or now > was
+        assert "leaves" not in inside.headline or now == pytest.approx(was, rel=0.01)
+        assert inside.headline.endswith(f" {number(now)}.")
         numbers = found(f"# ≤ # {sign} # + # = #", inside.text)
         left, first, middle, last, total = (Decimal(repr(one)) for one in numbers)
         assert left <= first + (-middle if sign == "−" else middle) + last == total
@@ -86,6 +88,12 @@ def test_the_inequality_in_symbols_and_in_the_default_s_numbers():
     text = Frame(show("/descent").scene, 7, 1).text
     assert "2.155 ≤ 6.459 − 6.551 + 2.247 = 2.155" in text
     assert "‖w′−u‖^(2)≤‖w−u‖^(2)−2ηgx⋅(w−u)+η^(2)‖gx‖^(2)" in text.replace(" ", "")
+
+
+def test_a_step_too_long_for_floats_still_has_its_true_distances():
+    frame = Frame(show("/descent?eta=1e300&u=0,0").scene, 1, 1)
+    assert frame.headline == "This step raises the squared distance from u, from 0 to 9."
+    assert "the terms are too large for floats" in frame.text
 
 
 def test_rounded_terms_add_up_and_stay_within_two_last_digits():
@@ -103,9 +111,9 @@ def test_the_inequality_and_the_bound_hold_wherever_u_is_dragged(place):
     walker = Walker("/descent?eta=4").press("drag", x=place[0], y=place[1])
     data, u = show(walker.link).scene.data, walker.view.u
     assert np.hypot(*u) <= 3.001
-    assert data["now"] == pytest.approx(((data["w_after"] - u) ** 2).sum(axis=1), abs=0.51)
+    assert data["now"] == pytest.approx(((data["w_after"] - u) ** 2).sum(axis=1), abs=0.01)
     assert data["now"][~data["projected"]] == pytest.approx(data["most"][~data["projected"]])
-    assert (data["now"] <= data["most"]).all()
+    assert (data["now"] <= data["most"] + 1e-9).all()
     assert (data["regret"] <= data["bound"]).all()
     assert walker.press("u").view.u == ()
 
