@@ -93,7 +93,7 @@ def stakes() -> Sketch:
             Labels(**above, y=1, text=f"lost {stake}", color=RED, when=lost),
             Labels(**below, text="on heads", when=f"{player}_side=2"),
             Labels(**below, text="on tails", when=f"{player}_side=0"),
-            Labels(**below, text="no stake", when=idle),
+            Labels(**below, text="no stake", when=f"t&{idle}"),
         ]
     players = Scale(-0.6, 1.6, ticks=[(0, "you"), (1, "KT")])
     percents = [(share, m.percent(share)) for share in (0, 1, 2)]

@@ -22,7 +22,7 @@ class PartsView(CompletionView):
         split = self.split(context)
         parts, pixels = Corner.of(split, self.source).parts(run.history, name="parts", size=1.3)
         return Scene(
-            headline=f"Each {self.source.nouns[0]} is a weighted sum of "
+            headline="Each row of PQ is a weighted sum of "
             f"{m.counted(self.rank, 'part')}. No number is negative, and "
             f"{m.tint('«zeros_Q:%»', BLUE)} of Q is exactly 0.",
             stage=Row([parts, sparsity(run)]),
