@@ -3,9 +3,11 @@
 import hashlib
 import importlib
 import inspect
+import linecache
 import re
 import sys
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
@@ -39,6 +41,8 @@ BUILT_IN: tuple[type[Learner], ...] = (
     Perceptron,
 )
 LEARNERS: dict[str, type[Learner]] = {learner.key: learner for learner in BUILT_IN}
+STAMPS: dict[Path, str] = {}
+"""Each file that `load_learners` has run, with its `stamp` at the time."""
 _FOLDERS: list[str] = []
 """The folders of learners' files that were added to the import path, the latest first."""
 
@@ -53,7 +57,8 @@ def load_learners(path: str | PathLike[str]) -> list[type[Learner]]:
     if not file.is_file():
         raise InputError(f"There is no file {str(path)!r}. Give the path of a Python file.")
     _open_to_imports(file.parent)
-    module = f"olviz_own_{hashlib.sha256(bytes(file)).hexdigest()[:12]}"
+    STAMPS[file], module = stamp(file), module_of(file)
+    linecache.checkcache()  # reports quote the file's lines
     sys.modules[module] = ModuleType(module)  # where pickle will look for its classes
     names = vars(sys.modules[module])
     names["__file__"] = str(file)
@@ -70,14 +75,23 @@ def load_learners(path: str | PathLike[str]) -> list[type[Learner]]:
     except Exception as error:
         line = error.lineno if isinstance(error, SyntaxError) else None
         raise InputError(f"Could not load {locate(error, str(file), line or 1)}") from error
+    except SystemExit as error:
+        raise InputError(f"Could not load {file.name}, which calls exit.") from error
     if not found:
         raise InputError(
             f"{file.name} defines no learner. Write a subclass of olviz.CustomLearner with an "
             "update method."
         )
-    check_keys(found, replacing=[k for k in LEARNERS.values() if k.__module__ == module])
-    LEARNERS.update({learner.key: learner for learner in found})
+    offer(found, replacing=learners_from(file))
     return list(found)
+
+
+def offer(learners: Collection[type[Learner]], replacing: Collection[type[Learner]]) -> None:
+    """Put learners into LEARNERS, and take out those that they replace."""
+    check_keys(learners, replacing)
+    LEARNERS.update({learner.key: learner for learner in learners})
+    for key in [key for key, kind in LEARNERS.items() if kind in replacing]:
+        del LEARNERS[key]
 
 
 def check_keys(learners: Iterable[type[Learner]], replacing: Collection[type[Learner]]) -> None:
@@ -92,6 +106,32 @@ def file_of(learner: type[Learner]) -> str | None:
     """The path that `load_learners` took this learner from, if it did."""
     module = learner.__module__
     return sys.modules[module].__file__ if module.startswith("olviz_own_") else None
+
+
+def learner_files() -> list[Path]:
+    """The files that the learners in LEARNERS were loaded from."""
+    return [Path(file) for file in dict.fromkeys(map(file_of, LEARNERS.values())) if file]
+
+
+def learners_from(file: Path) -> list[type[Learner]]:
+    """Those in LEARNERS that were loaded from this file."""
+    return [kind for kind in LEARNERS.values() if kind.__module__ == module_of(file)]
+
+
+def module_of(file: Path) -> str:
+    """The name of the module that `load_learners` runs this file as."""
+    return f"olviz_own_{hashlib.sha256(bytes(file)).hexdigest()[:12]}"
+
+
+def stamp(file: Path) -> str:
+    """A digest that changes when the file is saved, or one beside it that it could import."""
+    digest = hashlib.sha256(bytes(file))
+    with suppress(OSError):  # an editor may take the file away for a moment
+        digest.update(file.read_bytes())
+    for path in sorted(file.parent.glob("*.py")):
+        with suppress(OSError):
+            digest.update(f"{path.name} {path.stat().st_mtime_ns}".encode())
+    return digest.hexdigest()
 
 
 def _open_to_imports(folder: Path) -> None:

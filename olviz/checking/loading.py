@@ -3,19 +3,15 @@
 This executes the text. A server must never call it on what a visitor has sent.
 """
 
-import inspect
 import io
-import re
-import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from typing import Any
 
 from olviz.checking import check, text
+from olviz.checking.defined import learners_in, located, not_loaded, solvers_in, with_defaults
 from olviz.checking.result import Result
-from olviz.checking.running import CodeError, described
-from olviz.checking.solver import takes_three_arguments
-from olviz.engine.custom import CustomLearner
+from olviz.checking.running import CodeError
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.experiments.search import project
@@ -46,7 +42,7 @@ def check_source(
     try:
         return check(load(source, file=file, name=name, solver=against is project), against)
     except CodeError as error:
-        return Result(False, f"Loading {error.sentence}", error.quotation, code_line=error.line)
+        return not_loaded(error)
     except InputError as error:
         return Result(False, str(error))
 
@@ -58,16 +54,8 @@ def load(
 
     It raises `CodeError` if the code stops, and `InputError` if it defines no such thing.
     """
-    try:
-        with redirect_stdout(io.StringIO()):
-            names = run_source(source, file)
-    except SyntaxError as error:
-        what = f"{type(error).__name__}: {error.msg}"
-        raise CodeError(what, error.filename or file, error.lineno) from error
-    except (Exception, SystemExit) as error:
-        raise _located(error, file) from error
-    own = {n: v for n, v in names.items() if getattr(v, "__module__", None) == names["__name__"]}
-    found = _solvers(own, name) if solver else _learners(own, name)
+    names = execute(source, file)
+    found: list[Any] = [*(solvers_in(names, name) if solver else learners_in(names, name))]
     if not found:
         kind = "function (w, x, z)" if solver else "subclass of olviz.CustomLearner"
         raise InputError(f"The code defines no {kind}{f' named {name}' if name else ''}.")
@@ -76,31 +64,13 @@ def load(
         raise InputError(
             f"The code defines {several}. Keep one, or choose with olviz check --name."
         )
+    return found[0] if solver else with_defaults(found[0], source, file)
+
+
+def execute(source: str, file: str) -> dict[str, Any]:
+    """Run the code, and return its names. It raises `CodeError` if the code stops."""
     try:
-        return found[0] if solver else found[0]()
-    except Exception as error:  # such as a misspelt update, or a parameter without a default
-        header = re.search(rf"(?m)^class {found[0].__name__}\b", source)
-        line = source.count("\n", 0, header.start()) + 1 if header else None
-        raise _located(error, file, line) from error
-
-
-def _learners(own: dict[str, Any], name: str | None) -> list[Any]:
-    """The one named, or those that are not a base class of another."""
-    kinds = {n: v for n, v in own.items() if inspect.isclass(v) and issubclass(v, CustomLearner)}
-    bases = {base for kind in kinds.values() for base in kind.__mro__[1:]}
-    chosen = (kind for n, kind in kinds.items() if (n == name if name else kind not in bases))
-    return list(dict.fromkeys(chosen))
-
-
-def _solvers(own: dict[str, Any], name: str | None) -> list[Any]:
-    """The one named, or those of three arguments that no other of them calls."""
-    functions = {n: v for n, v in own.items() if inspect.isfunction(v) and takes_three_arguments(v)}
-    called = {used for n, v in functions.items() for used in v.__code__.co_names if used != n}
-    chosen = (one for n, one in functions.items() if (n == name if name else n not in called))
-    return list(dict.fromkeys(chosen))
-
-
-def _located(error: BaseException, file: str, line: int | None = None) -> CodeError:
-    """At the last of the file's lines that the error passed through, or else at `line`."""
-    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-    return CodeError(described(error), file, lines[-1] if lines else line)
+        with redirect_stdout(io.StringIO()):
+            return run_source(source, file)
+    except (Exception, SystemExit) as error:
+        raise located(error, file) from error

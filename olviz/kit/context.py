@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any, TypeAlias, TypeVar, cast
 
 from olviz.errors import InputError
+from olviz.kit.followed import FollowedFiles
+from olviz.kit.own_code import OwnCode
 from olviz.progress import Progress, silent
 from olviz.streams.reading import ChoiceError
 
@@ -100,6 +102,8 @@ class Context:
     """What a view with this link would compute, or its constant of this name, if it is ready."""
     panels: Sequence[str] = ()
     """The panels that the link or the tab names."""
+    code: OwnCode = field(default_factory=FollowedFiles)
+    """The learners and solvers that /write checks."""
 
     def asks_for(self, *panels: str) -> bool:
         """Whether one of these will be on show. A slow panel in `Scene.more` can wait till then."""

@@ -38,6 +38,23 @@ PIVOT_PSEUDOCODE = (
     r"return $\theta = (s - z)/\sigma$",
 )
 
+BLANK_STARTER = '''import numpy as np
+
+import olviz
+
+
+class Mine(olviz.CustomLearner):
+    """A rule of your own. It predicts with state.w."""
+
+    def start(self, shape):
+        return {"w": np.zeros(shape)}
+
+    def update(self, state, x, y, g, t):
+        """Change the state. The loss's gradient in round t is g * x."""
+        raise NotImplementedError("update is not written yet")
+'''
+"""For a rule that is none of the assignments."""
+
 
 @dataclass(frozen=True)
 class Assignment:

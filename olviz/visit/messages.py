@@ -31,6 +31,8 @@ class Request:
     @classmethod
     def read(cls, sent: Mapping[str, Any]) -> "Request":
         """It comes from a browser, so it is checked."""
+        if "code" in sent:  # the static site's worker takes its own visitor's code before this
+            raise InputError("This olviz runs no code that a page sends. Use olviz --learner FILE.")
         try:
             link, has, download = (sent.get(name, "") for name in ("link", "has", "download"))
             events = [Event(**event) for event in sent.get("events", ())]

@@ -22,11 +22,13 @@ def respond(
     progress: Progress = silent,
     deliver: Callable[[str, bytes], str] = as_data_url,
 ) -> str:
-    """JSON with the message's id, and a reply, a file's URL from `deliver`, or an error."""
+    """JSON with the message's id, and a reply, a file's URL, the code's version or an error."""
     try:
         request = Request.read(message)
         if "qr" in message:
             body = f'"url":{json.dumps(_qr_code(str(message["qr"])))}'
+        elif "version" in message:
+            body = f'"version":{json.dumps(visit.code.refresh())}'
         elif request.download:
             content = visit.download(request.link, request.download, progress)
             body = f'"url":{json.dumps(deliver(request.download, content))}'

@@ -15,7 +15,9 @@ from olviz.course.stops import stops
 from olviz.errors import InputError
 from olviz.kit.context import Context, Upload
 from olviz.kit.exports import downloads
-from olviz.kit.location import Location
+from olviz.kit.followed import FollowedFiles
+from olviz.kit.location import Location, read_link
+from olviz.kit.own_code import OwnCode
 from olviz.kit.view import Event, Shown, source_of
 from olviz.progress import Progress, silent
 from olviz.visit import notices
@@ -32,13 +34,21 @@ _MOST_REFUSALS = 3
 class Visit:
     """The one owner of a visitor's state. Hosts only carry its messages."""
 
-    def __init__(self, *lent: Upload, computed: Callable[[str], Any] = lambda link: None) -> None:
-        """A host may lend it files, and have some scenes `computed` already (see `Context`)."""
+    def __init__(
+        self,
+        *lent: Upload,
+        computed: Callable[[str], Any] = lambda link: None,
+        code: OwnCode | None = None,
+    ) -> None:
+        """A host may lend it files and `code`, and have scenes `computed` (see `Context`)."""
+        self.code = code or FollowedFiles()
         self.files, self.remembered, self._computed = Files(lent), Remembered(), computed
 
     def answer(self, link: str, events: Sequence[Event] = (), progress: Progress = silent) -> Reply:
         """Follow the events in order from the link, and show where they lead."""
+        self.code.refresh()
         location, remarks = locate(link)
+        remarks += self.code.remarks(link)
         if not (events or location.lesson):
             self.remembered.note(location, made=False)
         moved, refusals, trail = not events, [], list[str | None]()
@@ -78,9 +88,10 @@ class Visit:
 
     def for_a_figure(self) -> "Visit":
         """A visit for an article's figure: it has the same files, and changes nothing here."""
-        return Visit(*self.files.all, computed=self._computed)
+        return Visit(*self.files.all, computed=self._computed, code=self.code)
 
     def download(self, link: str, file_name: str, progress: Progress = silent) -> bytes:
+        self.code.refresh()
         location = locate(link)[0]
         context = self.context(location, progress)
         with memory.work(progress):
@@ -91,7 +102,7 @@ class Visit:
 
     def context(self, location: Location, progress: Progress = silent) -> Context:
         frame = max(location.place.get("frame", 1), 1)
-        return Context(self.files.all, frame, progress, self._computed)
+        return Context(self.files.all, frame, progress, self._computed, code=self.code)
 
     def _follow(
         self, location: Location, event: Event, progress: Progress
@@ -106,6 +117,8 @@ class Visit:
                 asked = replace(event, name="set", fields=changes)
             with memory.work(progress):
                 new = follow(start, asked, self.context(start, progress), self.remembered)
+            if event.name == "page":  # a remembered view may hold a learner's earlier code
+                new = replace(new, view=read_link(new.link)[0].view)
         except Exception as error:
             why = notices.explained(error, location.link)
             tried = asked.fields if asked.name == "set" else {}

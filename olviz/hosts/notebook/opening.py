@@ -1,24 +1,45 @@
 """The arguments of `olviz.show`, as a link with the stream and the learners that it needs."""
 
 import dataclasses
+import inspect
+import linecache
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 
+from olviz.checking.running import functions_of
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.kit.context import Prepared, Upload
 from olviz.kit.fields import Lineup, with_own_learners
 from olviz.kit.link import PLAYER_KEYS, split_link, texts, to_query
 from olviz.kit.location import open_link
+from olviz.kit.own_code import Code, OwnCode, Rule, name_of
 from olviz.kit.page import all_pages, page_at
 from olviz.kit.view import StreamView, View
 from olviz.registry import BUILT_IN, LEARNERS, check_keys
 from olviz.streams.reading import Reading, ReadOptions
 from olviz.streams.stream import Stream
+from olviz.views.write.attempt import STARTERS
+
+
+class GivenCode(OwnCode):
+    """The learners and solvers that were given to `show`, each with the cell that defined it."""
+
+    written_in = "notebook"
+
+    def __init__(self, rules: Sequence[Rule] = ()) -> None:
+        self._codes = []
+        for rule in rules:
+            file = next((one.__code__.co_filename for one in functions_of(rule)), "")
+            self._codes.append(Code(uuid4().hex, file, "".join(linecache.getlines(file)), [rule]))
+
+    def codes(self, assignment: str) -> Sequence[Code]:
+        return self._codes
 
 
 @dataclass(frozen=True)
@@ -26,6 +47,7 @@ class Opening:
     link: str
     files: tuple[Upload, ...]
     learners: Mapping[str, type[Learner]]
+    code: GivenCode
 
 
 @contextmanager
@@ -56,14 +78,27 @@ def opening(link: object, stream: object, learners: object, settings: Mapping[st
     files = () if stream is None or "stream" in as_text else (_as_file(stream, view, address),)
     if files:
         params |= {"stream": "upload", "file": files[0].reference}
-    offered = [] if learners is None or "learners" in as_text else _checked(learners)
+    solvers = [learners] if address == "write" and inspect.isfunction(learners) else []
+    offered = [] if learners is None or "learners" in as_text or solvers else _checked(learners)
     own = {one.key: _fresh(one) for one in offered if type(one) not in BUILT_IN}
+    mine = [own[one.key](**_parameters(one)) for one in offered if one.key in own]
     with offering(own):
-        if offered:
+        if solvers:
+            params.setdefault("assignment", "pivots")
+        elif offered and address == "write":
+            if len(mine) < len(offered):
+                raise InputError("/write checks learners of your own, and not built-in ones.")
+            params.setdefault("assignment", STARTERS.get(name_of(mine[0]), "own"))
+        elif offered:
             params = _lineup_params(with_own_learners(view), offered, address, params) | params
         location = open_link(f"/{address}?{to_query(params)}", own_learners=True)
         only_a_lesson = location.lesson and set(params) <= {"lesson", "stop", *PLAYER_KEYS}
-        return Opening(f"/?{to_query(params)}" if only_a_lesson else location.link, files, own)
+        link = f"/?{to_query(params)}" if only_a_lesson else location.link
+        return Opening(link, files, own, GivenCode([*mine, *solvers]))
+
+
+def _parameters(learner: Learner) -> dict[str, Any]:
+    return {field.name: getattr(learner, field.name) for field in dataclasses.fields(learner)}
 
 
 def _spelled(value: Any) -> str:
@@ -125,5 +160,5 @@ def _lineup_params(
         }
     raise InputError(
         f"/{address} has learners of its own: give their settings as keywords. To show yours, "
-        "use /regret, /invariance, /compare, /tuning or /adversary."
+        "use /write, /regret, /invariance, /compare, /tuning or /adversary."
     )

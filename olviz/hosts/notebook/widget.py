@@ -31,7 +31,7 @@ class Page(anywidget.AnyWidget):
 
     def __init__(self, opening: Opening) -> None:
         super().__init__(link=opening.link)
-        self._visit, self._learners = Visit(*opening.files), opening.learners
+        self._visit, self._learners = Visit(*opening.files, code=opening.code), opening.learners
         self.on_msg(self._receive)
 
     def __repr__(self) -> str:

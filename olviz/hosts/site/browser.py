@@ -4,9 +4,12 @@ import json
 import pickle
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from olviz.errors import InputError
+from olviz.hosts.site.editor import Editor
 from olviz.hosts.site.records import name_of
 from olviz.kit.context import GET_THE_APP
 from olviz.progress import stoppable
@@ -18,6 +21,10 @@ MOST_SECONDS = 60.0
 _TICK, _TRIAL = 0.1, 4.0
 """Seconds between signs of life, and before the pace of a stage of work is trusted."""
 _ROOT = Path(__file__).parents[3]
+_LEFT_OUT = (
+    "Your learner is not in this picture, which was computed beforehand. To run it here, choose "
+    "fewer of the other learners in Settings."
+)
 
 
 class Abandoned(BaseException):
@@ -32,18 +39,33 @@ class Browser:
     def __init__(
         self, learners: Sequence[str], computed: Sequence[str], fetch: Callable[[str], Any]
     ) -> None:
-        """`fetch` gives the bytes of one of the site's files."""
+        """`fetch` gives the bytes of one of the site's files, or None if it is missing."""
         for file in learners:
             load_learners(_ROOT / file)
         self._files, self._fetch = set(computed), fetch
         self._ready: dict[str, Any] = {}
         lent = pickle.loads((_ROOT / "own/files.pickle").read_bytes())
-        self.visit = Visit(*lent, computed=self._computed)
+        self.editor = Editor()
+        self.visit = Visit(*lent, computed=self._computed, code=self.editor)
+
+    def run(self, code: str, assignment: str) -> None:
+        """The visitor has pressed Run."""
+        self.editor.run(code, assignment)
 
     def _computed(self, link: str) -> Any:
+        """What the site ships for a link. A typed learner joins every lineup, but is in none."""
+        shipped = self._shipped(link)
+        if shipped is not None or not (self.editor.offered and link.startswith("/")):
+            return shipped
+        shown = self._shipped(self.editor.without_learners(link))
+        return shown and replace(shown, notices=[*shown.notices, _LEFT_OUT])
+
+    def _shipped(self, link: str) -> Any:
         file = f"records/{name_of(link)}.pickle"
         if file in self._files and file not in self._ready:
-            self._ready[file] = pickle.loads(bytes(self._fetch(file)))
+            if not (content := self._fetch(file)):
+                raise InputError("A file of this site could not be fetched.")
+            self._ready[file] = pickle.loads(bytes(content))
         return self._ready.get(file)
 
     def answer(self, text: str, tell: Callable[[str], None], wanted: Callable[[], bool]) -> str:

@@ -18,12 +18,13 @@ from olviz.kit.context import Context, Prepared, Upload
 from olviz.kit.page import all_pages
 from olviz.kit.source import StreamSettings
 from olviz.player.assets import WEB, plotly_copy, plotly_js
+from olviz.registry import learner_files
 from olviz.streams.datasets import data_files
 
 _LIST = ".olviz-site"
 """It lists the files that olviz wrote. No other file is ever removed or written over."""
 _PAGE = """<!doctype html>
-<html lang="en">
+<html lang="en" data-assets="{assets}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -31,8 +32,10 @@ _PAGE = """<!doctype html>
 <link rel="icon" href="data:,">
 <title>{title} · olviz</title>
 <link rel="stylesheet" href="{assets}/player.css">
+<link rel="stylesheet" href="{assets}/editor.css">
 <style>body {{ margin: 0; }} body > .ol-shell {{ min-height: 100vh; }}</style>
-<script type="module" src="{assets}/in-site.js"></script>
+<link rel="modulepreload" href="{assets}/in-site.js">
+<script type="module">{loader}</script>
 </head>
 <body><noscript>olviz needs JavaScript.</noscript></body>
 </html>
@@ -93,23 +96,30 @@ def site_files(uploads: Sequence[Upload]) -> dict[str, bytes]:
     assets |= {f"data/{Path(name).name}.bin": content for name, content in lazy.items()}
     assets |= {path.name: path.read_bytes() for path in WEB.iterdir() if path.suffix != ".ts"}
     assets |= {"python.zip": bundle.zipped(python), "plotly.min.js": plotly_copy().encode()}
+    runtime_folder = f"python-{_digest(runtime)}"
     contents = {
         "menu": menu(),
         "records": index,
-        "runtime": f"../python-{_digest(runtime)}/",
+        "runtime": f"../{runtime_folder}/",
+        "files": [
+            *(name for name in assets if not name.startswith("records/")),
+            *(f"../{runtime_folder}/{name}" for name in runtime),
+        ],
         "lazy": list(lazy),
         "computed": [name for name in assets if name.endswith(".pickle")],
-        "learners": [f"own/{n}/{file.name}" for n, file in enumerate(bundle.learner_files())],
+        "learners": [f"own/{n}/{file.name}" for n, file in enumerate(learner_files())],
     }
     assets["site.json"] = json.dumps(contents).encode()
 
     # Browsers keep files, so each folder is named after what it holds.
     own = f"olviz-{_digest(assets)}"
-    files = {f"python-{_digest(runtime)}/{name}": content for name, content in runtime.items()}
+    files = {f"{runtime_folder}/{name}": content for name, content in runtime.items()}
     files |= {f"{own}/{name}": content for name, content in assets.items()}
     files |= {"NOTICES.txt": bundle.notices().encode(), ".nojekyll": b""}
+    loader = (WEB / "site-loader.js").read_text(encoding="utf-8")
     for address, name in ((page.address, page.menu) for page in all_pages()):
-        page = _PAGE.format(title=html.escape(name), assets=f"../{own}" if address else own)
+        folder = f"../{own}" if address else own
+        page = _PAGE.format(title=html.escape(name), assets=folder, loader=loader)
         files[f"{address}/index.html".lstrip("/")] = page.encode()
     return files
 

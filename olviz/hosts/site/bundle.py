@@ -11,7 +11,7 @@ from pathlib import Path
 from olviz.course.shelf import PREPARED, prepared
 from olviz.hosts.site.runtime import NUMPY, PYODIDE
 from olviz.kit.page_files import page_files
-from olviz.registry import LEARNERS, file_of
+from olviz.registry import learner_files
 
 Files = Iterator[tuple[str, bytes]]
 _INTERPRETER = (
@@ -85,10 +85,6 @@ def own_learners() -> Files:
         helpers = {path for path in loaded if path.parent == file.parent and path.suffix == ".py"}
         for path in sorted({file, *helpers}):
             yield f"own/{n}/{path.name}", path.read_bytes()
-
-
-def learner_files() -> list[Path]:
-    return [Path(file) for file in dict.fromkeys(map(file_of, LEARNERS.values())) if file]
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

@@ -11,6 +11,7 @@ from typing import Any
 from olviz.course.shelf import shelf
 from olviz.course.stops import stops
 from olviz.errors import InputError
+from olviz.hosts.site.editor import Editor
 from olviz.kit.context import Context, Upload
 from olviz.kit.link import PLAYER_KEYS, to_query
 from olviz.kit.location import Location
@@ -44,7 +45,7 @@ def recorded(*files: Upload) -> tuple[dict[str, Any], dict[str, bytes]]:
     index: dict[str, Any] = {}
     made: dict[str, bytes] = {}
     for link in dict.fromkeys(opening_links()):
-        stop, reply = stop_of(locate(link)[0]), Visit(*files).answer(link)
+        stop, reply = stop_of(locate(link)[0]), Visit(*files, code=Editor()).answer(link)
         if reply.scene is None:
             raise InputError(f"{stop.where if stop else link}: {reply.notices[0].text}")
         file = f"records/{name_of(reply.page)}.json"

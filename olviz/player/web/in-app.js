@@ -63,8 +63,24 @@ async function start(menu) {
   document.body.prepend(shell.element);
   shell.theme.apply();
   visit.open(address.link);
+  followFiles();
   // Fetch it while the first scene is on its way. The front page has no chart to wait for.
   if (address.link !== "/") visit.host.plotly();
+}
+
+/** Show the page anew whenever a file that `--learner` names is saved. */
+async function followFiles() {
+  const version = async () =>
+    /** @type {{ version?: string }} */ (await line.ask("version", { version: true })).version;
+  for (let seen = await version(); seen; ) {
+    await new Promise((done) => setTimeout(done, 1000));
+    const now = document.hidden ? seen : await version();
+    if (now === seen || line.waiting.has(visit.channel)) continue;
+    seen = now;
+    if (visit.address === "write")
+      visit.open(visit.page); // at the round where the new runs part
+    else visit.ask();
+  }
 }
 
 /**

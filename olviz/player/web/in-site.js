@@ -1,7 +1,8 @@
 // The visit on the static site: recorded answers at once, and Python in a worker for the rest.
 
 import { AddressBar } from "./address.js";
-import { html, loadFont, plotlyFrom } from "./dom.js";
+import { button, html, loadFont, plotlyFrom } from "./dom.js";
+import { defineEditor } from "./editor.js";
 import { Line } from "./line.js";
 import { Navigation } from "./navigation.js";
 import { findRecord, recordedReply } from "./records.js";
@@ -25,17 +26,26 @@ const early = new Map();
 /** @type {Map<string, string>} for each channel, a URL that lasts while its answer is wanted */
 const wanted = new Map();
 
+const plotly = plotlyFrom(beside("plotly.min.js"));
+/** It shows while an answer is slow, once the visitor's own code may be the reason. */
+const stopButton = button("Stop my code", stop);
+
 const line = new Line(() => ({ send: (message) => send(/** @type {Message} */ (message)) }));
 const visit = new Visit({
   root,
   line,
   history: address,
-  plotly: plotlyFrom(beside("plotly.min.js")),
+  plotly: () =>
+    plotly().catch((error) => {
+      reportFault(beside("plotly.min.js"));
+      throw error;
+    }),
   href: (link) => address.url(link),
 });
 visit.observers.add(startSoon);
 const shell = new Navigation(visit, site.menu);
 visit.notices.element.prepend(trouble);
+defineEditor({ run, stop }, root.pathname);
 document.body.classList.add("ol-window");
 document.body.append(shell.element);
 shell.theme.apply();
@@ -44,18 +54,25 @@ address.listen((link) => visit.open(link));
 line.report(true);
 visit.open(address.link);
 
-/** @param {Message} message */
-async function send(message) {
+/**
+ * @param {Message} message
+ * @param {boolean} [recorded] whether a record may answer it
+ * @returns {void}
+ */
+function send(message, recorded = true) {
   const { id, channel, link = "", events, figure } = message;
   URL.revokeObjectURL(wanted.get(channel) ?? "");
   early.delete(channel);
-  const found = events && (figure || !ready) && findRecord(site.records, link, events);
+  const found = recorded && events && (figure || !ready) && findRecord(site.records, link, events);
   if (found) {
-    const error = "This page could not be fetched. Is the network up?";
-    return recordedReply(found).then(
+    recordedReply(found).then(
       (reply) => line.receive({ id, reply }),
-      () => line.receive({ id, error }),
+      () => {
+        reportFault(beside(found.entry.file));
+        if (line.waiting.get(channel)?.message.id === id) send(message, false);
+      },
     );
+    return;
   }
   if (failure) return line.receive({ id, error: failure });
   if (!ready) {
@@ -65,6 +82,50 @@ async function send(message) {
   }
   wanted.set(channel, URL.createObjectURL(new Blob(["wanted"])));
   worker?.postMessage({ message, wanted: wanted.get(channel) });
+}
+
+/**
+ * Run the editor's code, and show the verdict.
+ * @param {string} code
+ * @param {string} assignment
+ */
+async function run(code, assignment) {
+  dropRun("Another run took this one's place.");
+  visit.notices.status.append(stopButton);
+  const { error = "" } = await line.ask("code", { code, assignment });
+  // A question that waits was put after the code, so its answer will have the verdict.
+  if (visit.address === "write" && !line.waiting.has(visit.channel)) visit.open(visit.page);
+  return error;
+}
+
+/** End whatever the visitor's code is doing. Only a new worker can interrupt Python. */
+function stop() {
+  dropRun("Stopped. Your code is kept.");
+  if (ready) restart();
+}
+
+/** @param {string} error */
+function dropRun(error) {
+  early.delete("code");
+  line.receive({ id: line.waiting.get("code")?.message.id ?? 0, error });
+}
+
+/** The new worker has run no code. The questions that wait are put to it. */
+function restart() {
+  worker?.terminate();
+  [worker, ready] = [undefined, false];
+  stopButton.remove();
+  delete document.documentElement.dataset.python;
+  start();
+  line.report(true);
+}
+
+/**
+ * Have `site-loader.js` find out whether the server is at fault, and say so.
+ * @param {string} [file]
+ */
+function reportFault(file = "") {
+  dispatchEvent(new CustomEvent("ol-fault", { detail: file }));
 }
 
 /** Python would compete with the first picture for the network and the processor. */
@@ -82,7 +143,13 @@ function start() {
   worker.onerror = ({ message }) => settle(message || "its files could not be loaded");
   worker.onmessage = ({ data }) => {
     if (data.answer) line.receive(JSON.parse(data.answer));
-    else settle(data.failed);
+    else if (data.missing) reportFault(data.missing);
+    else if (data.crashed) {
+      line.receive({ id: data.id, error: `Python stopped (${data.crashed}), and starts again.` });
+      dropRun("Python stopped. Press Run again.");
+      reportFault();
+      restart();
+    } else settle(data.failed);
   };
   worker.postMessage({ site });
 }
@@ -91,6 +158,8 @@ function start() {
 function settle(reason) {
   ready = !reason;
   if (reason) {
+    worker?.terminate();
+    reportFault();
     failure = `Python could not start in this browser (${reason}). The pages still step and play, but their settings cannot be changed.`;
     Object.assign(trouble, { textContent: failure, hidden: false });
   }

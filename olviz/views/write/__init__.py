@@ -1,0 +1,1 @@
+"""/write: a rule of your own, checked against the paper's."""
