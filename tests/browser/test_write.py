@@ -1,5 +1,7 @@
 """/write in a browser: the editor on the static site, and a followed file in the app."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -73,7 +75,7 @@ def test_from_the_starter_through_a_slip_to_a_game(student):
 
     for label in ("Its regret", "Its invariance", "Play against it"):
         page.get_by_role("link", name=label).click()
-        page.wait_for_url("**myscinol2**")
+        page.wait_for_url(re.compile("myscinol2"))
         expect(student.settle().player).to_contain_text("MyScInOL2")
         assert student.alert.count() == 0
         if label != "Play against it":
@@ -81,11 +83,11 @@ def test_from_the_starter_through_a_slip_to_a_game(student):
             expect(student.headline).to_contain_text("Passed.")
     before = student.address
     page.locator(".ol-player button[data-action]").first.click()
-    assert student.settle().address["moves"] != before["moves"]
+    assert student.settle().address["moves"] != before.get("moves")
     assert (student.address["learner"], student.alert.count()) == ("myscinol2", 0)
 
     page.reload()
-    expect(student.notice.last).to_contain_text("press Run", timeout=PATIENCE)
+    expect(student.notice.filter(has_text="press Run")).to_be_visible(timeout=PATIENCE)
 
 
 @pytest.mark.deployed

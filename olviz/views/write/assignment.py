@@ -123,5 +123,7 @@ class AssignmentView(View):
                 settings: dict[str, Any] = {field: (*beside, mine)}
                 if isinstance(view, StreamView) and not (mine.signed and mine.learns("binary")):
                     settings["stream"] = StreamSettings(stream="nonnegative")
+                if "moves" in view.specs():  # a new game, since the example's may not suit it
+                    settings["moves"] = ()
                 return link_to(address, **settings)
         return ""

@@ -11,7 +11,8 @@ from olviz.printed.assignments import ASSIGNMENTS
 CLAIMS = m.paragraph(
     "A rule of your own has no reference, so olviz tests what it claims: a method "
     "<code>bound(self, u, X, g)</code> with one value a round, "
-    "<code>scale_invariant = True</code>, or a <code>domain</code> such as <code>olviz.Ball(1)</code>."
+    "<code>scale_invariant = True</code>, or a <code>domain</code> such as "
+    "<code>olviz.Ball(1)</code>."
 )
 _MOST_CHARACTERS = 4_000
 """Of one paragraph. An error's message can be of any length."""

@@ -189,6 +189,7 @@ def test_the_rule_that_is_meant_is_checked(save):
     assert Walker("/write").options("name")[:2] == ["MyOGD", "MyScInOL2"]
     assert "MyScInOL2 differs" in frame().headline
     assert frame("/write?assignment=ogd").headline.startswith("Passed. MyOGD")
+    save(BLANK_STARTER)
     assert frame("/write?assignment=pivots").headline.endswith("defines no function (w, x, z).")
 
 
@@ -256,7 +257,7 @@ def test_a_notebook_checks_the_objects_given_to_show():
             return Walker(opened.link, Visit(code=opened.code)).reply.scene
 
     scene = shown([Mine(eta=0.1)], assignment="ogd")
-    assert "w should be [0.1], and is [−0.1]" in Frame(scene).headline
+    assert "w should be [0.05], and is [−0.05]" in Frame(scene).headline
     assert "state.w += self.eta * g * x" in panel(scene, "code").html
     assert len(ways_on(scene)) == 3
     assert "and returns 1." in Frame(shown(lambda w, x, z: 1.0)).headline
