@@ -2,14 +2,23 @@
 
 import hashlib
 import itertools
+import pickle
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from olviz import InputError
-from olviz.hosts.site import build
+from olviz.hosts.notebook.opening import offering
+from olviz.hosts.site import browser, build, editor
 from olviz.hosts.site.browser import Abandoned, TooSlow, Watch
+from olviz.hosts.site.records import name_of
 from olviz.hosts.site.runtime import Pinned
+from olviz.kit.location import opening
+from olviz.kit.page import page_at
+from olviz.kit.view import Shown
+from olviz.player.scene import Scene, Text
+from olviz.printed.assignments import ASSIGNMENTS
 
 
 def building(monkeypatch, folder, files):
@@ -77,3 +86,18 @@ def test_work_is_refused_once_its_pace_or_the_clock_says_so(needs, ends_at):
 def test_work_that_is_not_wanted_is_dropped():
     with pytest.raises(Abandoned):
         Watch(lambda: False, itertools.count().__next__).check()
+
+
+def test_a_typed_learner_leaves_the_shipped_pictures_in_use(monkeypatch, tmp_path):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own/files.pickle").write_bytes(pickle.dumps([]))
+    monkeypatch.setattr(browser, "_ROOT", tmp_path)
+    monkeypatch.setattr(editor, "sys", SimpleNamespace(platform="emscripten"))
+    file = f"records/{name_of(opening(page_at('experiments')).picture_link)}.pickle"
+    shipped = {file: pickle.dumps(Shown(Scene(headline="shipped", stage=Text(""))))}
+    worker = browser.Browser([], shipped, shipped.get)
+    with offering({}):
+        worker.run(ASSIGNMENTS["scinol2"].solution, "scinol2")
+        reply = worker.visit.answer("/experiments")
+    assert (reply.scene.headline, "myscinol2" in reply.page) == ("shipped", True)
+    assert reply.notices[0].text.startswith("Your learner is not in this picture")

@@ -11,7 +11,6 @@ from uuid import uuid4
 
 import numpy as np
 
-from olviz.checking.running import functions_of
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.kit.context import Prepared, Upload
@@ -35,7 +34,8 @@ class GivenCode(OwnCode):
     def __init__(self, rules: Sequence[Rule] = ()) -> None:
         self._codes = []
         for rule in rules:
-            file = next((one.__code__.co_filename for one in functions_of(rule)), "")
+            function = getattr(rule, "update", rule)
+            file = inspect.getfile(function) if inspect.isroutine(function) else ""
             self._codes.append(Code(uuid4().hex, file, "".join(linecache.getlines(file)), [rule]))
 
     def codes(self, assignment: str) -> Sequence[Code]:

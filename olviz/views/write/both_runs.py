@@ -36,8 +36,7 @@ class BothRuns(AssignmentView):
         result, mine, report = attempt.result, attempt.rule, words.report(attempt.result)
         correct, yours = result.expected, result.got
         if result.problem and correct is not None and yours is not None and np.isfinite(yours):
-            sketch = landing(result.problem, float(correct), float(yours))
-            return Column([sketch, Text(report, size=0.45)]), None
+            return landing(result.problem, float(correct), float(yours)), None
         if not isinstance(mine, Learner) or not (rounds := self._rounds(mine, result)):
             return Text(report), None
 

@@ -37,8 +37,9 @@ def parting(rounds: Sequence[Round], result: Result, sides: dict[str, Style]) ->
 
     marks: list[Mark] = []
     for (side, style), values in reversed(list(zip(sides.items(), lines, strict=True))):
+        width = 3 if side == "yours" else 7  # so that both show where they agree
         marks += [
-            Curve(x=t, y=values, color=style.color, name=side, until="at"),
+            Curve(x=t, y=values, color=style.color, width=width, name=side, until="at"),
             Points(x=t, y=values, color=style.color, symbol=style.symbol),
         ]
     ticks = [(float(n), f"{n:.0f}" if n else "start") for n in t[:: len(t) // _MOST_TICKS + 1]]
@@ -66,11 +67,11 @@ def landing(problem: Problem, correct: float, yours: float) -> Sketch:
         Curve(x=theta[[0, -1]], y=z, color=MUTED, dash=DOTTED, name="z"),
         Curve(x=theta, y=prediction(theta), color=INK),
     ]
-    for side, step, color in (("correct", correct, GREEN), ("yours", yours, RED)):
+    for side, step, color, dy in (("correct", correct, GREEN, -22), ("yours", yours, RED, 22)):
         y = float(prediction(step))
         marks += [
             Points(x=step, y=y, color=color, size=14),
-            Labels(x=step, y=y, text=[side], color=color, dy=20, spread=True),
+            Labels(x=step, y=y, text=[side], color=color, dy=dy),
         ]
     return Sketch(
         title="The prediction after a step of θ",
