@@ -20,7 +20,7 @@ from olviz.views.write.attempt import Attempt
 from olviz.views.write.sketches import landing, parting
 from olviz.views.write.table import round_table
 
-EXAMPLE = Stream([[1], [0.5], [0.8], [0.2], [1], [0.6]], [0.45, 0.23, 0.37, 0.11, 0.13, 0.27])
+EXAMPLE = Stream([[1.0], [0.5], [0.8], [0.2], [1.0], [0.6]], [0.45, 0.23, 0.37, 0.11, 0.13, 0.27])
 """To step through after a pass. It suits all the assignments."""
 _MOST_ROUNDS = 100
 
