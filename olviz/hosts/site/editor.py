@@ -10,7 +10,9 @@ from olviz.checking.loading import execute
 from olviz.checking.running import CodeError
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
-from olviz.kit.link import split_link, to_query
+from olviz.kit.fields import Lineup
+from olviz.kit.link import split_link
+from olviz.kit.location import read_link
 from olviz.kit.own_code import Code, OwnCode, code_from
 from olviz.registry import LEARNERS, offer
 
@@ -63,8 +65,11 @@ class Editor(OwnCode):
 
     def without_learners(self, link: str) -> str:
         """The link as it would be if no learner of the editor's had joined its lineup."""
-        (address, params), keys = split_link(link), {kind.key for kind in self.offered}
-        params = {key: text for key, text in params.items() if key.partition(".")[0] not in keys}
-        if "learners" in params:
-            params["learners"] = ",".join(k for k in params["learners"].split(",") if k not in keys)
-        return f"/{address}?{to_query(params)}"
+        location = read_link(link)[0]
+        view = location.view
+        for name, spec in view.specs().items():
+            if isinstance(spec, Lineup):
+                lineup = getattr(view, name)
+                others = tuple(one for one in lineup if type(one) not in self.offered)
+                view = replace(view, **{name: others or lineup})
+        return replace(location, view=view).picture_link

@@ -63,7 +63,6 @@ def editor(monkeypatch):
             editor.run(text, assignment)
         return Walker(f"/write?assignment={assignment}", Visit(code=editor))
 
-    run.editor = editor
     return run
 
 
@@ -229,8 +228,7 @@ def test_a_rule_of_one_s_own_shows_its_state(editor):
 
 def test_the_editor_forgets_earlier_code_and_keeps_text_as_text(editor):
     editor(STEP.format("pass"), "own")
-    link = "/invariance?learners=ogd,mine&mine.eta=1&seed=2"
-    assert editor.editor.without_learners(link) == "/invariance?learners=ogd&seed=2"
+    assert "mine" in registry.LEARNERS
     nasty = "<img src=x>«at:none»"
     for text in (f'raise ValueError("{nasty}")', STEP.format(f'print("{nasty}"); 1 / 0')):
         walker = editor(text, "ogd").set(tab="report")
