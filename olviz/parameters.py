@@ -228,9 +228,6 @@ class OptionalNumber(Spec[float | None]):
         return "" if value is None else spell_number(value)
 
 
-Perhaps = OptionalNumber
-
-
 @dataclass(frozen=True, kw_only=True)
 class Integer(Spec[int]):
     """A whole number from `low` to `high`."""

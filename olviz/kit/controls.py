@@ -1,4 +1,4 @@
-"""The control that a declared setting gets, in the sidebar or as a knob beside the picture."""
+"""The control that a declared setting gets, in a drawer or as a knob under the picture."""
 
 import math
 from collections.abc import Mapping

@@ -23,7 +23,7 @@ class NotFetched(Unsuitable):
 def fetched(name: str) -> Stream:
     if not name.strip():
         raise NotFetched(
-            "Type the name or the id of an OpenML data set in the sidebar, or download one of "
+            "Type the name or the id of an OpenML data set under the stream's name, or download one of "
             "the ScInOL paper's.",
             [
                 (f"Download {line.title}", {"dataset": key, DOWNLOAD: "1"})

@@ -1,12 +1,13 @@
 """Kinds of setting that only pages have, beyond those in `olviz.parameters`."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from olviz.engine.learner import Learner
-from olviz.parameters import Declared, Number, Spec, Words, spell_number
+from olviz.parameters import Declared, Number, Spec, Words, read_number, spell_number
 from olviz.registry import BUILT_IN, LEARNERS
 
 D = TypeVar("D", bound=Declared)
@@ -76,7 +77,8 @@ class Factors(Spec[tuple[tuple[int, float], ...]]):
         return tuple(sorted((i, a) for i, a in factors.items() if a != 1))
 
     def read(self, text: str) -> object:
-        return [pair.split(":") for pair in text.replace("−", "-").split(",") if pair]
+        pairs = re.split(r"[,;\s]+(?=\d+\s*:)", text.strip(", "))  # a factor may hold commas too
+        return [(i, read_number(a)) for i, a in (pair.split(":") for pair in pairs if pair)]
 
     def spell(self, value: tuple[tuple[int, float], ...]) -> str:
         return ",".join(f"{feature}:{spell_number(factor)}" for feature, factor in value)

@@ -9,10 +9,10 @@ from pathlib import Path
 
 REFUSALS = [
     # (the tab, the changes, the message), each a regular expression
-    (".*", "stream=openml", "Name a data set"),
+    (".*", "stream=openml", "Type the name or the id of an OpenML data set"),
     (".*", "stream=game", "no rounds"),
     (".*", "(stream|matrix)=upload", "needs a file of yours"),
-    (".*", "rounds=1000000000000|passes=1000000", "OLVIZ_MAX_ROUNDS"),
+    (".*", "rounds=1000000000000|passes=1000000", "OLVIZ_MAX_ROWS"),
     (".*", "features=1000000000", "OLVIZ_MAX_FEATURES"),
 ]
 

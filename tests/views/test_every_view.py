@@ -9,6 +9,7 @@ import pytest
 
 from olviz import InputError, Stream
 from olviz.kit.context import Context, Unsuitable, Upload
+from olviz.kit.fetched import NotFetched
 from olviz.kit.fields import Lineup
 from olviz.kit.link import PLAYER_KEYS, flatten, read_params
 from olviz.kit.location import open_link
@@ -33,7 +34,7 @@ def shown_soundly(location, *uploads):
     try:
         shown = location.show(*uploads)
     except Unsuitable as error:
-        if not error.choices:
+        if not error.choices or isinstance(error, NotFetched):
             raise
         shown = replace(location, view=location.view.changed(error.choices[0][1])).show(*uploads)
     check_scene(shown.scene, explained=bool(shown.notices))

@@ -81,3 +81,8 @@ def test_a_lent_file_opens_by_its_name_alone():
     walker = Walker("/data?stream=upload&file=a.csv", Visit(Upload("a.csv", TINY.data)))
     assert (walker.alerts, walker.reply.stream.name) == ([], "a.csv · 4 rounds")
     assert walker.options("stream").count("a.csv") == 1
+
+
+def test_a_link_s_factors_may_be_written_as_people_type_numbers():
+    walker = Walker("/data?rescale=1:1,000,000,2:0,5, 3:−2")
+    assert walker.view.stream.rescale == ((1, 1e6), (2, 0.5), (3, -2))
