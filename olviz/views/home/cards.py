@@ -21,12 +21,12 @@ _REGRET = (
     _AXES + _stroke("M9 62Q18 22 74 10", INK, 3, BOUND_DASH) + _stroke("M9 72Q22 52 74 48", INK)
 )
 _THIS_RUN = (
-    "Here it is «regret». Its bound, «bound», grows about like √t, and other streams reach "
-    "90% of it."
+    "Here «regret», under a bound of «bound». Such bounds grow about like √t. Some streams reach "
+    "90% of theirs."
 )
 _OTHERS = (
     f"{m.link('Read the articles', '/read?article=regret')}, "
-    f"{m.link('teach a lesson', '/read')} or {m.link('use your own data', '/data')}."
+    f"{m.link('teach a lesson', '/read')} or {m.link('use your data', '/data')}."
 )
 
 

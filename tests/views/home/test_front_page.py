@@ -33,7 +33,7 @@ def test_it_has_one_picture_which_needs_no_plotly(link):
 def test_what_it_says_of_regret_and_of_the_bound_is_true():
     shown = show("/")
     report = olviz.regret(olviz.run(olviz.ScInOL2(), shown.runs[0].trace.stream))
-    told = f"it is {number(report.regret[29])}. Its bound, {number(report.bound[29])}, grows about"
+    told = f"Here {number(report.regret[29])}, under a bound of {number(report.bound[29])}."
     assert told in Frame(shown.scene, 30).text
     assert growth(report.bound) == pytest.approx(0.5, abs=0.2)
     assert Frame(show("/adversary?learner=scinol2&moves=grow:1000").scene)["share"] >= 0.9
