@@ -29,12 +29,12 @@ def test_a_game_by_keyboard_and_mouse_that_then_follows_the_visitor(visit):
 
     visitor.click("Let “Oppose” play")
     expect(visitor.headline).to_contain_text("Round 1,002")
-    share = visitor.settle().slot("share")
+    share = visitor.settle().slot("share:%")
     visitor.click("To Regret page")
     expect(visitor.headline).to_contain_text("By round 1,002")
-    assert visitor.settle().slot("share") == pytest.approx(share, rel=0.01)
-    visitor.go_to("Regret", "Proofs")
-    visitor.page.wait_for_url("**/proofs*")
+    assert visitor.settle().slot("share:%") == pytest.approx(share, rel=0.01)
+    visitor.go_to("data")
+    visitor.page.wait_for_url("**/data*")
     visitor.wait_for_setting("stream", "game")
 
 

@@ -67,6 +67,12 @@ def test_appendix_a_on_random_streams(problem, rates):
     assert_sound(proof_of(OGD(eta=rates[: problem[0].d]), *problem))
 
 
+@given(problem=problems(), rates=arrays(float, 3, elements=powers(-4, 3)), shared=st.booleans())
+def test_a_decaying_rate_on_random_streams(problem, rates, shared):
+    eta = float(rates[0]) if shared else rates[: problem[0].d]
+    assert_sound(proof_of(OGD(eta=eta, decay=True), *problem))
+
+
 @pytest.mark.parametrize("kind", [ScInOL1, ScInOL2])
 @given(problem=problems(), epsilon=powers(-6, 6), unit=st.just(1.0) | powers(-250, 250))
 def test_theorems_31_and_32_on_random_streams_in_any_units(kind, problem, epsilon, unit):
