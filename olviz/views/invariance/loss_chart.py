@@ -65,7 +65,7 @@ def loss_chart(
             for when, dy in ((f"below[{n}]", -27), (f"!below[{n}]", 27))
         ]  # fmt: skip
     marks = [*lines, *labels]
-    return chart(title, [level], x, y, name="loss", marks=marks, cursor="place", size=2), data
+    return chart(title, [level], x, y, name="loss", marks=marks, cursor="place", size=2.3), data
 
 
 def _loss_axis(label: str, losses: Floats, idle: float, log: bool) -> Axis:

@@ -18,7 +18,7 @@ from olviz.views.invariance.reruns import Rerun
 
 Reruns = Sequence[Sequence[Rerun]]
 """For each learner, its run at every position."""
-_LETTERS = 40
+_LETTERS = 32
 """The room for features' names under the weights: for 8 short names, or 4 long ones."""
 
 

@@ -104,7 +104,9 @@ class InvarianceView(StreamView):
 class OneFeatureView(InvarianceView):
     """A picture that changes one feature, and makes a whole run for each position of a slider."""
 
-    feature: int = parameter(2, Integer(label="feature to change", low=1, high=10**6, main=True))
+    feature: int = parameter(
+        2, Integer(label="feature", help="The one to change.", low=1, high=10**6, main=True)
+    )
     whole: bool = parameter(
         False,
         Flag(

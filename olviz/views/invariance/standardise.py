@@ -136,7 +136,7 @@ class Standardise(OneFeatureView):
         subject = m.escape(change.subject(stream))
         conclusion, data["sentence"] = findings.by_frame(
             [
-                _conclusion(subject, size > 0, [raw[n] for n in np.flatnonzero(row)])
+                _conclusion(subject, size > 0, [raw[n] for n in np.flatnonzero(row).tolist()])
                 for size, row in zip(sizes[:, change.feature], differs, strict=True)
             ]
         )

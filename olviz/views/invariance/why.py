@@ -207,4 +207,4 @@ def _laws(x: Axis, places: Floats, heights: Floats, powers: dict[str, int | None
             )  # fmt: skip
     y = Axis("after ÷ before (log scale)", range=x.range, ticks=x.ticks)
     title = "What a factor a does to each of ScInOL's numbers"
-    return chart(title, series, x, y, name="laws", marks=marks, cursor="place", size=2)
+    return chart(title, series, x, y, name="laws", marks=marks, cursor="place", size=2.3)

@@ -20,7 +20,7 @@ from olviz.kit.view import Shown
 from olviz.parameters import Number, parameter
 from olviz.player import markup as m
 from olviz.player.marks import Boxes, Curve, Labels, Mark, Points, Segments
-from olviz.player.scene import Columns, Frames, Row, Scale, Scene, Sketch
+from olviz.player.scene import Column, Columns, Frames, Row, Scale, Scene, Sketch
 from olviz.streams.stream import Stream
 from olviz.views.scinol.settings import VERSIONS, Focus, ScInOLView, rounds_to_hold, state_of
 
@@ -33,7 +33,7 @@ _ZERO_LINE = Segments(x=-np.inf, y=0, x2=np.inf, y2=0, color=MUTED, width=1)
 
 @dataclass(frozen=True, kw_only=True)
 class Bet(ScInOLView):
-    """One feature's bet in three steps. A factor on the feature changes only its weight."""
+    """One feature's bet, step by step. A factor on the feature changes only its weight."""
 
     factor: float = parameter(
         1.0,
@@ -131,12 +131,11 @@ def _columns(trace: Trace, original: Trace, rounds: Ints, focus: Focus, version:
     data["wealth_low"] = np.where(bars.min(axis=0) < 0, -data["wealth_high"], 0.0)
     data["theta_high"] = 2 ** np.ceil(np.log2(np.fmax(1.1 * np.abs(data["theta"]), 2)))
     data["share_high"] = np.minimum(1.4 * share(data["theta_high"], version), _LARGEST)
-    data["w_high"] = _axis_end(np.fmax(np.abs(old["w"]), np.abs(old["guess"])))
-    for name in ("theta", "share", "w"):
-        data[f"{name}_low"] = -data[f"{name}_high"]
     for name in ("w", "guess"):
-        data[f"{name}_bar"] = np.clip(data[name], data["w_low"], data["w_high"])
-        data[f"{name}_label"] = data[f"{name}_bar"] + np.copysign(data["w_high"] / 11, data[name])
+        end = data[f"{name}_high"] = _axis_end(np.abs(old[name]))
+        data[f"{name}_bar"] = np.clip(data[name], -end, end)
+    for name in ("theta", "share", "w", "guess"):
+        data[f"{name}_low"] = -data[f"{name}_high"]
     return data
 
 
@@ -219,23 +218,27 @@ def _stake(version: str, color: str) -> Sketch:
     )
 
 
-def _weight(stream: Stream, color: str, rescaled: bool) -> Sketch:
-    """Bars for the weight and the prediction, on an axis that the factor does not move."""
-    marks: list[Mark] = [_ZERO_LINE]
-    for place, (column, hue) in enumerate((("w", color), ("guess", FAINT))):
-        left, right = place - _HALF_BAR, place + _HALF_BAR
-        marks.append(Boxes(x=left, y=0, x2=right, y2=f"{column}_bar", color=hue))
-        if rescaled:
-            marks.append(
-                Boxes(x=left, y=0, x2=right, y2=f"old_{column}", color=INK, hollow=True,
-                      name="before rescaling")
-            )  # fmt: skip
-        marks.append(Labels(x=place, y=f"{column}_label", text=f"«{column}»", scale=1.2))
-    prediction = "prediction ŷ" if stream.K == 1 else "class's score ŷ"
-    return Sketch(
-        title=f"3. The weight is {m.when('side=-1', '−')}stake ÷ r, with r = «r»",
-        x=Scale(-0.6, 1.6, ticks=[(0, "weight w"), (1, prediction)]),
-        y=Scale("w_low", "w_high"),
-        marks=marks,
-        name="weight",
-    )
+def _weight(stream: Stream, color: str, rescaled: bool) -> Column:
+    """The weight and the prediction. The factor moves neither axis, so that a change shows."""
+    title = f"3. The weight is {m.when('side=-1', '−')}stake ÷ r, with r = «r»"
+    total = "prediction" if stream.K == 1 else "class's score"
+    bars = [
+        _bar("w", title, "weight w", color, rescaled),
+        _bar("guess", f"4. The {total} adds up all wx", f"{total} ŷ", FAINT, rescaled),
+    ]
+    return Column(bars, name="weight")
+
+
+def _bar(column: str, title: str, label: str, color: str, rescaled: bool) -> Sketch:
+    """One number as a bar from 0, inside the outline that it had before any rescaling."""
+    marks: list[Mark] = [
+        Segments(x=0, y=0, x2=0, y2=0.7, color=MUTED, width=1),
+        Boxes(x=0, y=0.15, x2=f"{column}_bar", y2=0.6, color=color),
+        Labels(x=0, y=0.8, text=f"{label} = «{column}»", scale=1.2),
+    ]
+    if rescaled:
+        marks.append(
+            Boxes(x=0, y=0.15, x2=f"old_{column}", y2=0.6, color=INK, hollow=True, name="before")
+        )
+    x = Scale(f"{column}_low", f"{column}_high")
+    return Sketch(title=title, x=x, y=Scale(0, 1, ticks=[]), marks=marks)

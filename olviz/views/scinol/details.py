@@ -6,6 +6,7 @@ They read its columns, whose names start with "a" for ScInOL₁ and with "b" for
 from collections.abc import Mapping, Sequence
 
 from olviz.arrays import Ints
+from olviz.engine.custom import CustomLearner
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import Axis, chart, line, padded, rounds_axis
 from olviz.kit.drawing.code import source_code
@@ -120,7 +121,7 @@ def _target(stream: Stream) -> str:
     return f"y = «y» (class {m.when('!y=1', names[0])}{m.when('y=1', names[1])})"
 
 
-def _code(report: Report, printed: type[MyScInOL1 | MyScInOL2], name: str) -> Row:
+def _code(report: Report, printed: type[CustomLearner], name: str) -> Row:
     learner = report.trace.learner
     steps = pseudocode((text, "") for text in learner.pseudocode)
     return Row(

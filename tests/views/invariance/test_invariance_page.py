@@ -12,6 +12,7 @@ from olviz.kit.page import page_at
 from olviz.player.markup import number
 from olviz.registry import LEARNERS
 from olviz.streams.writing import stream_csv
+from tests.views.arithmetic import Bracketed, extent
 from tests.views.scenes import Frame, check_scene, show, view_of
 from tests.visit.walker import OTHER, Walker
 
@@ -279,3 +280,10 @@ def test_an_uploads_names_stay_text_in_every_picture(mode):
     scene = show(f"/invariance?mode={mode}&stream=upload&file={upload.reference}", upload).scene
     check_scene(scene)
     assert "«nothing»<script>" in Frame(scene).headline
+
+
+def test_the_formula_beside_the_table_gives_the_table_s_evidence():
+    frame = opened("mode=why&rounds=30")
+    formula = re.search("θ = (.*?) ?so a cancels", Bracketed(frame.scene).text.replace("⟧", ""))[1]
+    low, high = extent(re.sub("[GSM]", lambda n: f"({frame[f'scinol2_{n[0]}']:.6f})", formula))
+    assert low <= frame["scinol2_theta"] <= high

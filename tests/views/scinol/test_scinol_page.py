@@ -209,7 +209,7 @@ def test_thinned_weights_keep_their_peaks(name, learner):
     assert rounds[[0, -1]].tolist() == [[1] * 3, [9_001] * 3]
 
 
-@pytest.mark.parametrize("page", ["nnpa", "scinol"])
+@pytest.mark.parametrize("page", [pytest.param("nnpa", marks=pytest.mark.sweep), "scinol"])
 def test_a_long_stream_s_scene_is_small_and_holds_the_wanted_round(page):
     shown = show(f"/{page}?rounds=100000&features=20&frame=54321&panels=all")
     assert len(encode(shown.scene).encode()) <= 3e6
