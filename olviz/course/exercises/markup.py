@@ -32,7 +32,12 @@ def _table(block: str) -> str:
 
 
 def _words(text: str) -> str:
+    """A comma or a full stop goes into the formula before it, so that it never begins a line."""
     pieces = text.split("$")
+    for n in range(1, len(pieces), 2):
+        if pieces[n + 1].startswith((",", ".")):
+            pieces[n] += rf"\text{{{pieces[n + 1][0]}}}"
+            pieces[n + 1] = pieces[n + 1][1:]
     pieces[::2] = (re.sub(r"\*\*(.+?)\*\*", r"<strong>\1</strong>", escape(p)) for p in pieces[::2])
     pieces[1::2] = map(_formula, pieces[1::2])
     return "".join(pieces)

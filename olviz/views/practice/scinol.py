@@ -47,12 +47,20 @@ def _weight(problem: ScInOLRound, attempt: Attempt) -> Sketch:
         *attempt.after(
             "theta",
             Segments(x=theta, y=-1.3, x2=theta, y2=height, color=THETA),
-            Labels(x=theta, y=-1.3, text=[f"θ = {number(theta, 4)}"], color=THETA, dy=16),
+            Labels(
+                x=theta,
+                y=-1.3,
+                text=[f"θ = {number(theta, 4)}"],
+                color=THETA,
+                anchor="end",
+                dx=-6,
+                dy=16,
+            ),
         ),
         *attempt.after(
             "w",
             Points(x=theta, y=height, color=BLUE, size=16),
-            Labels(x=theta, y=height, text=[w], color=BLUE, dy=26),
+            Labels(x=theta, y=height, text=[w], color=BLUE, anchor="end", dx=-4, dy=26),
         ),
     ]
     return Sketch(
