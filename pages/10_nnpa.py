@@ -19,6 +19,7 @@ page = Page(
         "into the search for the step's length."
     ),
     explained_in="nnpa",
+    your_turn=["nnpa"],
     tabs=[
         Tab("The three cases", rounds, knobs="C,epsilon"),
         Tab("The search", rounds, "search", panels="ratios,f", knobs="C"),

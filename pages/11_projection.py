@@ -13,6 +13,7 @@ page = Page(
         "in Settings. With two weights you can also drag them."
     ),
     explained_in="nnpa",
+    your_turn=["nnpa"],
     work="numbers",
     constants={"costs": costs},
     tabs=[

@@ -15,6 +15,7 @@ page = Page(
         "features' units. Each feature has some wealth, and its weight is a bet of a share of it."
     ),
     explained_in="scinol",
+    your_turn=["scinol2", "scinol1"],
     tabs=[
         Tab("Weights", Weights(stream=stream), name="weights", knobs="version,epsilon"),
         Tab("One feature's bet", Bet(stream=stream), name="bet", knobs="version,factor"),

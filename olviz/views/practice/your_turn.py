@@ -49,6 +49,8 @@ def your_turn(source: str, exercise: str, t: int, context: Context) -> Turn:
     else:
         t, last = 0, 0
         problems, words = _of_update(location, shown.scene, frame), "The update that was on show"
+    if not exercise and location.tab.name == "search":
+        exercise = PivotSearch.key
     chosen = next((problem for problem in problems if problem.key == exercise), problems[0])
     others = tuple(problem for problem in problems if problem is not chosen)
     return Turn(chosen, f"{words}, rounded to {_DIGITS} digits.", others, t, last)
