@@ -44,7 +44,7 @@ def nnpa():
     for C in (0.0001, 0.016, 100):
         data = Page(f"/regret?learners=nnpa&rounds=300&nnpa.C={C}").scene.data
         assert (data["regret"] <= data["bound"]).all()
-    return [*regrets, 0.001, 4.5, 10]
+    return [*regrets, 0.001, 4.5, 10, *Page("/completion?panels=all").numbers]
 
 
 def scinol():
@@ -64,7 +64,11 @@ def scinol():
     far, ruin = Page("/betting?topic=target&distance=10000"), Page("/betting?topic=scale&size=1.2")
     assert ruin["kt"] < 0
     others = (units, plain, rich, far, ruin)
-    return [21, round(toy.best_possible(), 2), *(n for page in others for n in page.numbers)]
+    ends = [units["ogd_loss"], results["loss_scinol1"][-1], round(results["loss_scinol2"][-1], 2)]
+    run = "/regret?learners=scinol2&stream=binary&features=2&noise=1&rounds=4000&frame="
+    doubling = Page(run + "4000")["bound"] / Page(run + "2000")["bound"]
+    assert np.log2(doubling) == pytest.approx(0.5, abs=0.06)  # as a square root would
+    return [21, round(toy.best_possible(), 2), *ends, *(n for page in others for n in page.numbers)]
 
 
 @pytest.mark.parametrize("key", ["regret", "nnpa", "scinol"])

@@ -49,11 +49,17 @@ def your_turn(source: str, exercise: str, t: int, context: Context) -> Turn:
     else:
         t, last = 0, 0
         problems, words = _of_update(location, shown.scene, frame), "The update that was on show"
-    if not exercise and location.tab.name == "search":
-        exercise = PivotSearch.key
+    exercise = exercise or _on_show(location)
     chosen = next((problem for problem in problems if problem.key == exercise), problems[0])
     others = tuple(problem for problem in problems if problem is not chosen)
     return Turn(chosen, f"{words}, rounded to {_DIGITS} digits.", others, t, last)
+
+
+def _on_show(location: Location) -> str:
+    """The exercise that suits the picture, where a round offers several."""
+    if version := getattr(location.view, "version", ""):
+        return f"scinol{version}"
+    return PivotSearch.key if location.tab.name == "search" else ""
 
 
 def _of_round(traces: list[Trace], t: int, location: Location) -> tuple[list[Problem], str]:

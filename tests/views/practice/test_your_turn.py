@@ -61,7 +61,7 @@ def test_one_update_and_then_its_search():
 
 
 def test_the_target_is_the_one_on_show_and_the_search_s_tab_asks_for_the_search():
-    start = Student("/projection?tab=search&frame=9")
+    start = Student("/projection?tab=search&variant=plain&frame=9")
     y = Frame(start.reply.scene, 9)["y"]
     problem = start.press("your_turn").attempt.problem
     assert (problem.key, problem.z, y != 1) == ("pivots", pytest.approx(y + 0.25), True)
@@ -71,6 +71,8 @@ def test_the_other_scinol_is_offered():
     student = turn("/scinol?rounds=50&frame=7").solve()
     assert "A round of ScInOL₁" in student.text
     assert student.press("exercise", "scinol1").attempt.problem.t == 8
+    assert turn("/scinol?rounds=50&version=1").attempt.problem.key == "scinol1"
+    assert turn("/scinol?rounds=50&tab=bet&feature=2").attempt.problem.feature == 2
 
 
 def test_where_there_is_no_problem_the_student_stays_and_reads_why():
