@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -59,6 +59,18 @@ def with_own_learners(settings: D) -> D:
     for name, spec in settings.specs().items():
         if isinstance(spec, Lineup) and (added := [kind() for kind in own if spec.offers(kind)]):
             changes[name] = added[:1] if spec.single else [*getattr(settings, name), *added]
+    return replace(settings, **changes)
+
+
+def with_mentioned_learners(settings: D, keys: Iterable[str]) -> D:
+    """A link that has a key such as `ogd.eta`, and lists no learners, shows that learner too."""
+    named = dict.fromkeys(key.partition(".")[0] for key in keys if "." in key)
+    changes = {}
+    for name, spec in settings.specs().items():
+        if isinstance(spec, Lineup) and not spec.single:
+            lineup = getattr(settings, name)
+            absent = spec.options.keys() - {learner.key for learner in lineup}
+            changes[name] = [*lineup, *(LEARNERS[key]() for key in named if key in absent)]
     return replace(settings, **changes)
 
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from olviz.errors import InputError
 from olviz.kit.context import Changes, Context, Upload
-from olviz.kit.fields import with_own_learners
+from olviz.kit.fields import with_mentioned_learners, with_own_learners
 from olviz.kit.link import (
     PLAYER_KEYS,
     Problem,
@@ -136,7 +136,9 @@ def _read(link: str, own_learners: bool) -> tuple[Location, list[Problem]]:
         tab = page.tabs[0]
         problems.append(Problem(error, f"The link's {error}", f"Using {tab.name} instead."))
 
-    view, refused = read_params(with_own_learners(tab.view) if own_learners else tab.view, params)
+    base = with_own_learners(tab.view) if own_learners else tab.view
+    mentioned = [*params, *own["knobs"].split(","), params.get("focus", "") + "."]
+    view, refused = read_params(with_mentioned_learners(base, mentioned), params)
     unknown = left = unknown_keys(view, params)
     for other in page.tabs:
         if unknown:

@@ -8,7 +8,6 @@ import pytest
 
 from olviz.course.shelf import shelf
 from olviz.course.stops import Stop, find_stop
-from olviz.kit.context import Context
 from olviz.player.picking import named_panels
 from olviz.visit.visit import Visit
 from tests.course.prose import Page, unexplained
@@ -143,7 +142,9 @@ def test_a_step_shows_little_and_says_what_the_run_gives(name):
         assert stop.guided(a.scene, "", "", "").headline == ""
     if step.goal:
         assert not step.goal.met(a.scene)
-        assert step.goal.met(a.opened.view.changed(SOLUTIONS[name]).show(Context()).scene)
+        assert step.goal.met(
+            replace(a.opened, view=a.opened.view.changed(SOLUTIONS[name])).show().scene
+        )
         known |= {step.goal.until[2], 100 * step.goal.until[2]}
     words = step.look + step.ask + step.answer + (step.goal.words if step.goal else "")
     assert unexplained(words, known) == []

@@ -32,3 +32,10 @@ def test_every_panel_keeps_its_name(link):
         [],
         split_link(link)[1]["panels"].split(","),
     )
+
+
+@pytest.mark.parametrize("query", ["ogd.eta=0.5", "knobs=ogd.eta", "focus=ogd"])
+def test_a_link_that_speaks_of_a_learner_shows_it(query):
+    opened = open_link(f"/regret?rounds=30&{query}")
+    assert [learner.key for learner in opened.view.learners] == ["nnpa", "ogd"]
+    assert list(opened.show().notices) == []
