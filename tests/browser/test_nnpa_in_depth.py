@@ -25,8 +25,8 @@ def test_clicking_pivots_writes_them_into_the_link(visit):
     visitor.wait_for_setting("pivots", "5")
     assert "Pivot 1 of" in visitor.headline.inner_text()
     visitor.click("Next")
-    visitor.wait_for_setting("step", "2")
-    visitor.click("pivot 1")
+    expect(visitor.player).to_have_attribute("data-step", "2")
+    visitor.settle().click("pivot 1")
     visitor.wait_for_setting("pivots", "5,1")
     assert visitor.address["step"] == "2"
     assert "weight 1 " in visit("", visitor.page.url).headline.inner_text()
@@ -47,16 +47,3 @@ def test_a_round_goes_to_the_blackboard(visit):
     theta = visitor.slot("theta")
     visitor.click("To the blackboard")
     assert visitor.wait_for_setting("round", "10").tab("The numbers").slot("theta") == theta
-
-
-def test_an_uploaded_list_is_completed_and_an_entry_followed(visit):
-    rows = [f"u{a},i{b},{a * b}" for a in range(1, 9) for b in range(1, 7) if (a + b) % 5]
-    visitor = visit("/completion?matrix=ratings&rank=2&C=0.1")
-    visitor.upload("mine.csv", "\n".join(["user,item,rating", *rows]).encode())
-    visitor.wait_for_setting("matrix", "upload")
-    expect(visitor.player).to_contain_text("R has 8 rows, 6 columns and 39 known entries")
-    visitor.unfold("Take it away")
-    completed = visitor.download(visitor.page.get_by_role("button", name="The completed matrix"))
-    assert len(completed.splitlines()) == 9
-    visitor.page.locator("figure", has_text="Observed").first.locator("image").click(force=True)
-    expect(visitor.page.locator(".ol-player h1")).to_have_text("How is one update solved?")

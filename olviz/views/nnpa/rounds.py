@@ -126,11 +126,10 @@ def _regret(report: Report | None) -> Panel:
     if not report:
         return Omitted(name="regret")
     has_bound = report.theorem and report.bound is not None
-    title = "Regret under Theorem 1's bound" if has_bound else "Regret"
-    meaning = f"The loss so far, less that of {escape(report.comparator_name)}, is «regret»."
+    title = f"Regret {outcome('«regret»')}" + (", under Theorem 1's bound" if has_bound else "")
+    meaning = f"Regret is the loss so far, less that of {report.comparator_name}."
     why_not = report.no_bound_reason if report.theorem else "Theorem 1 bounds only variant I."
-    caveats = escape(f" {report.comparator_note} {why_not or ''}")
-    note = Text(aside(outcome(meaning) + caveats), size=0)
+    note = Text(aside(escape(f"{meaning} {report.comparator_note} {why_not or ''}")), size=0)
     return Column([regret_chart(title, report), note])
 
 

@@ -33,7 +33,7 @@ def test_it_opens_on_a_search_that_clips_with_regret_grown_under_its_bound():
     frame = Frame(show("/nnpa").scene)
     assert (frame.at > 60, frame.steps > 1, frame["clipped"] > 0) == (True, True, True)
     assert 0 < frame["regret"] < frame["bound"]
-    assert "Regret under Theorem 1's bound" in frame.text
+    assert f"Regret {frame['regret']:.3g}, under Theorem 1's bound" in frame.text
     assert "Theorem 1's bound" not in Frame(show("/nnpa?variant=plain").scene).text
 
 
