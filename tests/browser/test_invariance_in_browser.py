@@ -12,8 +12,7 @@ def test_a_drag_moves_ogd_but_not_scinol_and_never_calls_the_server(visit):
     mouse.down()
     mouse.move(box["x"], box["y"] + box["height"] / 2, steps=20)
     mouse.up()
-    visitor.wait_for_setting("frame", "1")
-    assert visitor.headline.inner_text() == (
+    assert visitor.settle().headline.inner_text() == (
         "With x2 × 0.001, ScInOL₂ predicts the same, but OGD's loss goes from 0.407 to 0.538."
     )
     assert sent == []
@@ -24,10 +23,10 @@ def test_each_picture_is_a_click_or_two_away_and_fits(visit):
     groups = {"Limits": ["shift", "rotation", "midstream", "outlier", "nnpa"]}
     groups |= {"Why": ["why", "standardise"], "Any factors": ["factors"]}
     for label, modes in groups.items():
-        visitor.player.get_by_role("button", name=label, exact=True).click()
+        visitor.click(label)
         for mode in modes:
             if mode != modes[0]:
-                visitor.player.locator(".ol-knobs [data-key=mode] select").select_option(mode)
+                visitor.page.locator(".ol-knobs [data-key=mode] select").select_option(mode)
             assert visitor.wait_for_setting("mode", mode).measure().misses == []
             if mode == "rotation":
                 assert "rotated 45°, OGD predicts the same" in visitor.headline.inner_text()
