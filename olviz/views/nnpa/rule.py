@@ -53,12 +53,12 @@ def _code(learner: NNPA) -> Panel:
     is_printed = (learner.variant, learner.solver) == ("I", "pivot")
     rule = source_code([MyNNPA.update], ROUND_LIT if is_printed else ())
     python = Text(rule, "NN-PA-I with pivots, in Python", size=1.4)
-    rows = [Row([Text(round_code(learner), "The pseudocode"), python])]
+    rows = [Row([Text(round_code(learner), "The pseudocode"), python], when="!step")]
     if learner.solver != "approximate":
         lines = search_code(learner)
         search = [Text(pseudocode(lines), "The search")]
         if learner.solver == "pivot":
             source = source_code([pivot_search], [lit for _, lit in lines] if is_printed else ())
             search.append(Text(source, "NN-PA-I's search, in Python", size=1.4))
-        rows.append(Row(search))
+        rows.append(Row(search, when="step"))
     return Column(rows, name="code")

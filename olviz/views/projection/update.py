@@ -177,7 +177,7 @@ class Update(View):
         key = example_after(texts(self))
         another = button(f"Example: {EXAMPLES[key].label}", "example", key)
         if context.asks_for("breakpoints"):
-            another += form("random", submit("Random"), box("of size", "size", str(len(self.w))))
+            another = form("random", submit("Random"), box("of size", "size", str(len(self.w))))
         steps = button("Back", "step", "back") + when("!last", button("Next", "step", "next"))
         if self.pivots and self.learner.solver == "pivot":
             steps += button("Forget my pivots", "pivots")
