@@ -50,7 +50,8 @@ def test_three_fresh_problems_master_a_skill_until_it_is_reset(visit):
 
 
 def test_a_point_is_dragged_or_nudged_and_then_checked(visit):
-    visitor = visit("/practice?exercise=ogd&seed=2")  # from (1, −1) to (4, −3)
+    visitor = visit("/practice?exercise=ogd&seed=2", reduced_motion="no-preference")
+    # The step leads from (1, −1) to (4, −3).
     type_answers(visitor, "ogd", 2, slice(2))
     page, handle = visitor.page, visitor.page.locator(".ol-handle")
     unit = (
@@ -68,6 +69,8 @@ def test_a_point_is_dragged_or_nudged_and_then_checked(visit):
     assert visitor.barriers() == []
     visitor.click("Check")
     expect(visitor.headline).to_contain_text("step 4 of 5")
+    drawn = page.locator("g[data-term=played][clip-path]")
+    expect(drawn).to_have_css("animation-name", "ol-draw")
 
 
 def test_a_finger_picks_a_region_and_sorts_the_breakpoints(visit):

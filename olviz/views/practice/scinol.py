@@ -46,7 +46,7 @@ def _weight(problem: ScInOLRound, attempt: Attempt) -> Sketch:
         Curve(x=thetas, y=shape(thetas), color=MUTED),
         *attempt.after(
             "theta",
-            Segments(x=theta, y=-1.3, x2=theta, y2=height, color=THETA),
+            Segments(x=theta, y=-1.6, x2=theta, y2=height, color=THETA),
             Labels(
                 x=theta,
                 y=-1.3,
@@ -66,6 +66,6 @@ def _weight(problem: ScInOLRound, attempt: Attempt) -> Sketch:
     return Sketch(
         title="The weight follows the evidence",
         x=Scale(-reach, reach, "evidence θ"),
-        y=Scale(-1.3, 1.3, "weight w", ticks=[(0, "0")]),
+        y=Scale(-1.6, 1.4, "weight w", ticks=[(0, "0")]),
         marks=marks,
     )

@@ -35,7 +35,7 @@ class Turn:
 
 
 def your_turn(source: str, exercise: str, t: int, context: Context) -> Turn:
-    """Round t of the run that a link shows or, if t is 0, the round after the link's frame."""
+    """Round t of the run that a link shows. If t is 0, the next round, or else the last."""
     location = open_link(source)
     if not location.page.your_turn:
         raise InputError(f"No problem can be made from the page /{location.page.address}.")
@@ -64,7 +64,7 @@ def _on_show(location: Location) -> str:
 
 def _of_round(traces: list[Trace], t: int, location: Location) -> tuple[list[Problem], str]:
     trace, stream = traces[0], traces[0].stream
-    words = f"Round {t:,} of the stream"
+    words = f"Round {t:,} of the stream{' (its last)' if t == stream.T else ''}"
     if isinstance(trace.learner, NNPA):
         problems: list[Problem] = [NNPAUpdate.from_round(trace, t, _DIGITS)]
         with suppress(InputError):  # most rounds need no search
