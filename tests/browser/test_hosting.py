@@ -37,9 +37,12 @@ def visiting(browser, folder, *, missing="", types=None, fallback=False):
 def test_the_types_of_all_but_scripts_and_styles_do_not_matter(browser, site):
     types = dict.fromkeys(("wasm", "mjs", "json", "zip", "woff2", "pickle", "bin"), "text/plain")
     with visiting(browser, site.folder, types=types) as visitor:
+        methods = set()
+        visitor.page.on("request", lambda request: methods.add(request.method))
         visitor.open("/write/").wait_for_python().choose("assignment", "KT")
         visitor.wait_for_setting("assignment", "kt")
         assert (visitor.fault.count(), visitor.faults) == (0, [])
+        assert methods == {"GET"}  # nothing went looking for a fault
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_from_the_starter_through_a_slip_to_a_game(student):
             page.go_back()
             expect(student.headline).to_contain_text("Passed.")
     before = student.address
-    page.locator(".ol-player button[data-action]").first.click()
+    page.locator(".ol-controls button[data-action=y]").first.click()
     assert student.settle().address["moves"] != before.get("moves")
     assert (student.address["learner"], student.alert.count()) == ("myscinol2", 0)
 

@@ -120,7 +120,7 @@ class AssignmentView(View):
         for field, spec in view.specs().items():
             if isinstance(spec, Lineup) and mine.key in spec.options:
                 beside = [self.reference] if self.reference and not spec.single else []
-                settings: dict[str, Any] = {field: (*beside, mine)}
+                settings: dict[str, Any] = {field: (mine, *beside)}
                 if isinstance(view, StreamView) and not (mine.signed and mine.learns("binary")):
                     settings["stream"] = StreamSettings(stream="nonnegative")
                 if "moves" in view.specs():  # a new game, since the example's may not suit it
