@@ -18,6 +18,7 @@ from olviz.checking.result import Result
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.kit.own_code import Code, OwnCode, code_from
+from olviz.progress import stoppable
 
 MOST_SECONDS = 20
 """Every visitor waits while a file loads, so an endless loop in it must be ended."""
@@ -45,7 +46,7 @@ def follow(path: str | PathLike[str]) -> None:
     """Load a file as `load_learners` does, but keep a mistake in it for /write to show."""
     file = Path(path).expanduser().resolve()
     try:
-        with _time_limit(file):
+        with _time_limit(file), stoppable(lambda: None):  # a visitor who leaves must not end it
             registry.load_learners(path)
         _followed[file] = _code_of(file)
     except InputError as error:

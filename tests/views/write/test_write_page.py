@@ -16,6 +16,7 @@ from olviz.kit import followed
 from olviz.kit.link import split_link
 from olviz.player.scene import Sketch
 from olviz.printed.assignments import ASSIGNMENTS, BLANK_STARTER
+from olviz.progress import stoppable
 from olviz.visit.respond import respond
 from olviz.visit.visit import Visit
 from tests.conftest import ROOT
@@ -145,6 +146,17 @@ def test_an_endless_loop_in_the_file_does_not_stop_the_app(save, monkeypatch):
     monkeypatch.setattr(followed, "MOST_SECONDS", 0.01)
     save("while True:\n    pass")
     assert "TimeoutError: it had not ended after 0.01 seconds" in frame().headline
+
+
+def test_a_request_that_is_dropped_does_not_leave_a_file_half_loaded(save):
+    def abandon():
+        raise KeyboardInterrupt
+
+    save("")
+    save(STEP.format("pass") + "olviz.run(Mine(), olviz.Stream([[1]], [1]))")
+    with stoppable(abandon):
+        Visit().code.refresh()
+    assert "mine" in registry.LEARNERS
 
 
 def test_no_page_shows_a_run_of_earlier_code(tmp_path):
