@@ -61,7 +61,7 @@ def reruns(original: Trace, change: Change, progress: Progress) -> list[Rerun]:
     return remembered(original, (reruns, change), lambda: list(map(rerun, amounts)))
 
 
-def ignores(original: Trace, features: Sequence[int]) -> bool:
+def ignores(original: Trace, features: Sequence[int], within: float = NEGLIGIBLE) -> bool:
     """Whether the run would be all but the same if these features were always 0.
 
     Rescaling such features changes nothing either, which says nothing about invariance.
@@ -69,11 +69,11 @@ def ignores(original: Trace, features: Sequence[int]) -> bool:
     stream, kept = original.stream, np.ones(original.stream.d)
     kept[list(features)] = 0
 
-    def measured() -> bool:
+    def gap() -> float:
         X = table(stream.T, stream.d, lambda rows: stream.X[rows] * kept)
-        return compare(original, again(original, with_features(stream, X))).gap <= NEGLIGIBLE
+        return compare(original, again(original, with_features(stream, X))).gap
 
-    return bool(features) and remembered(original, (ignores, *features), measured)
+    return bool(features) and remembered(original, (ignores, *features), gap) <= within
 
 
 def again(original: Trace, stream: Stream) -> Trace:

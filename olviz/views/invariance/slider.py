@@ -46,6 +46,9 @@ from olviz.views.invariance.settings import (
     OneFeatureView,
 )
 
+_SLIGHT = 0.01
+"""A relative change in the predictions that is too small to see in a line of losses."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class _SliderView(OneFeatureView):
@@ -148,7 +151,7 @@ def _scene(originals: Sequence[Trace], again: Reruns, change: Change, log: bool)
     stream = originals[0].stream
     losses = np.array([[run.loss for run in runs] for runs in again]).T
     loss, loss_columns = loss_chart(
-        change.title, originals, losses, *amounts_axis(change, stream), log
+        _title(originals, change), originals, losses, *amounts_axis(change, stream), log
     )
     learnt, model_columns = model(originals, again, change)
     last_rounds, prediction_columns = _last_predictions(originals, again)
@@ -197,6 +200,15 @@ def _scene(originals: Sequence[Trace], again: Reruns, change: Change, log: bool)
         data=data,
         words={**findings.WORDS, **learner_words(originals)},
     )
+
+
+def _title(originals: Sequence[Trace], change: Change) -> str:
+    """A learner that hardly uses the feature has a level line too, which must not mislead."""
+    if unaffected := [t for t in originals if ignores(t, change.features, within=_SLIGHT)]:
+        subject = m.escape(change.subject(originals[0].stream))
+        who = findings.listed(unaffected)
+        return f"{who}: {subject} is hardly used, so a level line proves nothing"
+    return change.title
 
 
 def _last_predictions(originals: Sequence[Trace], again: Reruns) -> tuple[Column, Columns]:

@@ -4,9 +4,9 @@ They read its columns, whose names start with "a" for ScInOL₁ and with "b" for
 """
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from olviz.arrays import Ints
-from olviz.engine.custom import CustomLearner
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import Axis, chart, line, padded, rounds_axis
 from olviz.kit.drawing.code import source_code
@@ -121,7 +121,8 @@ def _target(stream: Stream) -> str:
     return f"y = «y» (class {m.when('!y=1', names[0])}{m.when('y=1', names[1])})"
 
 
-def _code(report: Report, printed: type[CustomLearner], name: str) -> Row:
+def _code(report: Report, printed: Any, name: str) -> Row:
+    """`printed` is the class that has the rule as the paper prints it."""
     learner = report.trace.learner
     steps = pseudocode((text, "") for text in learner.pseudocode)
     return Row(

@@ -76,6 +76,13 @@ def test_a_feature_too_small_to_matter_does_not_read_as_invariance(learner):
     assert f"{LEARNERS[learner].title}: no test: it ignores" in frame.text
 
 
+def test_nor_does_a_line_that_is_level_because_the_feature_is_small():
+    small = opened("rescale=2:1e-3")
+    assert small["ogd_verdict"] == DIFFERENT
+    assert "OGD: x2 is hardly used, so a level line proves nothing" in small.text
+    assert "A level line means that the unit does not matter" in opened().text
+
+
 def test_nor_does_it_among_any_factors():
     rows = "".join(f"{n % 5 + 1},{n % 3 + 1}e-12,{n}\n" for n in range(20))
     upload = Upload("a.csv", f"big,tiny,y\n{rows}".encode())
