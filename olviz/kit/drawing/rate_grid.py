@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from olviz.arrays import Floats
+from olviz.arrays import Floats, Ints
 from olviz.experiments.rate_grid import RATES, Entry, RateGrid
 from olviz.experiments.sweeps import mean_of, needs_tuning
 from olviz.kit.drawing.charts import Axis, Series, chart
@@ -23,7 +23,7 @@ from olviz.kit.drawing.style import learner_style
 from olviz.kit.fields import Lineup
 from olviz.kit.view import Download
 from olviz.player import markup as m
-from olviz.player.marks import Curve, Mark
+from olviz.player.marks import Curve, Labels, Mark
 from olviz.player.scene import Chart, Columns, Frames, Panel, Row, Scene, Text
 from olviz.streams.writing import table_csv
 
@@ -72,11 +72,16 @@ def grid_scene(
     )
 
 
+def _shown_rates(entry: Entry) -> Ints:
+    """The position of the rate that each frame shows."""
+    return np.append(np.arange(len(RATES)), entry.best)
+
+
 def _columns(grid: RateGrid) -> Columns:
     data: dict[str, Floats] = {"rate_at": np.arange(BEST + 1.0)}
     finals = []
     for entry in grid.entries:
-        key, shown = entry.learner.key, np.append(np.arange(len(RATES)), entry.best)
+        key, shown = entry.learner.key, _shown_rates(entry)
         data |= spread_columns(f"loss_{key}", entry.losses[shown])
         data |= spread_columns(f"accuracy_{key}", entry.accuracies[shown])
         data[f"rate_{key}"] = np.array(RATES)[shown]
@@ -148,8 +153,28 @@ def training_chart(
     for entry in grid.entries:
         key, style = f"{measure}_{entry.learner.key}", learner_style(entry.learner)
         marks += _weighted(moving_spread(key, grid.times, style, entry.learner.title), entry)
+        marks += _name_off_the_scale(entry, grid, y) if measure == "loss" else []
     title = f"Test {measure} as training goes on"
     return chart(title, levels, x, y, marks=[*marks, *extra], name=measure, size=1.7)
+
+
+def _name_off_the_scale(entry: Entry, grid: RateGrid, y: Axis) -> list[Mark]:
+    """Beside its arrow, in the frames where all of a learner's curve lies above the chart."""
+    top = y.range[1] if y.range else np.inf
+    curves = mean_of(entry.losses[_shown_rates(entry)], axis=1)
+    frames = np.flatnonzero((curves > top).all(axis=1) & np.isfinite(curves[:, -1]))
+    label = Labels(
+        x=float(grid.times[-1]),
+        y=top,
+        text=[entry.learner.title],
+        color=learner_style(entry.learner).color,
+        anchor="start",
+        dx=9,
+        spread=True,
+        outcome=True,
+        when=f"rate_at={'|'.join(map(str, frames))}",
+    )
+    return [label] if frames.size else []
 
 
 def rates_chart(grid: RateGrid, y: Axis, extra: Sequence[Mark] = ()) -> Chart:

@@ -22,7 +22,7 @@ from olviz.streams.transforms import column_norms, scale_ratio
 from olviz.views.data.common import NEXT_BUTTONS, DataView
 from olviz.views.data.rows import first_rows, targets_chart
 
-_NAMED_FEATURES, _REPORTED_COLUMNS = 100, 200
+_NAMED_FEATURES, _REPORTED_COLUMNS = 20, 200
 
 
 @dataclass(frozen=True, kw_only=True)

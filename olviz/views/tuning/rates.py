@@ -20,7 +20,7 @@ from olviz.kit import glossary
 from olviz.kit.context import Choices, Context
 from olviz.kit.drawing.charts import Axis, chart, line
 from olviz.kit.drawing.spread import log_axis, moving_spread, outcome_spread, point, spread_columns
-from olviz.kit.drawing.style import learner_style
+from olviz.kit.drawing.style import MUTED, learner_style
 from olviz.kit.fields import Lineup
 from olviz.kit.own_learners import working
 from olviz.kit.runs import LOSS, loss_choices, loss_for
@@ -171,12 +171,12 @@ def _valleys(
             Points(x=x, y=least, hollow=True, size=20, name="best rate", outcome=True),
             point("value", f"loss_{tuning.learner.key}", style),
         ]
-        if before:
+        if before and not words.is_unchanged(tuning, before[n]):
             old = before[n]
             series.append(line(old.losses, style, x=old.values, width=2, opacity=0.35))
             if words.has_moved(tuning, old):
                 move = Segments(x=old.best_value, y=old.least_loss, x2=x, y2=least, arrow=True)
-                marks.append(replace(move, color=style.color, outcome=True))
+                marks.append(replace(move, color=MUTED, name="its move", outcome=True))
     title = f"Mean loss {order}" + (" (faint: before rescaling)" if before else "")
     labels = (t.learner.specs()[str(t.learner.tuned)].label for t in tunings if t.has_rate)
     x_axis = log_axis(", or ".join(dict.fromkeys(labels)) or "rate (these have none)", ends)
