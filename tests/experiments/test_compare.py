@@ -97,7 +97,7 @@ def test_a_learner_that_cannot_run_or_diverges_is_listed_with_the_reason():
     assert table.answer.startswith("ScInOL₂ leads “running mean”")
     assert "NN-PA needs data that is never negative" in repr(table)
     assert [curve.name for curve in olviz.plot(table).data][:2] == ["OGD", "ScInOL₂"]
-    assert olviz.compare(olviz.NNPA(), stream).answer.startswith("None of these learners can run")
+    assert olviz.compare(olviz.NNPA(), stream).answer.startswith("No learner here can run")
     assert olviz.compare(olviz.OGD(eta=1e10), stream).answer.endswith("has diverged.")
 
 

@@ -48,7 +48,7 @@ def verdict(comparison: "Comparison", named: Callable[["Entry"], str] = _plain_n
     learners = [entry for entry in ranking if entry.learner]
     baselines = [entry for entry in ranking if not entry.learner]
     if not learners:
-        return "None of these learners can run on this stream."
+        return "No learner here can run on this stream."
     best, baseline = learners[0], baselines[0]
     if np.isinf(best.error):
         return "Every learner that ran has diverged."

@@ -8,7 +8,7 @@ from olviz.arrays import Floats
 from olviz.experiments.sweeps import Tuning, ladder, mean_of, sampled_rounds
 from olviz.kit import glossary
 from olviz.kit.cache import cached
-from olviz.kit.context import Choices, Context
+from olviz.kit.context import Choices, Context, Unsuitable
 from olviz.kit.drawing.charts import Axis, chart, dots, plain
 from olviz.kit.drawing.names import shortened
 from olviz.kit.drawing.spread import fixed_spread, log_axis, moving_spread, named, spread_columns
@@ -18,6 +18,7 @@ from olviz.kit.view import Event, Go, Shown
 from olviz.learners.ogd import OGD, AppendixA
 from olviz.learners.scinol1 import ScInOL1
 from olviz.learners.scinol2 import ScInOL2
+from olviz.losses import LOSSES
 from olviz.parameters import parameter
 from olviz.player import markup as m
 from olviz.player.marks import Curve, Mark, Points
@@ -76,6 +77,11 @@ class Hindsight(SweepView):
 
 def _runs(streams: Seeded, loss: str) -> tuple[HindsightRuns, Tuning]:
     """The runs with a rate for each feature or with none, and OGD's at each single rate."""
+    if LOSSES[loss].signed:
+        raise Unsuitable(
+            f"Under the {loss} loss no weights are best, so hindsight gives no rates.",
+            [("Use the usual loss", {"loss": ""})],
+        )
     others = (ScInOL1(), ScInOL2())
     each = _hindsight_runs(others, streams, loss, progress=streams.context.progress)
     return each, tunings_of((OGD(),), _around(each.rates), streams, loss)[0]
