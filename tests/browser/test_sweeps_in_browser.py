@@ -27,7 +27,8 @@ def test_a_pinned_run_survives_rescaling_and_a_reload(visit):
     visitor.click("Pin")
     pinned = visitor.player.get_by_text("Pinned: OGD, learning rate η = 0.1")
     expect(pinned).to_contain_text(f"Mean loss {loss}")
-    visitor.page.get_by_role("slider", name="multiply features by").press("End")
+    visitor.page.get_by_role("slider", name="multiply features by").press("Enter")
+    visitor.page.keyboard.type("1000\n")
     visitor.wait_for_setting("unit", "1000")
     assert visitor.address["frame"] == "16"
     visitor.page.reload()

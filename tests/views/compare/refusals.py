@@ -2,5 +2,6 @@
 
 REFUSALS = [
     (".*", "passes=1000000", None),  # it uses each row once
-    ("/compare (holdout|paper)", "rounds=1(,features=1)?", "at least 3 rows"),
+    ("/compare holdout", "rounds=1(,features=1)?", "at least 3 rows"),
+    ("/compare paper", "(rounds|features)=10+", None),  # its real data has no such dials
 ]
