@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from olviz.cli import check, export, homework, serve, site
 from olviz.errors import InputError
+from olviz.kit.followed import follow
 from olviz.registry import load_learners
 
 
@@ -22,7 +23,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     arguments = parser.parse_args(argv)
     try:
         for file in getattr(arguments, "learner", ()):
-            load_learners(file)
+            # The app starts whatever is wrong in the file, and /write shows it.
+            (follow if arguments.command is serve.serve else load_learners)(file)
         arguments.command(arguments)
     except (InputError, OSError) as error:
         sys.exit("\n".join(f"olviz: {line}" for line in str(error).splitlines()))

@@ -7,6 +7,8 @@ from olviz import limits
 from olviz.cli.course import add_course_flags, open_course
 from olviz.kit.page_files import APP
 
+_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -15,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--base-path", metavar="PATH", help="serve under this sub-path, behind a proxy")
     add("--no-browser", action="store_true", help="do not open a browser")
     add_course_flags(parser)
-    parser.set_defaults(command=_serve)
+    parser.set_defaults(command=serve)
 
 
 def _port(text: str) -> int:
@@ -24,14 +26,17 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def _serve(arguments: argparse.Namespace) -> None:
+def serve(arguments: argparse.Namespace) -> None:
+    """Run the app until it is stopped."""
     # Most of a start is imports, which make many lasting objects for the collector to go through.
     gc.set_threshold(50_000)
     from streamlit.web import cli
 
     from olviz.hosts.app.internals import never_ask_for_the_public_address
+    from olviz.kit.followed import FollowedFiles
 
     never_ask_for_the_public_address()
+    FollowedFiles.private = arguments.host not in _THIS_COMPUTER or bool(arguments.base_path)
     open_course(arguments)
     options = {
         "server.address": arguments.host,

@@ -63,7 +63,8 @@ def _stream(view: View, runs: Runs, context: Context) -> Stream:
 
 def rounds_csv(runs: Runs) -> bytes:
     stream = _trace(runs[0]).stream
-    columns: dict[str, ArrayLike] = {"round": np.arange(1, stream.T + 1), "target": stream.y}
+    target = np.array(stream.class_names)[stream.y.astype(int)] if stream.K > 1 else stream.y
+    columns: dict[str, ArrayLike] = {"round": np.arange(1, stream.T + 1), "target": target}
     labels = [_trace(run).learner.label for run in runs]
     for n, (run, label) in enumerate(zip(runs, labels, strict=True), 1):
         trace = _trace(run)

@@ -23,8 +23,8 @@ class NotFetched(Unsuitable):
 def fetched(name: str) -> Stream:
     if not name.strip():
         raise NotFetched(
-            "Type the name or the id of an OpenML data set under the stream's name, or download one of "
-            "the ScInOL paper's.",
+            "Type the name or the id of an OpenML data set under the stream's name, or download "
+            "one of the ScInOL paper's.",
             [
                 (f"Download {line.title}", {"dataset": key, DOWNLOAD: "1"})
                 for key, line in PRESETS.items()

@@ -10,13 +10,14 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 from olviz import registry
 from olviz.checking.defined import located, not_loaded
 from olviz.checking.result import Result
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
+from olviz.kit.link import split_link
 from olviz.kit.own_code import Code, OwnCode, code_from
 from olviz.progress import stoppable
 
@@ -29,7 +30,18 @@ _lock = threading.RLock()
 class FollowedFiles(OwnCode):
     """The app's code. Only whoever started the server can name or change these files."""
 
+    private: ClassVar[bool] = False
+    """Whether others can reach the server. The files may be a lecturer's solutions, so /write
+    then shows nothing of them."""
+
+    def remarks(self, link: str) -> list[str]:
+        if self.private and _files() and split_link(link)[0] == "write":
+            return ["This server is open to others, so it does not show its --learner files."]
+        return []
+
     def codes(self, assignment: str) -> Sequence[Code]:
+        if self.private:
+            return ()
         with _lock:
             return [_followed.get(file) or _code_of(file) for file in _files()]
 

@@ -178,7 +178,8 @@ class OGD(Learner):
         ),
     )
     radius: float | None = parameter(
-        None, OptionalNumber(label=RADIUS.label, help=f"{RADIUS.help} Blank for no ball.", number=RADIUS)
+        None,
+        OptionalNumber(label=RADIUS.label, help=f"{RADIUS.help} Blank for no ball.", number=RADIUS),
     )
 
     def __post_init__(self) -> None:

@@ -88,6 +88,8 @@ class Scale:
     log: bool = False
     ticks: Sequence[tuple[float, str]] | None = None
     """Places and plain text. None chooses round numbers, and an empty list hides the axis."""
+    signed_log: float = 0
+    """If this c is positive, the axis shows asinh(y / c): linear near 0, and logarithmic beyond."""
 
 
 @dataclass(frozen=True, kw_only=True)

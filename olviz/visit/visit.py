@@ -95,7 +95,11 @@ class Visit:
         location = locate(link)[0]
         context = self.context(location, progress)
         with memory.work(progress):
-            for download in downloads(location, location.show_in(context), context):
+            shown = location.show_in(context)
+            if shown.scene.frames and not location.place.get("frame"):
+                location = location.placed(frame=shown.scene.frames.start)
+                shown = location.show_in(context)  # a download may depend on the frame on show
+            for download in downloads(location, shown, context):
                 if download.file_name == file_name:
                     return download.content()
         raise InputError(f"This view has no file called “{file_name[:60]}” to take away.")

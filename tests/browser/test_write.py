@@ -142,9 +142,11 @@ def test_the_editor_s_keys(student):
 
 def test_the_app_follows_the_file(visit, tmp_path):
     file = tmp_path / "mine.py"
-    file.write_text(TASK.starter, encoding="utf-8")
+    file.write_text("x = (")
     with serving("--learner", str(file)) as server:
         visitor = visit("/write", server.url)
+        expect(visitor.headline).to_contain_text("line 1: SyntaxError")
+        file.write_text(TASK.starter, encoding="utf-8")
         expect(visitor.headline).to_contain_text("weights is not written yet")
         assert visitor.page.locator("textarea:visible").count() == 0
         link = visitor.page.get_by_role("link", name="Download the starter")

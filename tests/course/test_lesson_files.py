@@ -225,3 +225,8 @@ def test_a_link_to_an_upload_needs_its_file(monkeypatch, tmp_path):
 def test_a_bad_command_gets_a_message(arguments, message):
     with pytest.raises(SystemExit, match=message):
         main(arguments)
+
+
+def test_exporting_a_lesson_s_link_keeps_the_whole_lesson(tmp_path):
+    main(["export", "/?lesson=2-cases", "-o", str(file := tmp_path / "lesson.html")])
+    assert file.read_text(encoding="utf-8").count('"kind":"Guide"') >= 8

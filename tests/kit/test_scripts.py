@@ -1,5 +1,6 @@
 """Each page's downloaded script is run, and prints the numbers that are on screen."""
 
+import csv
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 
 from olviz import registry
+from olviz.kit.context import Upload
 from olviz.kit.page import page_at
 from olviz.kit.page_files import page_files
 from olviz.theory.regret import Report
@@ -78,3 +80,10 @@ def test_the_script_of_a_student_s_learner_that_imports_a_file_beside_it(tmp_pat
     done = subprocess.run([sys.executable, "run.py"], cwd=tmp_path, capture_output=True, text=True)
     assert done.stderr == ""
     check(done.stdout, shown, frame)
+
+
+def test_the_table_of_rounds_gives_a_class_by_its_label():
+    upload = Upload("codes.csv", b"x,class\n" + b"1,4\n2,7\n3,1\n" * 5)
+    link = f"/scinol?stream=upload&file={upload.reference}&task=multiclass"
+    table = Visit(upload).download(link, "rounds.csv").decode("utf-8-sig")
+    assert [row["target"] for row in csv.DictReader(table.splitlines())][:3] == ["4", "7", "1"]

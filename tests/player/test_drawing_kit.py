@@ -9,7 +9,7 @@ import pytest
 
 import olviz
 from olviz.kit.drawing import style
-from olviz.kit.drawing.regret import SignedLogScale, regret_chart
+from olviz.kit.drawing.regret import regret_chart
 from olviz.player.assets import WEB
 from olviz.registry import BUILT_IN, LEARNERS
 
@@ -94,7 +94,7 @@ def test_several_learners_name_their_bounds_and_a_missing_bound_draws_nothing():
 def test_a_bound_that_would_flatten_the_regret_bends_the_axis(factor, bent):
     report = report_of(olviz.NNPA())
     y = regret_chart("", replace(report, bound=factor * np.abs(report.regret))).y
-    assert isinstance(y, SignedLogScale) == bent
+    assert bool(y.signed_log) == bent
     assert -np.inf < y.low < 0 < report.regret.max() < y.high < np.inf
 
 

@@ -97,7 +97,8 @@ def test_a_symbol_means_what_its_page_means_by_it():
         True,
     )
     assert re.search(
-        "For NN-PA.*tube.*For ScInOL₂.*budget", show("/regret?learners=nnpa,scinol2").scene.glossary["ε"].sentence
+        "For NN-PA.*tube.*For ScInOL₂.*budget",
+        show("/regret?learners=nnpa,scinol2").scene.glossary["ε"].sentence,
     )
 
 

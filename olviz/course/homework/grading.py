@@ -17,7 +17,10 @@ from olviz.streams.writing import table_csv
 _MONTH = (
     r"(jan|ene|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[iy]|ju[nli]|a[uog]|sep|o[ck]t|nov|d[eéi][cz])\w*"
 )
-_DATE = re.compile(rf"\d+\W+{_MONTH}.*|{_MONTH}\W+\d.*|\d+([-/.])\d+\3\d+\b.*|\d+月\d+日", re.I)
+# The last form is Chinese or Japanese: a number, the sign for month, a number, the sign for day.
+_DATE = re.compile(
+    rf"\d+\W+{_MONTH}.*|{_MONTH}\W+\d.*|\d+([-/.])\d+\3\d+\b.*|\d+\u6708\d+\u65e5", re.I
+)
 """What a spreadsheet makes of 1/4. It could as well have been 4/1, so it cannot be marked."""
 _SHOWN = 5
 

@@ -102,6 +102,6 @@ def notices() -> str:
         for file in distribution(library).files or ():
             if file.parts[0].endswith(".dist-info") and file.name.startswith(("LICEN", "COPYING")):
                 parts[file.as_posix()] = file.read_text(encoding="utf-8")
-    for font in ("signs", "maths"):
+    for font in ("sans", "sans-italic", "signs", "maths"):
         parts[f"{font}.woff2"] = (_PACKAGE / f"player/web/{font}.txt").read_text(encoding="utf-8")
     return "\n\n".join(f"==== {name} ====\n\n{text.strip()}" for name, text in parts.items())

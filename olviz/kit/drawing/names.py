@@ -13,12 +13,13 @@ def named(report: Report) -> str:
 
 
 def shortened(name: str, most: int = 24) -> str:
-    """A name of at most this many characters.
+    """A name of at most this many characters. It keeps its end, where similar names differ.
 
     >>> shortened("mean fractal dimension", 12)
-    'mean fracta…'
+    'mean fr…sion'
     """
-    return name if len(name) <= most else f"{name[: most - 1]}…"
+    end = most // 3
+    return name if len(name) <= most else f"{name[: most - end - 1]}…{name[len(name) - end :]}"
 
 
 def weight_name(stream: Stream, index: int) -> str:

@@ -1,7 +1,7 @@
 """Regret drawn against its bound."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,14 +19,6 @@ from olviz.theory.regret import Report
 
 _DWARFED = 8
 """A curve this many times a regret would flatten it on a linear axis."""
-
-
-@dataclass(frozen=True)
-class SignedLogScale(Scale):
-    """An axis that is linear near 0 and logarithmic beyond, in both directions."""
-
-    signed_log: float = 1
-    """The axis shows asinh(y / c), for this c."""
 
 
 def regret_columns(report: Report, rounds: Ints, prefix: str = "") -> Columns:
@@ -130,7 +122,7 @@ def regret_scale(reports: Sequence[Report], linearised: bool = False) -> Scale:
     with np.errstate(over="ignore"):
         ends = bend * np.sinh(np.clip(padded(0, np.arcsinh(np.array(spans) / bend)), -700, 700))
     low, high = np.clip(ends, -1e300, 1e300).tolist()
-    return SignedLogScale(low, high, "regret (log scale)", signed_log=bend)
+    return Scale(low, high, "regret (log scale)", signed_log=bend)
 
 
 def comparator_notes(reports: Sequence[Report]) -> str:

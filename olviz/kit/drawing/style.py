@@ -20,7 +20,6 @@ RED, GOLD, BLUE, PURPLE, BROWN, GREEN = HUES = tuple(
     f"var(--ol-{name})" for name in ("red", "gold", "blue", "purple", "brown", "green")
 )
 """The hues of whatever is not a learner, in the order in which features take them."""
-SKY, INDIGO, OLIVE = BLUE, BLUE, GREEN
 
 # NN-PA's update and its search, which share a screen with Lemma 1's cases.
 TUBE = GREEN

@@ -117,7 +117,7 @@ class ScaleView(View):
     def act(self, event: Event, context: Context) -> Go | str:
         if event.name == "open":
             typed = StreamSettings(stream="typed", rows=spell_rows(self._stream))
-            return link_to("scinol", stream=typed, loss="linear")
+            return link_to("scinol", "bet", stream=typed, loss="linear")
         return super().act(event, context)
 
 

@@ -8,7 +8,6 @@ from olviz.arrays import Floats, Ints
 from olviz.engine.trace import Trace
 from olviz.kit.drawing.charts import padded, rounds_axis, signed_log_bend
 from olviz.kit.drawing.names import named, shortened
-from olviz.kit.drawing.regret import SignedLogScale
 from olviz.kit.drawing.style import DOTTED, FAINT, HUES, INK, MUTED
 from olviz.kit.drawing.thinning import WeightPeaks, peaks, weight_peaks
 from olviz.kit.runs import remembered
@@ -113,4 +112,4 @@ def _scale(paths: Sequence[Floats], others: Sequence[Floats], units: str) -> Sca
     if not np.abs(span).max() / _DWARFED > np.abs(final).max() > 0:
         return Scale(span[0], span[1], label)
     bend = signed_log_bend([*final, span])
-    return SignedLogScale(2 * span[0], 2 * span[1], f"{label} (log scale)", signed_log=bend)
+    return Scale(2 * span[0], 2 * span[1], f"{label} (log scale)", signed_log=bend)

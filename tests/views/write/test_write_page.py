@@ -310,3 +310,12 @@ def test_what_executes_text_is_imported_only_by_the_site_and_the_check_command()
         "cli/check.py",
         *(f"hosts/site/{name}.py" for name in ("browser", "editor", "records")),
     }
+
+
+def test_a_server_that_is_open_to_others_shows_nothing_of_its_files(save, monkeypatch):
+    save("the_solution = 1 +")
+    assert "the_solution" in Visit().answer("/write").as_json()
+    monkeypatch.setattr(followed.FollowedFiles, "private", True)
+    reply = Visit().answer("/write")
+    assert "the_solution" not in reply.as_json()
+    assert "does not show its --learner files" in reply.notices[0].text
