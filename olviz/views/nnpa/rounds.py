@@ -62,7 +62,7 @@ class Rounds(StreamView):
         in_detail = context.asks_for("ratios", "update") and stream.d <= MOST_DIMENSIONS
         scene = Scene(
             headline=headline(self.learner, stream.d, of_search="ratios" in context.panels),
-            question="It predicts «before» for a target of «y». What happens to the weights?",
+            question="It predicts «before» for a target of «y». Which of the three cases is it?",
             stage=stage,
             buttons=onward if in_detail else "",
             more=more if context.panels else omitted(more),
