@@ -16,6 +16,7 @@ PARTS = (
     "memory",
     "reading",
     "completion",
+    "compare",
     "crowd",
 )
 

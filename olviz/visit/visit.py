@@ -93,7 +93,7 @@ class Visit:
     def download(self, link: str, file_name: str, progress: Progress = silent) -> bytes:
         self.code.refresh()
         location = locate(link)[0]
-        context = self.context(location, progress)
+        context = replace(self.context(location, progress), computed=lambda link: None)
         with memory.work(progress):
             shown = location.show_in(context)
             if shown.scene.frames and not location.place.get("frame"):

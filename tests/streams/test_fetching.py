@@ -11,12 +11,11 @@ from sklearn.datasets import _covtype, _openml, load_iris
 from olviz import InputError
 from olviz.kit import fetched
 from olviz.kit.context import Context
-from olviz.kit.view import Event
 from olviz.progress import silent
 from olviz.streams.fetching import fetch
-from olviz.views.experiments.view import ExperimentsView
 from tests.streams.openml import made_up, standing_in
 from tests.views.scenes import show, view_of
+from tests.visit.walker import Walker
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn.datasets")
 SPARSE = b"""@relation r
@@ -141,14 +140,14 @@ def test_the_size_limits_hold(openml, monkeypatch):
 def test_a_link_never_downloads_and_a_button_does_once_for_every_page(openml):
     openml.replies = made_up(40685, SPARSE + b"{0 3,2 no}\n" * 7, KINDS)
     link = "/data?stream=openml&dataset=40685"
-    view_of(link).check(Context())
+    view_of(link).stream.check(Context())
     view_of(link).choices(Context())
     with pytest.raises(fetched.NotFetched, match="only when you ask"):
         show(link)
     assert openml.asked == []
 
     for _ in range(2):
-        view = ExperimentsView().act(Event(name="fetch_set", value="shuttle"), Context()).view
-    assert "Table 2 has 9 features" in view.show(Context()).notices[0]
+        walker = Walker("/compare?test=paper").press("fetch_set", "shuttle")
+    assert "Table 2 has 9 features" in walker.reply.notices[0].text
     assert "10 rounds" in show(link).scene.headline
     assert len(openml.asked) == 3

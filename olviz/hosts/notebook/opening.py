@@ -18,6 +18,7 @@ from olviz.kit.fields import Lineup, with_own_learners
 from olviz.kit.link import PLAYER_KEYS, split_link, texts, to_query
 from olviz.kit.location import open_link
 from olviz.kit.own_code import Code, OwnCode, Rule, name_of
+from olviz.kit.moved_links import moved
 from olviz.kit.page import all_pages, page_at
 from olviz.kit.view import StreamView, View
 from olviz.registry import BUILT_IN, LEARNERS, check_keys
@@ -68,7 +69,7 @@ def opening(link: object, stream: object, learners: object, settings: Mapping[st
             f"show takes a page's name or a link first, not {type(link).__name__}. "
             'Try olviz.show("regret", stream=stream).'
         )
-    address, params = split_link(link)
+    address, params = moved(*split_link(link))
     page = page_at(address)
     given = {"stream": stream, "learners": learners}
     as_text = {key: value for key, value in given.items() if isinstance(value, str)}

@@ -63,7 +63,10 @@ def recorded(*files: Upload) -> tuple[dict[str, Any], dict[str, bytes]]:
         file = f"records/{name_of(location.picture_link)}.pickle"
         if location.page.precomputed and file not in made:
             shown = location.view.compute(Context(files, panels=["all"]))
-            made[file] = pickle.dumps(replace(shown, runs=(), downloads=(), edit=None), protocol=4)
+            # A download is only offered from here. `Visit.download` computes its content afresh.
+            offers = [replace(download, content=bytes) for download in shown.downloads]
+            bare = replace(shown, runs=(), downloads=offers, edit=None)
+            made[file] = pickle.dumps(bare, protocol=4)
     for page in all_pages():
         for name, compute in page.constants.items():
             made[f"records/{name_of(name)}.pickle"] = pickle.dumps(compute(), protocol=4)
