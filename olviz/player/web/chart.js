@@ -10,7 +10,7 @@ import { markLayer } from "./marks.js";
 import { isPlain, traceMarks } from "./traces.js";
 
 /** @import { Surface } from "./picture.js" */
-/** @import { Axes, Chart, Figure, LayoutAxis, PictureMemory } from "./picture-types.js" */
+/** @import { Axes, Chart, Figure, LayoutAxis } from "./picture-types.js" */
 /** @import { PlotlyAxis, Ruler } from "./picture-types.js" */
 /** @import { Stage } from "./types.js" */
 
@@ -24,7 +24,6 @@ const CONFIG = { showTips: false, displayModeBar: false, showSendToCloud: false 
  * @returns {Surface}
  */
 export function chartSurface(chart, stage, key) {
-  /** @type {PictureMemory} */
   const memory = stage.memory(key);
   const before = stage.drag.before.get(key)?.panel;
   const old = before?.kind === "Chart" && canOverlay(before, chart) ? before : null;

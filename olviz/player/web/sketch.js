@@ -17,7 +17,6 @@ import { markLayer } from "./marks.js";
  */
 export function sketchSurface(sketch, stage, key) {
   const { record, zoom, drag } = stage;
-  /** @type {PictureMemory} */
   const memory = stage.memory(key);
   const earlier = faintCopy(drag.before.get(key)?.panel, stage);
   const grid = svg("g", { "aria-hidden": "true" });

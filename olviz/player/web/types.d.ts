@@ -1,4 +1,6 @@
-// A scene as `encoding.py` writes it. `scene.py` and `marks.py` say what each field means.
+// A scene as `encoding.py` writes it. `scene.py` says what each field means.
+
+import type { Chart, PictureMemory, Sketch } from "./picture-types.js";
 
 export interface Packed {
   dtype: "u1" | "i2" | "i4" | "f4" | "f8";
@@ -7,62 +9,6 @@ export interface Packed {
 }
 export type Value = number | string | null | (number | null)[] | Packed;
 export type Numbers = number | ArrayLike<number>;
-
-interface Placed {
-  x: Value;
-  y: Value;
-  color: string;
-  opacity: number;
-  name: string;
-  term: string;
-  when: string;
-  first: string;
-  outcome: boolean;
-  action: string;
-}
-interface Spanning extends Placed {
-  x2: Value;
-  y2: Value;
-}
-export interface Points extends Placed {
-  kind: "Points";
-  symbol: string;
-  size: number;
-  hollow: boolean;
-  pinned: boolean;
-  draggable: boolean;
-}
-export interface Segments extends Spanning {
-  kind: "Segments";
-  width: number;
-  dash: string;
-  arrow: boolean;
-}
-export interface Boxes extends Spanning {
-  kind: "Boxes";
-  hollow: boolean;
-}
-export interface Curve extends Placed {
-  kind: "Curve";
-  width: number;
-  dash: string;
-  filled: boolean;
-}
-export interface Labels extends Placed {
-  kind: "Labels";
-  text: string | string[];
-  anchor: "start" | "middle" | "end";
-  dx: number;
-  dy: number;
-  spread: boolean;
-}
-export interface Pixels extends Spanning {
-  kind: "Pixels";
-  values: Value;
-  columns: number;
-  gap_color: string;
-}
-export type Mark = Points | Segments | Boxes | Curve | Labels | Pixels;
 
 interface Sized {
   name: string;
@@ -80,49 +26,7 @@ export interface Text extends Sized {
   html: string;
   title: string;
 }
-interface Picture extends Sized {
-  title: string;
-  marks: Mark[];
-  action: string;
-}
-export interface Trace {
-  name?: string;
-  showlegend?: boolean;
-  mode?: string;
-  y?: Packed | number[];
-  customdata?: Packed;
-  type?: string;
-  fill?: string;
-  fillcolor?: string;
-  opacity?: number;
-  line?: { color?: string; dash?: string; width?: number };
-  marker?: { color?: string; symbol?: string };
-}
-export interface Figure {
-  data: Trace[];
-  layout: Record<string, unknown>;
-}
-export interface Chart extends Picture {
-  kind: "Chart";
-  figure: Figure;
-  cursor: string;
-  reveal: boolean;
-  signed_log: number;
-}
-export interface Scale {
-  low: Value;
-  high: Value;
-  label: string;
-  log: boolean;
-  ticks: [number, string][] | null;
-}
-export interface Sketch extends Picture {
-  kind: "Sketch";
-  x: Scale;
-  y: Scale;
-  equal: boolean;
-}
-export type Panel = Group | Text | Chart | Sketch | (Sized & { kind: "Omitted" });
+export type Panel = Group | Text | (Sized & (Chart | Sketch | { kind: "Omitted" }));
 
 export interface Frames {
   name: string;
@@ -271,30 +175,6 @@ export interface Place {
   /** Whether it is a bare figure, for another page's iframe. */
   embed: boolean;
 }
-/** One direction of a picture: from a value to a pixel, and back. */
-export interface Ruler {
-  pixel(value: number): number;
-  value(pixel: number): number;
-}
-export interface Axes {
-  x: Ruler;
-  y: Ruler;
-  left: number;
-  right: number;
-  top: number;
-  bottom: number;
-}
-export interface PlotlyAxis {
-  _offset: number;
-  _length: number;
-  type: string;
-  range: number[];
-  c2p(value: number, clip?: boolean): number;
-  p2c(pixel: number): number;
-}
-export interface PlotlyDiv extends HTMLDivElement {
-  _fullLayout?: { xaxis: PlotlyAxis; yaxis: PlotlyAxis };
-}
 export interface Plotly {
   react(div: HTMLElement, data: object[], layout: object, config: object): Promise<unknown>;
   purge(div: Element): void;
@@ -321,13 +201,8 @@ export interface Embedded {
   theme(theme: "light" | "dark"): void;
   destroy(): void;
 }
-/** What a panel leaves to the one that takes its place in the next scene. */
-export interface Memory {
-  panel?: Chart | Sketch;
-  /** The ends of its two axes. */
-  ends?: number[][];
-  plot?: PlotlyDiv;
-  drawn?: string;
+/** What a panel leaves to the one that takes its place in the next scene. A text leaves its size. */
+export interface Memory extends PictureMemory {
   width?: number;
   height?: number;
 }
