@@ -13,7 +13,7 @@ from olviz.player.scene import Control
 from olviz.registry import LEARNERS
 
 _LONGEST_LIST = 5_000
-KNOB_KINDS = ("slider", "whole", "flag", "radio", "list", "text")
+KNOB_KINDS = ("slider", "whole", "flag", "radio", "list", "text", "textarea")
 
 
 def knob(setting: Setting, offered: Mapping[str, str] | None) -> Control | None:
@@ -56,7 +56,8 @@ def _control(setting: Setting, offered: Mapping[str, str] | None) -> Control | N
         )
     if isinstance(spec, Number):
         return replace(plain, kind="slider", options=[(s, "") for s in slider_stops(spec)])
-    return plain
+    # A one-line box would merge typed rounds that are pasted as lines.
+    return replace(plain, kind="textarea") if setting.key == "rows" else plain
 
 
 def _complete(control: Control, setting: Setting) -> Control:

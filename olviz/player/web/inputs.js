@@ -1,6 +1,6 @@
-// One native control for each kind of setting. `visit/controls.py` says which a setting gets.
+// One native control for each kind of setting. `kit/controls.py` says which a setting gets.
 
-import { html, set, write } from "./dom.js";
+import { button, html, set, write } from "./dom.js";
 
 /** @import { Action, Control } from "./types.js" */
 /** @typedef {Pick<Control, "kind" | "key" | "label" | "help" | "options">} Described */
@@ -126,6 +126,23 @@ const KINDS = {
   text({ id, change }) {
     const { box, show } = typed(id, change);
     return { below: [box], show };
+  },
+
+  /** Enter starts a new line here, so the text is sent on leaving the box. */
+  textarea({ id, change, small }) {
+    const box = html("textarea", { id, rows: small ? 1 : 6, wrap: "off", spellcheck: "false" });
+    let settled = "";
+    box.onchange = () => {
+      settled = box.value;
+      change(settled);
+    };
+    return {
+      below: [box, button("Apply", () => box.blur())],
+      show(value) {
+        if (box.value === settled && box.value !== value) box.value = value;
+        settled = value;
+      },
+    };
   },
 
   whole({ control, id, change, small }) {

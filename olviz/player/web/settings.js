@@ -62,7 +62,7 @@ export class Settings {
     const fresh = found?.shape !== shape;
     if (!found || fresh) found = { ...this.make(control), shape, column: control.column };
     this.inputs.set(control.key, found);
-    const box = control.kind === "text" ? found.element.querySelector("input") : null;
+    const box = found.element.querySelector(".ol-text > input, .ol-textarea > textarea");
     box?.setAttribute("aria-invalid", String(refused));
     if (fresh || !(this.visit.queue.holds(control.key) || (box && refused))) {
       found.show(control.value);
