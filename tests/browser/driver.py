@@ -35,6 +35,12 @@ REVEAL = """(control) => {
 }"""
 
 
+def sweep_but(quick, cases):
+    """A test's cases, all marked as a sweep except for the `quick` one."""
+    assert quick in cases
+    return [pytest.param(case, marks=() if case == quick else pytest.mark.sweep) for case in cases]
+
+
 def find_chromium():
     names = (os.environ.get("OLVIZ_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
@@ -117,6 +123,10 @@ def launched_chromium():
     options = {"executable_path": find_chromium(), "args": [*quiet, "--disable-gpu"]}
     with sync_playwright() as playwright, playwright.chromium.launch(**options) as browser:
         yield browser
+
+
+def _number(text):
+    return float(text.replace("−", "-").replace(",", "").strip("()%"))
 
 
 class Visitor:
@@ -291,7 +301,20 @@ class Visitor:
     def slot(self, name):
         """The number that the page shows in a slot."""
         text = self.page.locator(f'[data-slot="{name}"]').locator("visible=true").first.inner_text()
-        return float(text.replace("−", "-").replace(",", "").strip("()%"))
+        return _number(text)
+
+    def label(self, name):
+        """The number that follows a name at the end of a curve."""
+        labels = self.page.locator(".ol-stage .ol-overlay text:not(.ol-earlier *)")
+        found = labels.filter(has_text=re.compile(rf"^{re.escape(name)} −?\d"))
+        return _number(found.locator("visible=true").first.text_content().split()[-1])
+
+    def redrawn(self):
+        """Wait until the pictures have followed a change of size, which takes two frames."""
+        self.page.evaluate(
+            "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        )
+        return self.settle()
 
     def measure(self):
         return Measures(**self.settle().page.evaluate(MEASURE))

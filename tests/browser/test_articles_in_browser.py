@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from olviz.course.shelf import shelf
-from tests.browser.driver import serving
+from tests.browser.driver import serving, sweep_but
 from tests.browser.test_every_page import PHONE, TOO_WIDE
 from tests.conftest import ROOT
 
@@ -25,7 +25,7 @@ def read_through(visitor):
     return figures
 
 
-@pytest.mark.parametrize("key", shelf().articles)
+@pytest.mark.parametrize("key", sweep_but("nnpa", shelf().articles))
 def test_on_a_phone_each_figure_loads_as_it_comes_near(visit, key):
     visitor = visit(f"/read?article={key}", color_scheme="dark", **PHONE)
     assert visitor.page.locator(".ol-figure").last.locator(".ol-player").count() == 0
@@ -47,11 +47,11 @@ def test_each_figure_has_its_own_state_and_opens_in_full_with_it(visit):
     box.press("Enter")
     assert "eta" not in visitor.settle().address
 
-    top = descent.bounding_box()["y"]
     descent.locator(".ol-surface").first.hover()
+    top = descent.bounding_box()["y"]
     visitor.page.mouse.wheel(0, 60)
-    visitor.page.wait_for_timeout(400)
-    assert descent.bounding_box()["y"] < top
+    scrolled = "([figure, top]) => figure.getBoundingClientRect().top < top"
+    visitor.page.wait_for_function(scrolled, arg=[descent.element_handle(), top])
 
     descent.get_by_text("Open in full").click()
     assert visitor.wait_for_setting("eta", "2").frame == 9

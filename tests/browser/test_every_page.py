@@ -1,9 +1,12 @@
 """Every page in a real browser. One visit serves all of its checks, since a load takes seconds."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from olviz.kit.page import all_pages, page_at
+from tests.browser.driver import sweep_but
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 TOO_WIDE = """() => [...document.querySelectorAll(
@@ -16,37 +19,37 @@ ADDRESSES = [page.address for page in all_pages()]
 SCREENS = [(1366, 768), (1366, 657), (1024, 768), (390, 844)]
 
 
-@pytest.mark.parametrize("address", sorted(set(ADDRESSES) - {"read"}), ids="/{}".format)
-def test_the_picture_comes_first(visit, address):
-    visitor, misses = visit(f"/{address}"), {}
-    for width, height in [*SCREENS[1:], SCREENS[0]]:  # the shared tab ends at its usual size
+def assert_that_the_picture_comes_first(visitor):
+    misses = {}
+    for width, height in reversed(SCREENS):  # so that it ends at the usual size
         visitor.page.set_viewport_size({"width": width, "height": height})
-        visitor.page.wait_for_timeout(200)
-        misses[width, height] = visitor.measure().misses
+        misses[width, height] = visitor.redrawn().measure().misses
     assert misses == {screen: [] for screen in SCREENS}
 
 
-@pytest.mark.parametrize("address", ADDRESSES, ids="/{}".format)
+@pytest.mark.parametrize("address", sweep_but("nnpa", ADDRESSES), ids="/{}".format)
 def test_it_suits_every_screen(visit, address):
     visitor = visit(f"/{address}", reduced_motion="reduce")
     page = visitor.page
     assert page.locator("h1:visible").inner_text() == page_at(address).question
     assert visitor.menu.get_by_text("Start").is_visible()
     assert visitor.barriers() == []
+    if address != "read":
+        assert_that_the_picture_comes_first(visitor)
 
     page.emulate_media(color_scheme="dark")
     expect(visitor.player).to_have_attribute("data-theme", "dark")
     if address != "read":
         visitor.click("Presenter view")
         expect(visitor.menu).to_be_hidden()
-        assert visitor.settle().clipped() == []
+        assert visitor.redrawn().clipped() == []
     assert visitor.barriers() == []
 
     visitor.press("Escape")
     page.set_viewport_size(PHONE["viewport"])
     page.wait_for_function(f"({TOO_WIDE})().length === 0")
     expect(visitor.menu.get_by_role("button", name="Menu")).to_be_in_viewport()
-    for surface in visitor.settle().page.locator(".ol-surface").locator("visible=true").all():
+    for surface in visitor.redrawn().page.locator(".ol-surface").locator("visible=true").all():
         assert surface.bounding_box()["width"] >= 300
         assert surface.bounding_box()["height"] >= 60
 
@@ -59,7 +62,7 @@ def swipe(visitor, locator, across, down):
     for n, kind in enumerate(["touchStart", *["touchMove"] * 5]):
         at = {"x": x + across * n / 5, "y": y + down * n / 5}
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [at]})
-        visitor.page.wait_for_timeout(60)
+        visitor.redrawn()
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     return visitor.settle()
 
@@ -78,7 +81,7 @@ def test_a_finger_steps_turns_a_knob_drags_a_point_and_tosses_a_coin(visit):
     assert float(moved.split(",")[0]) < float(w.split(",")[0])
 
     visitor.open("/betting").page.get_by_role("button", name="Toss").first.tap()
-    expect(visitor.headline).to_contain_text("in 1 of 1")
+    expect(visitor.headline).to_contain_text(re.compile("heads in [01] of 1,"))
 
 
 def test_a_lesson_by_touch(visit):

@@ -55,7 +55,7 @@ def test_reading_stepping_a_knob_and_back(firefox, host, request):
         return find(".ol-headline").text
 
     firefox.navigate(f"{url}/")
-    find(".ol-cards a").click()
+    find("a[href*='article=']").click()
     firefox.execute_script("arguments[0].scrollIntoView()", [find(".ol-figure")])
     wait.until(lambda _: find(".ol-figure .ol-surface").rect["height"] > 100)
     assert find(".ol-article math").rect["height"] > 5

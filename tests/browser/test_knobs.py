@@ -10,19 +10,21 @@ def test_the_picture_follows_a_drag_and_back_undoes_all_of_it(visit):
     visitor = visit("/nnpa?frame=200&panels=regret&knobs=C")
     page, stage = visitor.page, visitor.page.locator(".ol-stage")
     before = (page.evaluate(TICKS), stage.bounding_box())
-    regrets = [visitor.slot("regret")]
+    regrets = [visitor.label("NN-PA")]
     assert page.evaluate(FAINT) == 0
-    x, y = visitor.grab(page.get_by_label("Slide aggressiveness C"), 0.3)
-    for n in (1, 2, 3):
-        page.mouse.move(x - 12 * n, y)
-        regrets.append(visitor.settle().slot("regret"))
+    slider = page.get_by_label("Slide aggressiveness C")
+    x, y = visitor.grab(slider, slider.evaluate("range => range.value / range.max"))
+    for n in (1, 2, 3):  # a smaller C lowers the bound, but the axes wait for the release
+        page.mouse.move(x - 4 * n, y)
+        regrets.append(visitor.settle().label("NN-PA"))
         assert (page.evaluate(TICKS), stage.bounding_box()) == before
     page.mouse.up()
     assert len(set(regrets)) == 4
     assert visitor.settle().frame == 200
     assert page.evaluate(FAINT) > 0
+    assert page.evaluate(TICKS) != before[0]
     page.go_back()
-    assert visitor.wait_for_setting("C", "0.2").slot("regret") == regrets[0]
+    assert visitor.wait_for_setting("C", "0.2").label("NN-PA") == regrets[0]
 
 
 def test_a_knob_takes_a_typed_value_and_lets_go_of_a_refused_one(visit):
@@ -81,7 +83,7 @@ def test_a_chosen_theme_outlasts_a_reload_and_paper_is_light(visit):
 
 
 def test_a_symbol_is_explained_and_lit_for_the_pointer_and_the_keyboard(visit):
-    visitor = visit("/projection?variant=plain&frame=1000")
+    visitor = visit("/projection?variant=plain&tab=numbers")
     page, tip = visitor.page, visitor.page.locator(".ol-tip")
     symbol = page.locator("[data-means=θ][tabindex]:visible").first
     for reach in (symbol.hover, symbol.focus):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from olviz.cli import main
 from olviz.course.shelf import shelf
 from olviz.course.stops import stops
-from tests.browser.driver import serving
+from tests.browser.driver import serving, sweep_but
 from tests.conftest import ROOT
 
 LESSONS = shelf().lessons
@@ -29,7 +29,7 @@ def reach(visitor, stop, fits=True):
     assert visitor.player.get_attribute("data-step") == str(stop.opened.place["step"])
 
 
-@pytest.mark.parametrize("key", LESSONS)
+@pytest.mark.parametrize("key", sweep_but("2-cases", LESSONS))
 def test_a_clicker_gives_the_whole_lesson_in_presenter_view(visit, key):
     visitor = visit(f"/?lesson={key}&present=1")
     for stop in stops(LESSONS[key]):
@@ -73,6 +73,7 @@ def test_a_lecturer_s_lessons_and_a_student_s_learner(visit, tmp_path):
         visitor.page.close()
 
 
+@pytest.mark.sweep
 def test_the_static_site_gives_a_lesson_with_no_server(visit, tmp_path):
     main(["export", "--lessons", "-o", str(tmp_path)])
     assert len(list(tmp_path.glob("*.html"))) == 1 + sum(len(stops(x)) for x in LESSONS.values())

@@ -73,7 +73,7 @@ def test_a_size_past_the_limit_is_refused(visit):
     visitor = visit("/scinol?rounds=1000000000")
     expect(visitor.alert).to_contain_text("the limit is 2,000,000")
     visitor.click("Use this page's own example")
-    visitor.wait_for_setting("rounds", "2000")
+    visitor.wait_for_setting("rounds", "1000")
 
 
 def test_an_unsuitable_stream_gets_the_reason_and_a_remedy(visit):
@@ -85,7 +85,7 @@ def test_an_unsuitable_stream_gets_the_reason_and_a_remedy(visit):
 
 
 def test_rescaling_a_feature_leaves_scinol_s_regret_as_it_was(visit):
-    visitor = visit("/scinol?frame=2000&panels=all")
+    visitor = visit("/scinol?panels=all")
     regret, weight = visitor.slot("bregret"), visitor.slot("bw")
     visitor.type("by the factor", 1000)
     visitor.wait_for_setting("rescale", "1:1000")

@@ -109,11 +109,11 @@ def test_several_widgets_live_side_by_side(lab):
     expect(printed).to_contain_text("C 0.05")
 
     headline = run(lab, 3).locator(".ol-headline")
-    expect(headline).to_contain_text("After round 80")
+    expect(headline).to_contain_text("By round 80")
     told = lab.settle().page.locator(".ol-player").last.inner_text()
     assert "Mine" in told
     run(lab, 0, "RATE = 3.0")
-    expect(run(lab, 3).locator(".ol-headline")).to_contain_text("After round 80")
+    expect(run(lab, 3).locator(".ol-headline")).to_contain_text("By round 80")
     assert lab.settle().page.locator(".ol-player").last.inner_text() != told
 
     expect(rounds).to_have_attribute("data-theme", "light")

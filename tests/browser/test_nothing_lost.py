@@ -18,6 +18,7 @@ QUICK = [
 ]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("seed", range(2))
 def test_a_random_walk(visit, seed):
     visitor = visit("/nnpa", reduced_motion="reduce")
@@ -29,9 +30,9 @@ def test_a_random_walk(visit, seed):
 
 
 def test_back_from_the_blackboard(visit):
-    visitor = visit("/nnpa?frame=9")
+    visitor = visit("/nnpa?frame=9&tab=rule")
     told = visitor.headline.inner_text()
-    visitor.click("Take this update to the blackboard")
+    visitor.click("To the blackboard")
     visitor.wait_for_setting("round", "9").page.go_back()
     assert visitor.wait_for_setting("rounds", "200").headline.inner_text() == told
     assert (visitor.frame, "w" in visitor.address) == (9, False)
@@ -40,12 +41,13 @@ def test_back_from_the_blackboard(visit):
 def test_quick_keys_are_all_played(visit):
     visitor = visit("/adversary?moves=")
     visitor.press("f", *["ArrowUp", "ArrowDown"] * 5)
-    expect(visitor.headline).to_contain_text("Round 10")
+    expect(visitor.player).to_have_attribute("data-frame", "10")
     assert [move[:2] for move in visitor.address["moves"].split(",")] == ["2:"] * 10
+    visitor.open(f"/adversary?moves={visitor.address['moves']}&panels=board,turn,games")
     visitor.page.get_by_label("x =").fill("3")
     visitor.page.keyboard.press("Tab")
     visitor.page.keyboard.type("7\n")
-    expect(visitor.headline).to_contain_text("Round 11")
+    expect(visitor.player).to_have_attribute("data-frame", "11")
     assert visitor.address["moves"].endswith(",3:7")
 
 
@@ -135,6 +137,7 @@ def test_a_dropped_socket_loses_neither_a_click_nor_a_file(visit):
     expect(visitor.headline).to_contain_text("tiny.csv: 4 rounds")
 
 
+@pytest.mark.sweep
 def test_work_stops_when_its_visitor_leaves(visit):
     with serving() as server:
         visitor, process = visit("/tuning?rounds=50", server.url), psutil.Process(server.pid)

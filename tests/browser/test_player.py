@@ -17,19 +17,21 @@ def count_messages(visitor):
     sent = []
     visitor.page.on("websocket", lambda socket: socket.on("framesent", lambda m: sent.append(m)))
     visitor.page.reload()
-    visitor.settle().page.wait_for_timeout(500)
+    assert visitor.settle().address
+    assert sent
     sent.clear()
     return sent
 
 
 def test_keys_and_a_clicker_step_without_calling_the_server(visit):
-    visitor = visit("/nnpa?frame=1&panels=all")
-    sent, (report,) = count_messages(visitor), show("/nnpa?panels=all").runs
+    visitor = visit("/nnpa?frame=1")
+    sent, (report,) = count_messages(visitor), show("/nnpa").runs
     keys = ["ArrowRight", "PageDown", "PageDown", "ArrowLeft", "PageUp", "End", "Home"]
     for key, frame in zip(keys, [2, 3, 4, 3, 2, 200, 1], strict=True):
         visitor.press(key)
         assert visitor.frame == frame
-        assert visitor.slot("regret") == pytest.approx(report.regret[frame - 1], rel=5e-3)
+        for shown in (visitor.slot("regret"), visitor.label("NN-PA")):
+            assert shown == pytest.approx(report.regret[frame - 1], rel=5e-3)
     visitor.press("Space")
     # Play does not wait for the test, which may never see one given frame.
     visitor.page.wait_for_function("document.querySelector('.ol-player').dataset.frame >= 3")
@@ -40,7 +42,7 @@ def test_keys_and_a_clicker_step_without_calling_the_server(visit):
 
 
 def test_going_to_a_round_an_event_and_a_place_on_a_chart(visit):
-    visitor, (report,) = visit("/nnpa?frame=1&panels=regret"), show("/nnpa?panels=all").runs
+    visitor, (report,) = visit("/nnpa?frame=1&panels=regret"), show("/nnpa").runs
     visitor.type("Go to round", 57)
     assert visitor.frame == 57
     record = report.trace.record
@@ -48,23 +50,23 @@ def test_going_to_a_round_an_event_and_a_place_on_a_chart(visit):
     visitor.click("Next event")
     assert visitor.frame == clipping[clipping > 57][0]
     visitor.press("End")
-    tick = visitor.page.locator(".ol-stage .ol-tick", has_text="150").last.bounding_box()
+    tick = visitor.page.locator(".ol-stage .ol-tick", has_text="140").last.bounding_box()
     visitor.page.mouse.click(tick["x"] + tick["width"] / 2, tick["y"] - 60)
-    assert visitor.frame == pytest.approx(150, abs=1)
+    assert visitor.frame == pytest.approx(140, abs=1)
 
 
 def test_a_parameter_change_keeps_the_round(visit):
-    visitor = visit("/nnpa?frame=40&panels=all")
+    visitor = visit("/nnpa?frame=40")
     visitor.choose("variant", "II")
     visitor.wait_for_setting("variant", "II")
     assert visitor.frame == 40
     assert visitor.address.items() >= {"variant": "II", "frame": "40"}.items()
-    (report,) = show("/nnpa?variant=II&panels=all").runs
+    (report,) = show("/nnpa?variant=II").runs
     assert visitor.slot("regret") == pytest.approx(report.regret[39], rel=5e-3)
 
 
 def test_any_round_of_a_long_stream_can_be_inspected(visit):
-    visitor = visit("/nnpa?rounds=100000&panels=all")
+    visitor = visit("/nnpa?rounds=100000&panels=numbers")
     visitor.type("Go to round", 61_237)
     expect(visitor.player).to_have_attribute("data-frame", "61237")
     stream = olviz.generate("nonnegative", rounds=100_000, features=8, noise=0.3)
@@ -88,18 +90,19 @@ def test_guess_first_hides_each_outcome_until_the_next_click(visit):
 
 
 def test_the_front_page_plays_unless_motion_is_unwelcome(visit):
-    visit("/").page.wait_for_function("document.querySelector('.ol-player').dataset.frame > 42")
-    calm = visit("/", reduced_motion="reduce")
-    calm.page.wait_for_timeout(500)
-    assert calm.frame == 40
+    start, calm = show("/").scene.frames.start, visit("/", reduced_motion="reduce")
+    page = visit("/").page
+    page.wait_for_function(f"document.querySelector('.ol-player').dataset.frame > {start + 2}")
+    assert calm.frame == start
 
 
 def test_share_saves_the_picture_at_the_chosen_size_on_white(visit):
     visitor = visit("/nnpa?frame=9&panels=regret", color_scheme="dark")
     share = visitor.drawer("share")
+    regret = f"NN-PA {show('/nnpa').runs[0].regret[8]:.3g}"
     visitor.choose("Size of the saved picture", "A column")
     drawing = ElementTree.fromstring(visitor.download(share.get_by_text("Save as SVG")))
-    assert (drawing.get("width"), "2.71" in "".join(drawing.itertext())) == ("800", True)
+    assert (drawing.get("width"), regret in "".join(drawing.itertext())) == ("800", True)
     assert b"var(" not in ElementTree.tostring(drawing)
     visitor.choose("Size of the saved picture", "A slide")
     picture = Image.open(io.BytesIO(visitor.download(share.get_by_text("Save as PNG"))))

@@ -47,7 +47,7 @@ def test_a_page_on_another_port_can_neither_connect_nor_upload(visit, server, tm
 def test_streamlit_runs_the_app_inside_the_checkout(visit):
     with streamlit_serving("app.py", cwd=ROOT) as process:
         visitor = visit("/scinol", process.url)
-        assert visitor.frame == 2000
+        assert visitor.frame == 1000
         assert listening_on(process) <= {"127.0.0.1", "::1"}
         visitor.page.close()
 
@@ -56,7 +56,7 @@ def test_the_wheel_holds_all_that_the_app_needs(visit, tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
-    check = "import olviz.cli as c; assert 'installed' in str(c.app_script()); c.main()"
+    check = "import olviz.cli as c; assert 'installed' in str(c.serve.APP); c.main()"
     elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "installed")}}
     with serving(command=(sys.executable, "-c", check), **elsewhere) as installed:
         visitor = visit("/?lesson=2-cases", installed.url)

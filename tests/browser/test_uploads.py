@@ -14,12 +14,13 @@ PLAIN = "/nnpa?variant=plain&epsilon=0"
 
 
 def test_an_upload_is_stepped_into_a_pivot_search(visit):
-    visitor = visit(PLAIN)
+    visitor = visit(f"{PLAIN}&tab=rule&panels=update,numbers")
     visitor.upload("by hand.csv", BY_HAND)
     visitor.wait_for_setting("stream", "upload")
-    visitor.press("ArrowRight")
+    visitor.press("Home", "ArrowRight")
     assert visitor.headline.inner_text().startswith("Too high")
-    assert [visitor.slot(name) for name in ("before", "y", "theta")] == [4, 1, 2]
+    assert [visitor.slot(name) for name in ("before:@loss_digits", "y:@loss_digits")] == [4, 1]
+    assert visitor.slot("theta") == 2
     assert [visitor.slot(f"w_after[{j}]:4") for j in (0, 1)] == [1, 0]
     visitor.click("Step into the search")
     trials = {}
@@ -38,6 +39,7 @@ def test_a_dropped_file_is_uploaded_and_a_second_one_too(visit, link, page):
     assert visitor.page.url.startswith(f"{visitor.url}{page}?")
 
 
+@pytest.mark.sweep
 def test_the_first_upload_after_a_restart_arrives_and_a_large_one_is_refused(visit):
     port, small = free_port(), {"env": os.environ | {"OLVIZ_MAX_FILE_MB": "1"}}
     with serving(port=port, **small) as first:
@@ -66,7 +68,7 @@ def test_an_upload_follows_its_visitor_and_reaches_no_other(visit):
     owner.upload("mine.csv", BY_HAND)
     owner.wait_for_setting("stream", "upload")
     owner.go_to("nnpa")
-    expect(owner.headline).to_contain_text("for a target of 10")
+    expect(owner.page.locator(".ol-stage")).to_contain_text("second")
     assert owner.settle().address["stream"] == "upload"
     expect(owner.drawers.locator("[data-key=stream] option:checked")).to_have_text("mine.csv")
 
@@ -80,14 +82,14 @@ def test_an_upload_follows_its_visitor_and_reaches_no_other(visit):
     expect(other.headline).to_have_text(owner.headline.text_content())
 
 
-@pytest.mark.parametrize("content", [b"", b"only,words\nhere,too\n", b"\x89PNG\r\n\x1a\n\0\0"])
-def test_a_failed_upload_leaves_the_previous_stream_in_place(visit, content):
+def test_a_failed_upload_leaves_the_previous_stream_in_place(visit):
     visitor = visit("/data")
-    visitor.upload("good.csv", BY_HAND)
-    visitor.wait_for_setting("stream", "upload")
-    visitor.upload("bad.csv", content)
-    expect(visitor.alert).to_contain_text("Nothing was changed")
-    expect(visitor.headline).to_contain_text("good.csv: 3 rounds of 2 features")
+    for content in (b"", b"only,words\nhere,too\n", b"\x89PNG\r\n\x1a\n\0\0"):
+        visitor.upload("good.csv", BY_HAND)
+        expect(visitor.settle().alert).to_have_count(0)
+        visitor.upload("bad.csv", content)
+        expect(visitor.alert).to_contain_text("Nothing was changed")
+        expect(visitor.headline).to_contain_text("good.csv: 3 rounds of 2 features")
 
 
 def test_an_ambiguous_file_offers_the_choice(visit):
@@ -111,17 +113,42 @@ def test_a_pasted_table_can_be_corrected_and_its_names_stay_text(visit):
     assert visitor.page.locator('img[src="x"], a[href*="a.b"]').count() == 0
 
 
+def test_rounds_typed_on_separate_lines_are_separate_rounds(visit):
+    visitor = visit("/data?stream=typed&tab=rows")
+    box = visitor.drawer("stream").get_by_label("rounds", exact=True)
+    box.fill("")
+    box.press_sequentially("3 1 10\n1 1 1")
+    visitor.click("Apply")
+    expect(visitor.headline).to_contain_text("2 rounds of 2 features")
+
+    box.fill("3 1 10\n1 1")
+    visitor.click("Apply")
+    expect(visitor.alert).to_contain_text("Give each round the same number of features")
+    expect(box).to_have_value("3 1 10\n1 1")
+    expect(box).to_have_attribute("aria-invalid", "true")
+
+    pasted = "1\t7\n2\t8\n3\t9\n"
+    box.fill(pasted)
+    box.press("Tab")
+    assert visitor.wait_for_setting("rows", pasted).address["rows"] == pasted
+    visitor.page.reload()
+    expect(visitor.headline).to_contain_text("3 rounds of 1 feature")
+    expect(visitor.page.locator(".ol-stage tbody td")).to_have_text(list("718293"))
+
+
 def test_the_values_can_be_edited(visit):
-    visitor = visit("/data?stream=signed&rounds=5&features=2")
+    visitor = visit("/data?stream=signed&rounds=5&features=2&tab=rows")
     visitor.click("Edit the values")
     grid = visitor.page.get_by_role("dialog").get_by_test_id("data-grid-canvas")
-    box = grid.bounding_box()
-    visitor.page.wait_for_timeout(500)
-    visitor.page.mouse.dblclick(box["x"] + 120, box["y"] + 50, delay=50)
     cell = visitor.page.locator("#portal input")
+    first = grid.get_by_test_id("glide-cell-1-0")  # what a screen reader gets of the canvas
+    expect(first).to_be_attached()
+    grid.click(position={"x": 80, "y": 50}, force=True)
+    expect(first).to_have_attribute("aria-selected", "true")
+    visitor.press("Enter")
     cell.fill("4321")
     cell.press("Enter")
-    visitor.page.wait_for_timeout(500)
+    expect(first).to_have_text("4321")
     visitor.settle().page.get_by_role("dialog").get_by_text("Use this table").click()
     expect(visitor.headline).to_contain_text("edited table.csv: 5 rounds of 2 features")
     expect(visitor.player).to_contain_text("4,321")
