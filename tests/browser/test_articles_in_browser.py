@@ -29,7 +29,9 @@ def read_through(visitor):
 def test_on_a_phone_each_figure_loads_as_it_comes_near(visit, key):
     visitor = visit(f"/read?article={key}", color_scheme="dark", **PHONE)
     assert visitor.page.locator(".ol-figure").last.locator(".ol-player").count() == 0
-    assert 5 <= len(read_through(visitor)) <= 8
+    links = [figure.get_attribute("data-figure") for figure in read_through(visitor)]
+    assert len(links) == len(shelf().articles[key].figures)
+    assert 5 <= sum(not link.startswith("/practice") for link in links) <= 8
     assert visitor.page.evaluate(TOO_WIDE) == []
     assert visitor.barriers() == []
 

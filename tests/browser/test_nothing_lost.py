@@ -89,10 +89,10 @@ def test_an_action_writes_the_history_once_and_a_refusal_loses_nothing(visit):
 
 
 def test_back_to_an_article_finds_the_place_the_figure_and_the_folds_as_they_were(visit):
-    visitor = visit("/read?article=nnpa")
+    visitor = visit("/read?article=regret")
     page, fold = visitor.page, visitor.page.locator(".ol-article > details").first
     fold.locator("summary").click()
-    figure = page.locator(".ol-figure:not([data-options~=still])").last
+    figure = page.locator(".ol-figure[data-figure*=triangle]")
     figure.scroll_into_view_if_needed()
     figure.get_by_role("button", name="Step forward").click()
     player, way_out = figure.locator(".ol-player"), figure.get_by_text("Open in full")
