@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from olviz.views.projection.view import ProjectionView
 from scipy import sparse
 
 import olviz
@@ -16,7 +17,6 @@ from olviz.kit.context import Context
 from olviz.learners.solvers import SOLVERS
 from olviz.player.encoding import encode
 from olviz.views.projection.examples import random_example
-from olviz.views.projection.view import ProjectionView
 
 ENTRIES, PASSES = 1_000_000, 10
 SHAPES = ((6_000, 4_000), (100_000, 100_000))

@@ -27,7 +27,7 @@ import numpy as np
 
 from olviz.errors import InputError
 from olviz.limits import CACHE_MB, MEMORY_MB
-from olviz.progress import Progress, pulse, silent
+from olviz.progress import Progress, silent, stop_if_abandoned
 
 SMALL = 0.02
 """A step of at most this share of the budget does not wait behind large ones."""
@@ -122,7 +122,7 @@ def step(nbytes: int, what: str, *, guess: bool = False) -> Iterator[None]:
 
     If the size is only a `guess`, the step may have to run alone, but is not refused for it.
     """
-    pulse()
+    stop_if_abandoned()
     mine = _current.get()
     if mine is None:
         yield
@@ -213,7 +213,7 @@ def _wait_for_room(mine: _Work, claim: int, needed: int, what: str) -> None:
                     mine.largest = max(mine.largest, claim)
                     return
             time.sleep(0.05)
-            pulse()
+            stop_if_abandoned()
             if thread == mine.thread:
                 mine.progress(0.0, "Waiting for memory that other visitors are using")
     finally:

@@ -18,7 +18,7 @@ _check: ContextVar[Callable[[], None]] = ContextVar("raises to stop the work", d
 
 @contextmanager
 def stoppable(check: Callable[[], None]) -> Iterator[None]:
-    """Have each `pulse` in the block call `check`, which any thread may do, and which may raise."""
+    """Have each `stop_if_abandoned` in the block call `check`, which may raise, on any thread."""
     token = _check.set(check)
     try:
         yield
@@ -26,13 +26,13 @@ def stoppable(check: Callable[[], None]) -> Iterator[None]:
         _check.reset(token)
 
 
-def pulse() -> None:
+def stop_if_abandoned() -> None:
     """Stop the work if nobody waits for it. Every long loop calls this several times a second.
 
     >>> def stop():
     ...     raise TimeoutError("nobody is waiting")
     >>> with stoppable(stop):
-    ...     pulse()
+    ...     stop_if_abandoned()
     Traceback (most recent call last):
     TimeoutError: nobody is waiting
     """

@@ -11,7 +11,7 @@ from olviz.checking.result import Result
 from olviz.checking.running import watched
 from olviz.engine.learner import Learner
 from olviz.engine.trace import Trace, run
-from olviz.experiments.game import Rules, Takeover, take_over
+from olviz.experiments.game import OpponentRounds, Rules, play_opponent
 from olviz.experiments.opponents import OPPONENTS
 from olviz.progress import silent
 from olviz.streams.stream import Stream
@@ -55,7 +55,9 @@ def games(mine: Learner, longest: Stream) -> dict[tuple[str, str], Stream]:
         rules = Rules(mine, mine.choose_loss(task))
         for key, opponent in OPPONENTS.items():
             with watched(mine):
-                rounds = take_over(rules, (), Takeover(key, ROUNDS[task] // shorter), silent)
+                rounds = play_opponent(
+                    rules, (), OpponentRounds(key, ROUNDS[task] // shorter), silent
+                )
             streams[opponent.title, task] = rules.stream(rounds)
     return streams
 

@@ -19,7 +19,7 @@ from olviz.engine.loop import loop
 from olviz.engine.theorem import Theorem
 from olviz.errors import InputError
 from olviz.losses import Loss
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 
 USED = "the weights in use"
 """The entry that olviz adds to the state. No attribute can have this name."""
@@ -118,7 +118,7 @@ class CustomLearner(Learner):
 
     def _predict(self, held: tuple[Arrays, Floats], x: Floats, t: int, scores: Floats) -> float:
         state, blank = held
-        pulse()
+        stop_if_abandoned()
         with (
             _naming_the_line(self, "weights", f"in round {t}"),
             _copy_of(state, keep=x is not blank) as own,
@@ -144,7 +144,7 @@ class OwnBound(Theorem):
     def bound(self, u: ArrayLike) -> Floats:
         trace, weights = self.trace, self._checked(u)
         assert isinstance(trace.learner, CustomLearner)
-        pulse()
+        stop_if_abandoned()
         bound, T = np.full(trace.stream.T, np.nan), trace.finite_rounds
         with _naming_the_line(trace.learner, "bound", "after the run"), np.errstate(all="ignore"):
             claimed = trace.learner.bound(weights, trace.stream.X[:T], trace.gradients[:T])

@@ -12,7 +12,7 @@ from olviz.engine.learner import Arrays, Learner
 from olviz.engine.loop import Copies, Tape
 from olviz.engine.recorder import recorder
 from olviz.losses import LOSSES
-from olviz.progress import Progress, pulse, silent
+from olviz.progress import Progress, silent, stop_if_abandoned
 from olviz.streams.stream import Stream
 
 NO_ROUNDS = np.zeros(0, dtype=int)
@@ -74,7 +74,7 @@ class Machine:
         cells = _COMPILED_CELLS if self.learner.compiled and accelerated() else _PLAIN_CELLS
         stretch = max(cells // (X.shape[1] * self.K + 10), 1)
         for start in range(0, len(y), stretch):
-            pulse()
+            stop_if_abandoned()
             if start:
                 progress(start / len(y), f"Running {self.learner.label}")
             rows, done = slice(start, start + stretch), np.searchsorted(wanted, first + start)

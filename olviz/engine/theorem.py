@@ -16,7 +16,7 @@ from olviz.domains import Domain
 from olviz.engine.compiled import accelerated, entry
 from olviz.engine.sums import hypot
 from olviz.errors import InputError
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 
 if TYPE_CHECKING:
     from olviz.engine.trace import Trace
@@ -86,7 +86,7 @@ class Theorem(ABC):
         stream, T = self.trace.stream, self.trace.finite_rounds
         step = max(CHUNK_CELLS // (stream.d * stream.K), 1)
         for start in range(0, T, step):
-            pulse()
+            stop_if_abandoned()
             stop = min(start + step, T)
             yield slice(start, stop), np.arange(start + 1.0, stop + 1.0)[:, None, None]
 

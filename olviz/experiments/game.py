@@ -32,14 +32,14 @@ class Round(NamedTuple):
     y: float
 
 
-class Takeover(NamedTuple):
+class OpponentRounds(NamedTuple):
     """So many rounds that are left to one of `OPPONENTS`."""
 
     opponent: str
     rounds: int
 
 
-Move: TypeAlias = Round | Takeover
+Move: TypeAlias = Round | OpponentRounds
 Rounds: TypeAlias = tuple[Round, ...]
 
 
@@ -104,11 +104,12 @@ class Table:
         return float(self._machine.advance(row[:, :1], row[:, 1], self.t).predictions[0, 0])
 
 
-def take_over(rules: Rules, before: Rounds, move: Takeover, progress: Progress) -> Rounds:
+def play_opponent(rules: Rules, before: Rounds, move: OpponentRounds, progress: Progress) -> Rounds:
     """The rounds that an opponent plays next.
 
     >>> from olviz import OGD
-    >>> take_over(Rules(OGD(), "hinge"), (), Takeover("oppose", 2), lambda share, words: None)
+    >>> rounds = OpponentRounds("oppose", 2)
+    >>> play_opponent(Rules(OGD(), "hinge"), (), rounds, lambda share, words: None)
     (Round(x=1.0, y=1.0), Round(x=1.0, y=-1.0))
     """
     table, opponent = Table(rules, before), OPPONENTS[move.opponent]

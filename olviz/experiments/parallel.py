@@ -12,7 +12,7 @@ from contextvars import copy_context
 from typing import TypeVar
 
 from olviz import memory
-from olviz.progress import Progress, pulse, silent, stoppable
+from olviz.progress import Progress, silent, stop_if_abandoned, stoppable
 
 A = TypeVar("A")
 R = TypeVar("R")
@@ -38,7 +38,7 @@ def parallel_map(
     """`function` of each item, in order.
 
     `progress` is called on the calling thread. If it raises, the items under way stop at their next
-    `pulse`. If `function` does, they run to their end. Either way no more items start.
+    `stop_if_abandoned`. If `function` does, they run to their end. Either way no more items start.
 
     Where no thread can be started, as in a browser, the caller does the items itself.
 
@@ -51,21 +51,21 @@ def parallel_map(
     errors: dict[int, BaseException] = {}
 
     def report() -> None:
-        pulse()
+        stop_if_abandoned()
         done, count = len(results), len(numbered)
         progress(done / count, f"{words}: {done:,} of {count:,}")
 
     def check() -> None:
         if left.is_set():
             raise _Abandoned
-        caller.copy().run(pulse)
+        caller.copy().run(stop_if_abandoned)
 
     def serve() -> None:
         with stoppable(check):
             while not errors and (taken := next(queue, None)):
                 n, item = taken
                 try:
-                    pulse()
+                    stop_if_abandoned()
                     results[n] = function(item)
                 except BaseException as error:
                     errors[n] = error

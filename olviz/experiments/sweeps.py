@@ -14,7 +14,7 @@ from olviz.errors import InputError
 from olviz.experiments.parallel import WORKERS, parallel_map
 from olviz.limits import Limit
 from olviz.losses import LOSSES
-from olviz.progress import Progress, pulse, silent
+from olviz.progress import Progress, silent, stop_if_abandoned
 from olviz.streams.stream import Stream
 
 WORK = Limit("OLVIZ_MAX_SWEEP", 50_000, "million weight updates")
@@ -92,7 +92,7 @@ def learning_curve(trace: Trace) -> Floats:
         return mean_so_far(LOSSES[trace.loss].value(trace.predictions, trace.stream.y))
 
 
-def idle_loss(stream: Stream, loss: str) -> float:
+def zero_prediction_loss(stream: Stream, loss: str) -> float:
     """The mean loss of always predicting 0, which is where every learner starts."""
     zeros = np.zeros((stream.T, *stream.weight_shape[1:]))
     return float(mean_so_far(LOSSES[loss].value(zeros, stream.y))[-1])
@@ -120,7 +120,7 @@ def sweep(
     workers = workers if 1e6 * cost / len(learners) >= _WORTH_SHARING else 1
 
     def summarise(stream: Stream, learner: Learner) -> Floats:
-        pulse()
+        stop_if_abandoned()
         return summary(run(learner, stream, loss=loss))
 
     found = [

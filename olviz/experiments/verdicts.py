@@ -170,7 +170,7 @@ def mean_loss(trace: Trace) -> float:
     return np.inf if trace.diverged_at else float((trace.losses / trace.stream.T).sum())
 
 
-def idle_loss(trace: Trace) -> float:
+def zero_prediction_loss(trace: Trace) -> float:
     """The mean loss of always predicting 0: ln 2 for the logistic loss, and ln K for softmax."""
     y, losses = trace.stream.y, np.empty(trace.stream.T)
     for rows in blocks(len(y), trace.stream.K):

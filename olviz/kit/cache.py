@@ -16,7 +16,7 @@ import numpy as np
 
 from olviz import memory
 from olviz.engine import footprint
-from olviz.progress import Progress, pulse, silent
+from olviz.progress import Progress, silent, stop_if_abandoned
 from olviz.streams.stream import Stream
 
 P = ParamSpec("P")
@@ -41,7 +41,7 @@ class Cache:
         if not turn.acquire(blocking=False):
             with memory.idle():
                 while not turn.acquire(timeout=0.1):
-                    pulse()
+                    stop_if_abandoned()
                     progress(0.0, "Waiting for the same work, which is already under way")
         try:
             with suppress(KeyError):

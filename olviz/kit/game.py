@@ -13,11 +13,11 @@ from olviz.experiments.game import (
     MOST_MOVES,
     MOST_ROUNDS,
     Move,
+    OpponentRounds,
     Round,
     Rounds,
     Rules,
-    Takeover,
-    take_over,
+    play_opponent,
 )
 from olviz.experiments.opponents import OPPONENTS
 from olviz.kit.cache import CACHE, cached
@@ -54,7 +54,7 @@ class Moves(Spec[tuple[Move, ...]]):
 
     def convert(self, value: Any) -> tuple[Move, ...]:
         moves = tuple(
-            Takeover(a, TURNS.convert(b))
+            OpponentRounds(a, TURNS.convert(b))
             if a in OPPONENTS
             else Round(VALUE.convert(a), VALUE.convert(b))
             for a, b in value
@@ -78,7 +78,7 @@ def _takes_both(learner: Learner) -> bool:
 
 
 def length(moves: tuple[Move, ...]) -> int:
-    return sum(move.rounds if isinstance(move, Takeover) else 1 for move in moves)
+    return sum(move.rounds if isinstance(move, OpponentRounds) else 1 for move in moves)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,9 +142,10 @@ def _taken_over(
     rules: Rules, moves: tuple[Move, ...], before: Rounds, progress: Progress
 ) -> Rounds:
     last = moves[-1]
-    assert isinstance(last, Takeover)
+    assert isinstance(last, OpponentRounds)
     rows = CACHE.get(
-        (take_over, rules, moves), lambda: np.array(take_over(rules, before, last, progress))
+        (play_opponent, rules, moves),
+        lambda: np.array(play_opponent(rules, before, last, progress)),
     )
     return tuple(map(Round._make, rows.tolist()))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
-from olviz.kit.runs import traced
+from olviz.kit.runs import cached_run
 from olviz.streams.stream import Stream
 from olviz.streams.transforms import first_rounds
 
@@ -23,7 +23,7 @@ def working(
     kept = list(learners)
     for learner in own(learners):
         try:
-            traced(learner, first_rounds(stream, _TRIAL_ROUNDS), 0, loss)
+            cached_run(learner, first_rounds(stream, _TRIAL_ROUNDS), 0, loss)
         except InputError as error:
             kept.remove(learner)
             if not kept:

@@ -64,7 +64,7 @@ def require(learner: Learner, stream: Stream) -> None:
     raise Unsuitable(reason, remedies)
 
 
-def traced(
+def cached_run(
     learner: Learner,
     stream: Stream,
     seed: int = 0,
@@ -80,7 +80,7 @@ def traced(
     return CACHE.get((run, learner, stream.digest, seed, loss), compute)
 
 
-def best(trace: Trace, context: Context, domain: Domain | None = None) -> Comparator:
+def cached_comparator(trace: Trace, context: Context, domain: Domain | None = None) -> Comparator:
     """The best comparator in hindsight. Runs with the same stream and loss share one solve."""
     stream, loss, tube, progress = trace.stream, trace.loss, trace.tube, context.progress
     domain = domain or trace.learner.domain
@@ -99,7 +99,7 @@ def best(trace: Trace, context: Context, domain: Domain | None = None) -> Compar
     return CACHE.get((best_comparator, stream.digest, loss, tube, domain), compute, progress)
 
 
-def remembered(trace: Trace, what: tuple[object, ...], compute: Callable[[], R]) -> R:
+def cached_for_run(trace: Trace, what: tuple[object, ...], compute: Callable[[], R]) -> R:
     """Cache something that follows from a run."""
 
     def guessed() -> R:
@@ -109,15 +109,15 @@ def remembered(trace: Trace, what: tuple[object, ...], compute: Callable[[], R])
     return CACHE.get((trace.learner, trace.stream.digest, trace.seed, trace.loss, what), guessed)
 
 
-def reported(trace: Trace, context: Context, u: Comparator | None = None) -> Report:
+def cached_regret(trace: Trace, context: Context, u: Comparator | None = None) -> Report:
     """Regret against u, by default the best in hindsight."""
-    u = u or best(trace, context)
+    u = u or cached_comparator(trace, context)
 
     def compute() -> Report:
         with footprint.comparing(trace.stream):
             return regret(trace, u)
 
-    return remembered(trace, ("regret", u.weights.tobytes(), u.note), compute)
+    return cached_for_run(trace, ("regret", u.weights.tobytes(), u.note), compute)
 
 
 def divergences(traces: Iterable[Trace]) -> list[str]:

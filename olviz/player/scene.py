@@ -122,7 +122,7 @@ class Frames:
     autoplay: bool = False
     """Start playing unasked, unless the visitor prefers reduced motion or a link names a frame."""
     events: Mapping[str, Ints] = field(default_factory=dict)
-    """Kinds of frame that one can jump to, each with its frames, ascending."""
+    """Kinds of frame, each with its frames, ascending. The key N jumps to the next of a kind."""
 
 
 @dataclass(frozen=True, kw_only=True)

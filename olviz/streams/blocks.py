@@ -6,7 +6,7 @@ import numpy as np
 
 from olviz import memory
 from olviz.arrays import Floats
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 
 _CELLS = 250_000
 
@@ -15,7 +15,7 @@ def blocks(rows: int, width: int) -> Iterator[slice]:
     """The rows of a table that is so wide, in order."""
     size = max(_CELLS // width, 1)
     for start in range(0, rows, size):
-        pulse()
+        stop_if_abandoned()
         yield slice(start, min(start + size, rows))
 
 

@@ -9,7 +9,7 @@ from olviz import limits
 from olviz.arrays import Floats, Ints, handed_over
 from olviz.errors import InputError
 from olviz.parameters import Integer, Number
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 from olviz.streams.blocks import table
 from olviz.streams.generators import SEED
 from olviz.streams.stream import Stream
@@ -138,7 +138,7 @@ def column_norms(stream: Stream) -> Floats:
     units = np.where(stream.magnitudes > 0, stream.magnitudes, 1.0)
     squares = np.zeros(stream.d)
     for block in np.array_split(stream.X, 1 + stream.X.size // 100_000):
-        pulse()
+        stop_if_abandoned()
         scaled = block / units
         squares += np.einsum("ti,ti->i", scaled, scaled)
     with np.errstate(over="ignore"):

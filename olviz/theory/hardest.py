@@ -17,7 +17,7 @@ from olviz.arrays import Bools, Floats, read_only
 from olviz.domains import Ball, Domain
 from olviz.engine.trace import Trace
 from olviz.losses import LOSSES
-from olviz.progress import Progress, pulse, silent
+from olviz.progress import Progress, silent, stop_if_abandoned
 from olviz.theory.comparators import Comparator
 from olviz.theory.hindsight.threads import one_blas_thread
 from olviz.theory.slack import Slack
@@ -91,7 +91,7 @@ class _Search:
 
     def charge(self, work: float) -> None:
         """Count this work, or stop the search if its budget is spent."""
-        pulse()
+        stop_if_abandoned()
         if self.spent > _WORK and self.budgeted:
             self.cut_short = True
             raise _BudgetSpentError

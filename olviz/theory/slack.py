@@ -9,7 +9,7 @@ from olviz.domains import Ball, Domain
 from olviz.engine.theorem import SumOverFeatures
 from olviz.engine.trace import Trace
 from olviz.losses import LOSSES
-from olviz.progress import Progress, pulse
+from olviz.progress import Progress, stop_if_abandoned
 from olviz.theory.hindsight.threads import one_blas_thread
 
 _CELLS = 2**16
@@ -52,7 +52,7 @@ class Slack:
         weights = U.reshape(n, -1, K).transpose(1, 0, 2).reshape(-1, n * K)
         step = max(_CELLS // (n * K), 1)
         for start in range(0, len(self.y), step):
-            pulse()
+            stop_if_abandoned()
             rows = slice(start, start + step)
             scores, y = self.X[rows].dot(weights), self.y[rows, None]
             if K > 1:

@@ -64,7 +64,9 @@ def test_a_lecturer_s_lessons_and_a_student_s_learner(visit, tmp_path):
     (tmp_path / "broken.toml").write_text('format = 1\ntitle = "x"\n[[step]]\nlink = "/nnpa"')
     with serving("--lessons", tmp_path, "--learner", ROOT / "examples/own_learner.py") as server:
         visitor = visit("/read", server.url)
-        expect(visitor.notice).to_contain_text("broken.toml, line 3, step 1: It needs some text for look")
+        expect(visitor.notice).to_contain_text(
+            "broken.toml, line 3, step 1: It needs some text for look"
+        )
         expect(visitor.player).to_contain_text("Größe & <b>units</b>")
         visitor.open("/scinol?lesson=mine&stop=2")
         expect(visitor.page.locator(".ol-guide")).to_contain_text("<img src=x> «regret»")

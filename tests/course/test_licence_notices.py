@@ -16,7 +16,7 @@ FONT = (
 )
 PLOTLY = ("Plotly, Inc.", "any person obtaining a copy\nof this software", 'PROVIDED "AS IS"')
 EXPORTS = {
-    "scene": lambda: [one_file(Saved(show("/regret?rounds=9&picture=loglog").scene, "a")).encode()],
+    "scene": lambda: [one_file(Saved(show("/data").scene, "a")).encode()],
     "site": lambda: dict(recorded_course(islice(shelf().lessons.values(), 1, 2))).values(),
     "homework": lambda: sheet_and_key(1, "http://localhost").values(),
 }

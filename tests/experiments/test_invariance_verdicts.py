@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from sklearn.preprocessing import StandardScaler
 
 import olviz
-from olviz.experiments.verdicts import Cause, Verdict, compare, idle_loss, picked_factors
+from olviz.experiments.verdicts import Cause, Verdict, compare, picked_factors, zero_prediction_loss
 from olviz.views.invariance.changes import POSITIONS, Midstream, Outlier, Rescale, Rotate, Shift
 from olviz.views.invariance.standardise import standardised
 from olviz.views.invariance.why import power_law
@@ -79,7 +79,9 @@ def test_an_invariant_rule_with_a_wild_rate_can_amplify_rounding():
 
 def test_the_idle_loss_is_ln_k():
     for name, K in (("binary", 2), ("multiclass", 3)):
-        assert idle_loss(olviz.run(olviz.OGD(), olviz.generate(name))) == pytest.approx(np.log(K))
+        assert zero_prediction_loss(olviz.run(olviz.OGD(), olviz.generate(name))) == pytest.approx(
+            np.log(K)
+        )
 
 
 @pytest.mark.parametrize("kind", [Rescale, Midstream, Outlier, Shift, Rotate])

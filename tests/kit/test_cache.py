@@ -9,7 +9,7 @@ import olviz
 from olviz import Stream, memory
 from olviz.kit.cache import CACHE, cached
 from olviz.kit.context import Context
-from olviz.kit.runs import best, reported, traced
+from olviz.kit.runs import cached_comparator, cached_regret, cached_run
 from olviz.theory.comparators import Comparator
 
 
@@ -75,18 +75,20 @@ def test_runs_that_differ_in_one_thing_share_no_wrong_result():
         (olviz.OGD(), stream, 0, "squared"),
         (olviz.OGD(), stream.rescaled(2), 0, "squared"),
     ]:
-        trace, fresh = traced(learner, data, seed, loss), olviz.run(learner, data, seed, loss)
+        trace, fresh = cached_run(learner, data, seed, loss), olviz.run(learner, data, seed, loss)
         assert trace.to_frame().equals(fresh.to_frame())
         expected = olviz.regret(fresh)
-        assert best(trace, Context()).weights == pytest.approx(expected.comparator)
-        report = reported(trace, Context())
+        assert cached_comparator(trace, Context()).weights == pytest.approx(expected.comparator)
+        report = cached_regret(trace, Context())
         assert report.trace is trace
         assert report.regret == pytest.approx(expected.regret)
 
 
 def test_each_comparator_has_its_own_regret():
-    trace = traced(olviz.OGD(eta=1), Stream([[1]], [9]))
-    reports = [reported(trace, Context(), Comparator(np.array([u]), False)) for u in (2.0, 3.0)]
+    trace = cached_run(olviz.OGD(eta=1), Stream([[1]], [9]))
+    reports = [
+        cached_regret(trace, Context(), Comparator(np.array([u]), False)) for u in (2.0, 3.0)
+    ]
     assert [report.regret[-1] for report in reports] == [2, 3]
 
 

@@ -17,7 +17,7 @@ from olviz.experiments.completion.sweeps import Method, Swept, predict, sweep
 from olviz.learners.nnpa import NNPA
 from olviz.learners.pa import PA
 from olviz.parameters import Integer, Number
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 from olviz.streams.reading.account import beside_errors
 from olviz.streams.reading.matrix import matrix_from
 from olviz.streams.reading.options import MatrixOptions
@@ -74,7 +74,7 @@ class Factors:
     def _sweep(self, W: Floats, X: Floats, entries: Entries, counts: Floats) -> Swept:
         parts = []
         for block in self._blocks(entries):
-            pulse()
+            stop_if_abandoned()
             parts.append(sweep(self.method, W, X, block, self.rounds + 1, self.split.seed, counts))
             self.rounds += len(block.y)
         predictions, records, operations = zip(*parts, strict=True)

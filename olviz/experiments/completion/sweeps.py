@@ -18,7 +18,7 @@ from olviz.engine.sums import dot
 from olviz.learners.nnpa import NNPA
 from olviz.learners.pa import PA
 from olviz.losses import side
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def sweep(
     method: Method, W: Floats, X: Floats, entries: Entries, first: int, seed: int, t: Floats
 ) -> Swept:
     """Update W in place. The entries are rounds `first` on, and SGD counts each row's in `t`."""
-    pulse()
+    stop_if_abandoned()
     count = len(entries.y)
     log = recorder(count, seed)
     if isinstance(method, ProjectedSGD):

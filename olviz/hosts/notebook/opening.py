@@ -17,8 +17,8 @@ from olviz.kit.context import Prepared, Upload
 from olviz.kit.fields import Lineup, with_own_learners
 from olviz.kit.link import PLAYER_KEYS, split_link, texts, to_query
 from olviz.kit.location import open_link
-from olviz.kit.own_code import Code, OwnCode, Rule, name_of
 from olviz.kit.moved_links import moved
+from olviz.kit.own_code import Code, OwnCode, Rule, name_of
 from olviz.kit.page import all_pages, page_at
 from olviz.kit.view import StreamView, View
 from olviz.registry import BUILT_IN, LEARNERS, check_keys

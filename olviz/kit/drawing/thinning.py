@@ -6,7 +6,7 @@ import numpy as np
 
 from olviz.arrays import Bools, Floats, Ints
 from olviz.engine.trace import Trace
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 
 FRAME_BYTES = 1_100_000
 """The room for frames' data, before its packing into text adds a third."""
@@ -20,7 +20,7 @@ def peaks(values: Floats, stretches: int = 300) -> Ints:
     A stretch is then two or three pixels wide. The first are single points, which a logarithmic
     axis spreads out.
     """
-    pulse()
+    stop_if_abandoned()
     if len(values) <= 4 * stretches:
         return np.arange(len(values))
     size = -(-len(values) // stretches)
@@ -47,7 +47,7 @@ def weight_peaks(trace: Trace, label: int, stretches: int = 300) -> WeightPeaks:
     T, kept = trace.stream.T, []
     short = 8 * stretches >= T
     for rounds, stretch in trace.all_weights(T if short else -(-T // stretches)):
-        pulse()
+        stop_if_abandoned()
         W = stretch[..., label] if stretch.ndim == 3 else stretch
         rows = np.broadcast_to(np.arange(len(W))[:, None], W.shape)
         if not short:

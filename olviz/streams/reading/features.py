@@ -8,7 +8,7 @@ from olviz import limits
 from olviz.arrays import Bools, Floats, Ints
 from olviz.errors import InputError
 from olviz.parameters import spell_number
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 from olviz.streams.reading.numbers import EXACT
 from olviz.streams.reading.options import LEFT_OUT, ChoiceError, ReadOptions
 from olviz.streams.reading.table import Column, Table
@@ -35,7 +35,7 @@ def encode(
         raise ChoiceError(str(error), remedies) from error
     X, names = np.zeros((int(rows.sum()), width), order="F"), list[str]()
     for k, numbers in features.items():
-        pulse()
+        stop_if_abandoned()
         column = table.columns[k]
         if (column.missing if numbers is None else np.isnan(numbers))[rows].all():
             raise InputError(f"{quoted(column.name)} has no value to fill in with. Leave it out.")

@@ -6,7 +6,7 @@ import zipfile
 from dataclasses import replace
 
 from olviz.errors import InputError
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 from olviz.streams.reading import exported
 from olviz.streams.reading.arff import is_arff, read_arff
 from olviz.streams.reading.excel import read_xls, read_xlsx
@@ -45,7 +45,7 @@ def read_table(data: bytes, name: str, options: ReadOptions) -> Table:
     except (InputError, MemoryError):
         raise
     except Exception as error:  # on a damaged file, the parsers raise errors of every type
-        pulse()  # if the work was stopped, that is the error
+        stop_if_abandoned()  # if the work was stopped, that is the error
         raise InputError(
             f"{quoted(name)} cannot be read: it may be damaged, cut short or locked with a "
             f"password ({str(error)[:200] or type(error).__name__}). Save it again, or as CSV."

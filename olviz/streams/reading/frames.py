@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from olviz import limits
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 from olviz.streams.arrow import pa, pc
 from olviz.streams.reading.numbers import EXACT, Cells, spell_cell
 from olviz.streams.reading.options import CATEGORY, LEFT_OUT
@@ -26,7 +26,7 @@ def frame_table(frame: "pd.DataFrame") -> Table:
 
 
 def _from_series(name: str, series: "pd.Series[Any]") -> Column:
-    pulse()
+    stop_if_abandoned()
     categorical = series.dtype.name == "category"
     if categorical and series.cat.categories.dtype.name == "interval":
         series = series.cat.rename_categories(str)  # the bins of pandas.cut
@@ -70,7 +70,7 @@ def read_parquet(data: bytes) -> Table:
         copy = [earlier.name for earlier in fields[:place]].count(field.name)
         parts, step = [], min(steps.get(field.name, rows), rows)
         for batch in source.iter_batches(max(step, 1), columns=[field.name]):
-            pulse()
+            stop_if_abandoned()
             parts.append(batch.column(copy))
             size += parts[-1].nbytes if field.name in steps else 0
             check_bytes(size, "The file was read only in part, and its text already")

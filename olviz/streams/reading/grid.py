@@ -6,7 +6,7 @@ import numpy as np
 
 from olviz import limits
 from olviz.arrays import Ints
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 from olviz.streams.arrow import pa, pc
 from olviz.streams.reading.numbers import Cells, mask
 from olviz.streams.reading.table import Column, Table
@@ -28,7 +28,7 @@ def gather(rows: Iterable[list[str]]) -> tuple[Table, Ints]:
     parts: list[list[Cells]] = []
     numbers, lengths, seen, kept = [], [], 0, 0
     for batch in _batches(rows):
-        pulse()
+        stop_if_abandoned()
         lists = pa.array(batch, pa.list_(pa.large_string()))
         cells = pc.utf8_trim(pc.utf8_trim_whitespace(lists.values), "\0")
         starts = np.asarray(lists.offsets, dtype=np.int64)

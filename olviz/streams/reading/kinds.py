@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from olviz.arrays import Floats
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 from olviz.streams.reading.numbers import matches
 from olviz.streams.reading.options import (
     CATEGORY,
@@ -56,7 +56,7 @@ def holds_dates(column: Column) -> bool:
 
 def infer_kind(table: Table, position: int) -> tuple[str, str]:
     """A feature column's kind, and the reason in words."""
-    pulse()
+    stop_if_abandoned()
     column = table.columns[position]
     present = int((~column.missing).sum())
     if not present:

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from olviz.arrays import Bools, Floats
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 from olviz.streams.arrow import pa, pc
 
 Cells: TypeAlias = Any
@@ -71,7 +71,7 @@ def among(cells: Cells, words: tuple[str, ...]) -> Bools:
 
 
 def matches(cells: Cells, pattern: str) -> Bools:
-    pulse()
+    stop_if_abandoned()
     return mask(pc.match_substring_regex(cells, pattern))
 
 
@@ -159,7 +159,7 @@ def _tidied(cells: Cells) -> tuple[Cells, str]:
     else:
         unit = ""
     for pattern, replacement in _RESPELLINGS:
-        pulse()
+        stop_if_abandoned()
         cells = pc.replace_substring_regex(cells, pattern, replacement)
     ungrouped = pc.replace_substring_regex(cells, "[ '’]", "")
     return pc.if_else(matches(cells, _GROUPED), ungrouped, cells), unit

@@ -8,7 +8,7 @@ import numpy as np
 
 from olviz.arrays import Bools, Floats, Ints
 from olviz.parameters import spell_number
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 from olviz.streams.arrow import pa, pc
 from olviz.streams.reading.numbers import (
     EXACT,
@@ -55,7 +55,7 @@ class Column:
     @cached_property
     def plain(self) -> Floats | None:
         """The numbers, if no cell needs interpreting."""
-        pulse()
+        stop_if_abandoned()
         if self.stored_as_numbers:
             return np.asarray(self.cells)
         return None if pa.types.is_dictionary(self.cells.type) else plain_numbers(self.cells)
@@ -63,7 +63,7 @@ class Column:
     @cached_property
     def distinct(self) -> tuple[Cells, Ints]:
         """The distinct texts, and each row's place among them."""
-        pulse()
+        stop_if_abandoned()
         encoded = pc.dictionary_encode(self.cells)
         return encoded.dictionary.cast(pa.large_string()), np.asarray(encoded.indices)
 

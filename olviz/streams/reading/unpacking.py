@@ -8,7 +8,7 @@ from typing import IO
 
 from olviz import limits
 from olviz.errors import InputError
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 
 MB = 2**20
 
@@ -17,11 +17,11 @@ class Stoppable(io.BytesIO):
     """Bytes for a library to parse. Its work can be stopped whenever it comes for more."""
 
     def read(self, size: int | None = -1) -> bytes:
-        pulse()
+        stop_if_abandoned()
         return super().read(size)
 
     def __next__(self) -> bytes:
-        pulse()
+        stop_if_abandoned()
         return super().__next__()
 
 
@@ -32,7 +32,7 @@ def check_bytes(count: int, what: str = "The file") -> None:
 def _measure(source: IO[bytes] | gzip.GzipFile, spent: int = 0) -> int:
     """Add the true size to `spent`, keeping nothing, and refuse on passing the limit."""
     while piece := source.read(MB):
-        pulse()
+        stop_if_abandoned()
         spent += len(piece)
         check_bytes(spent, "The file was unpacked only in part, and already")
     return spent

@@ -8,7 +8,7 @@ import numpy as np
 from olviz.arrays import Floats
 from olviz.domains import Ball, Domain
 from olviz.losses import Loss
-from olviz.progress import pulse
+from olviz.progress import stop_if_abandoned
 from olviz.streams.stream import Stream
 from olviz.theory.hindsight.precision import RANK_TOLERANCE, usual_sizes
 
@@ -43,7 +43,7 @@ class Problem:
         """All the rounds, in stretches that fit the processor's cache."""
         length = max(2**17 // (len(self.units) + 8 * self.K), 256)
         for start in range(0, len(self.y), length):
-            pulse()
+            stop_if_abandoned()
             yield slice(start, start + length)
 
     def scores(self, v: Floats, rows: slice) -> Floats:
@@ -122,7 +122,7 @@ def _root_mean_squares(stream: Stream) -> Floats:
     largest = np.where(stream.magnitudes > 0, stream.magnitudes, 1.0)
     squares, length = np.zeros(stream.d), 1 + 100_000 // stream.d
     for start in range(0, stream.T, length):
-        pulse()
+        stop_if_abandoned()
         block = stream.X[start : start + length] / largest
         squares += np.einsum("ti,ti->i", block, block)
     rms: Floats = largest * np.sqrt(squares / stream.T)

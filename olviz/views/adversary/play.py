@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from olviz.errors import InputError
-from olviz.experiments.game import MOST_MOVES, MOST_ROUNDS, Move, Round, Table, Takeover
+from olviz.experiments.game import MOST_MOVES, MOST_ROUNDS, Move, OpponentRounds, Round, Table
 from olviz.experiments.opponents import OPPONENTS
 from olviz.kit import glossary
 from olviz.kit.context import Changes, Context, Unsuitable
@@ -17,7 +17,7 @@ from olviz.kit.glossary import Glossary
 from olviz.kit.link import split_link
 from olviz.kit.location import link_to
 from olviz.kit.page import Page, all_pages, page_at
-from olviz.kit.runs import divergences, remembered, traced
+from olviz.kit.runs import cached_for_run, cached_run, divergences
 from olviz.kit.source import StreamSettings
 from olviz.kit.view import Event, Go, Shown, StreamView, View
 from olviz.parameters import Choice, Flag, Number, Words, parameter
@@ -87,8 +87,8 @@ class AdversaryView(View, Game):
             notices.append("An opponent stopped early: the predictions had grown past 1e100.")
         if not rounds:
             return Shown(self._scene(None, context), notices)
-        trace = traced(rules.learner, rules.stream(rounds), 0, rules.loss)
-        score = remembered(trace, ("score",), lambda: score_game(trace, context.progress))
+        trace = cached_run(rules.learner, rules.stream(rounds), 0, rules.loss)
+        score = cached_for_run(trace, ("score",), lambda: score_game(trace, context.progress))
         notices += divergences([trace])
         shown = Shown(self._scene(score, context), notices, [score.last_report or trace])
         return replace(shown, downloads=game_downloads(self, shown, score, context))
@@ -152,7 +152,7 @@ class AdversaryView(View, Game):
             aimed = self._aimed(_X.typed(x) if x else self._x)
             return Go(aimed._played(_Y.typed(y))) if y else Go(aimed, self._end)
         if event.name == "opponent" and event.value in OPPONENTS:
-            return Go(self._with(Takeover(event.value, self.turns)))
+            return Go(self._with(OpponentRounds(event.value, self.turns)))
         if event.name == "undo":
             return Go(self._undone())
         if event.name == "new":

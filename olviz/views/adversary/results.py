@@ -11,7 +11,7 @@ from olviz.kit.drawing.charts import Axis, chart, line, rounds_axis
 from olviz.kit.drawing.regret import regret_chart
 from olviz.kit.drawing.slack_map import profile_chart
 from olviz.kit.drawing.style import BOUND_DASH, DOTTED, GOLD, GRID, INK, MUTED, Style, learner_style
-from olviz.kit.runs import remembered
+from olviz.kit.runs import cached_for_run
 from olviz.learners.kt import KT
 from olviz.player import markup as m
 from olviz.player.marks import Boxes, Curve, Labels, Mark, Points, Segments
@@ -104,7 +104,7 @@ def details(score: Score | None, context: Context) -> Panel:
     if np.isfinite(bound):
         typical = 1 / np.sqrt(last + 1) / max(trace.stream.magnitudes[0], 1e-100)
         ends = np.array([[-typical if trace.learner.domain.signed else 0.0], [typical]])
-        grid = remembered(
+        grid = cached_for_run(
             trace,
             ("every u",),
             lambda: slack_map(trace, np.array([u]), (0,), ends, context.progress),

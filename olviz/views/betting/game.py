@@ -9,7 +9,7 @@ from olviz.errors import InputError
 from olviz.kit.context import Changes, Context
 from olviz.kit.drawing.style import INK
 from olviz.kit.glossary import Glossary
-from olviz.kit.runs import traced
+from olviz.kit.runs import cached_run
 from olviz.kit.view import Event, Go, Shown, View
 from olviz.learners.kt import KT
 from olviz.parameters import Integer, Number, Numbers, parameter
@@ -77,7 +77,7 @@ class GameView(View):
         example = self.coin == _NO_COIN and not self.tosses and set(context.panels) <= {"all"}
         game = replace(self, tosses=2 * EXAMPLE, shares=()) if example else self
         coins, T = coins_of(game.tosses), len(game.tosses)
-        runs = [traced(KT(), Stream(np.ones((T, 1)), coins), 0, "linear")] if T else []
+        runs = [cached_run(KT(), Stream(np.ones((T, 1)), coins), 0, "linear")] if T else []
         history = wealth.history(coins, game._shares, runs[0] if runs else None)
 
         headline = f"With heads in «heads:int» of «t:int», {_SCORE}"

@@ -11,7 +11,7 @@ from olviz.kit.context import Context
 from olviz.kit.drawing.style import RED, learner_style
 from olviz.kit.glossary import Glossary
 from olviz.kit.location import link_to
-from olviz.kit.runs import traced
+from olviz.kit.runs import cached_run
 from olviz.kit.source import StreamSettings
 from olviz.kit.typed import spell_rows
 from olviz.kit.view import Event, Go, Shown, View
@@ -54,7 +54,7 @@ class ScaleView(View):
 
     @np.errstate(all="ignore")
     def compute(self, context: Context) -> Shown:
-        runs = [traced(learner, self._stream, 0, "linear") for learner in (KT(), ScInOL2())]
+        runs = [cached_run(learner, self._stream, 0, "linear") for learner in (KT(), ScInOL2())]
         (kt, kt_risk), (scinol, scinol_risk) = map(_wealth_and_risk, runs)
         t, color = np.arange(1.0, self._stream.T + 1), learner_style(ScInOL2()).color
         out = np.logical_or.accumulate(~((kt > 0) & np.isfinite(kt)))

@@ -13,7 +13,7 @@ from olviz.kit.context import Context
 from olviz.kit.drawing.charts import padded
 from olviz.kit.drawing.style import GREEN, learner_style
 from olviz.kit.glossary import Glossary
-from olviz.kit.runs import traced
+from olviz.kit.runs import cached_run
 from olviz.kit.view import Shown, View
 from olviz.learners.kt import KT
 from olviz.learners.ogd import OGD
@@ -92,7 +92,9 @@ class TargetView(View):
 
 
 def _towards(learner: Learner, distance: float) -> Trace:
-    return traced(learner, Stream(np.ones((_ROUNDS, 1)), np.full(_ROUNDS, distance)), 0, "absolute")
+    return cached_run(
+        learner, Stream(np.ones((_ROUNDS, 1)), np.full(_ROUNDS, distance)), 0, "absolute"
+    )
 
 
 def _arrivals(learner: Learner, distances: Floats) -> Floats:

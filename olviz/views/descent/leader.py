@@ -8,7 +8,7 @@ from olviz.kit import glossary
 from olviz.kit.context import Context
 from olviz.kit.drawing.style import BOUND_DASH, GREEN, learner_style
 from olviz.kit.glossary import Glossary
-from olviz.kit.runs import reported, traced
+from olviz.kit.runs import cached_regret, cached_run
 from olviz.kit.view import Shown, View
 from olviz.learners.ftl import FTL
 from olviz.learners.ogd import OGD
@@ -33,7 +33,7 @@ class LeaderView(View):
         y = np.append(0.5, np.resize([-1.0, 1.0], _ROUNDS - 1))
         stream = Stream(np.ones((_ROUNDS, 1)), y, feature_names=["x"])
         leader, descent = (
-            reported(traced(learner, stream, 0, "linear"), context)
+            cached_regret(cached_run(learner, stream, 0, "linear"), context)
             for learner in (_LEADER, _DESCENT)
         )
         assert descent.bound is not None

@@ -15,7 +15,7 @@ from olviz.kit.drawing.charts import extent
 from olviz.kit.drawing.plane import boundary, class_points, offset_boundary
 from olviz.kit.drawing.style import BOUND_DASH, DOTTED, GREEN, MUTED, learner_style
 from olviz.kit.glossary import Glossary
-from olviz.kit.runs import traced
+from olviz.kit.runs import cached_run
 from olviz.kit.view import Event, Go, Shown, View
 from olviz.learners.ogd import OGD
 from olviz.learners.pa import PA
@@ -70,7 +70,7 @@ class MistakesView(View):
     def compute(self, context: Context) -> Shown:
         stream, u = with_margin(self.margin, self.points), _NORMAL / self.margin
         reports = {
-            key: regret(traced(one, stream, 0, "hinge"), u) for key, one in _LEARNERS.items()
+            key: regret(cached_run(one, stream, 0, "hinge"), u) for key, one in _LEARNERS.items()
         }
         followed = reports[self.rule]
         W, W_after = followed.trace.inspect(np.arange(1, stream.T + 1), ["w", "w_after"]).values()

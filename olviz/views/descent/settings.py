@@ -12,7 +12,7 @@ from olviz.kit import glossary
 from olviz.kit.context import Choices, Context
 from olviz.kit.glossary import Glossary
 from olviz.kit.location import link_to
-from olviz.kit.runs import LOSS, best, divergences, loss_for, reported, traced
+from olviz.kit.runs import LOSS, cached_comparator, cached_regret, cached_run, divergences, loss_for
 from olviz.kit.source import StreamSettings, numbered
 from olviz.kit.view import Event, Go, StreamView
 from olviz.learners.ogd import OGD
@@ -56,15 +56,15 @@ class DescentView(StreamView):
         if settings != self.stream:
             notices.append("A line parts two classes, so this stream's classes are made into two.")
         loss, remarks = loss_for(stream, self.loss)
-        trace = traced(self.learner, stream, 0, loss, context.progress)
+        trace = cached_run(self.learner, stream, 0, loss, context.progress)
         if not trace.finite_rounds:
             raise InputError("The first step overflows. Use a smaller rate or smaller features.")
         if len(self.u) == stream.d:
             u = Comparator(Ball(self.radius).project(np.array(self.u)), False)
         else:
-            u = best(trace, context)
+            u = cached_comparator(trace, context)
             notices += [f"u needs {stream.d:,} weights here. Using {u.name}."] if self.u else []
-        report = reported(trace, context, u)
+        report = cached_regret(trace, context, u)
         notices += [report.no_bound_reason] if report.no_bound_reason else []
         return report, [*notices, *remarks, *divergences([trace])]
 

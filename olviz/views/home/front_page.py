@@ -13,7 +13,7 @@ from olviz.kit.drawing.regret import regret_chart, regret_columns
 from olviz.kit.drawing.style import DOTTED, MUTED, learner_style
 from olviz.kit.drawing.thinning import held_rounds
 from olviz.kit.fields import group
-from olviz.kit.runs import divergences, reported, traced
+from olviz.kit.runs import cached_regret, cached_run, divergences
 from olviz.kit.source import TWO_CLASSES, StreamSettings
 from olviz.kit.view import Shown, StreamView
 from olviz.learners.scinol2 import ScInOL2
@@ -41,7 +41,7 @@ class FrontPage(StreamView):
     @np.errstate(all="ignore")
     def compute(self, context: Context) -> Shown:
         stream = self.stream.load(context)
-        report = reported(traced(ScInOL2(), stream, progress=context.progress), context)
+        report = cached_regret(cached_run(ScInOL2(), stream, progress=context.progress), context)
         rounds = held_rounds(stream.T, context.frame, 16)
         totals, data = _totals(report, rounds)
         if stream.task == "binary" and stream.d == 2:

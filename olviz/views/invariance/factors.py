@@ -24,7 +24,7 @@ from olviz.kit.drawing.charts import Axis, chart, line, rounds_axis
 from olviz.kit.drawing.names import shortened
 from olviz.kit.drawing.style import DOTTED, MUTED, Style, learner_style
 from olviz.kit.drawing.thinning import held_rounds, peaks
-from olviz.kit.runs import LOSS, divergences, traced
+from olviz.kit.runs import LOSS, cached_run, divergences
 from olviz.kit.view import Shown
 from olviz.parameters import Choice, Numbers, parameter
 from olviz.player import markup as m
@@ -74,7 +74,9 @@ class AnyFactors(InvarianceView):
         factors = self._factors(stream.d, notices)
         other = _rescaled(stream, tuple(factors))
         originals = self.original_runs(self.learners, [stream, other], self.loss, context, notices)
-        rescaled = [traced(t.learner, other, t.seed, t.loss, context.progress) for t in originals]
+        rescaled = [
+            cached_run(t.learner, other, t.seed, t.loss, context.progress) for t in originals
+        ]
         return Shown(
             _scene(list(zip(originals, rescaled, strict=True)), factors, context.frame),
             list(dict.fromkeys(notices + divergences(rescaled))),

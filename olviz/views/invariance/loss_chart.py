@@ -6,7 +6,7 @@ import numpy as np
 
 from olviz.arrays import Floats
 from olviz.engine.trace import Trace
-from olviz.experiments.verdicts import idle_loss
+from olviz.experiments.verdicts import zero_prediction_loss
 from olviz.kit.drawing.charts import Axis, chart, line, padded
 from olviz.kit.drawing.style import DOTTED, MUTED, Style, learner_style
 from olviz.player import markup as m
@@ -30,7 +30,7 @@ def loss_chart(
     title: str, traces: Sequence[Trace], losses: Floats, x: Axis, places: Floats, log: bool
 ) -> tuple[Chart, Columns]:
     """The panel "loss" and its columns. `losses` is (positions, learners)."""
-    idle = idle_loss(traces[0])
+    idle = zero_prediction_loss(traces[0])
     y = _loss_axis(f"mean {traces[0].loss} loss of a whole run", losses, idle, log)
     top = y.range[1] if y.range else 1.0
     guess = {"logistic": "tossing a coin", "softmax": "guessing"}.get(

@@ -8,8 +8,8 @@ import numpy as np
 from olviz.arrays import Floats, Ints
 from olviz.engine.trace import Trace, run
 from olviz.experiments.verdicts import Comparison, compare, mean_loss, scores
-from olviz.kit.runs import remembered
-from olviz.progress import Progress, pulse
+from olviz.kit.runs import cached_for_run
+from olviz.progress import Progress, stop_if_abandoned
 from olviz.streams.blocks import table
 from olviz.streams.stream import Stream
 from olviz.views.invariance.changes import Change, with_features
@@ -58,7 +58,7 @@ def reruns(original: Trace, change: Change, progress: Progress) -> list[Rerun]:
         )
 
     amounts = with_progress(change.amounts, f"Running {original.learner.label} again", progress)
-    return remembered(original, (reruns, change), lambda: list(map(rerun, amounts)))
+    return cached_for_run(original, (reruns, change), lambda: list(map(rerun, amounts)))
 
 
 def ignores(original: Trace, features: Sequence[int], within: float = NEGLIGIBLE) -> bool:
@@ -73,7 +73,7 @@ def ignores(original: Trace, features: Sequence[int], within: float = NEGLIGIBLE
         X = table(stream.T, stream.d, lambda rows: stream.X[rows] * kept)
         return compare(original, again(original, with_features(stream, X))).gap
 
-    return bool(features) and remembered(original, (ignores, *features), gap) <= within
+    return bool(features) and cached_for_run(original, (ignores, *features), gap) <= within
 
 
 def again(original: Trace, stream: Stream) -> Trace:
@@ -84,7 +84,7 @@ def again(original: Trace, stream: Stream) -> Trace:
 def with_progress(amounts: Floats | Ints, words: str, progress: Progress) -> Iterator[float]:
     """The amounts one by one, reporting how many are done."""
     for n, amount in enumerate(amounts):
-        pulse()
+        stop_if_abandoned()
         progress(n / len(amounts), words)
         yield float(amount)
 

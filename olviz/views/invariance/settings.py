@@ -14,7 +14,7 @@ from olviz.kit.context import Changes, Choices, Context
 from olviz.kit.fields import Lineup
 from olviz.kit.glossary import Glossary
 from olviz.kit.own_learners import own, working
-from olviz.kit.runs import divergences, loss_choices, loss_for, require, traced
+from olviz.kit.runs import cached_run, divergences, loss_choices, loss_for, require
 from olviz.kit.source import numbered
 from olviz.kit.view import Event, Go, StreamView
 from olviz.learners.ogd import OGD
@@ -86,7 +86,7 @@ class InvarianceView(StreamView):
             if reason := next(filter(None, map(learner.refusal, streams)), None):
                 notices.append(f"{learner.label} is left out. {reason}")
             else:
-                traces.append(traced(learner, streams[0], self.stream.seed, loss))
+                traces.append(cached_run(learner, streams[0], self.stream.seed, loss))
         if not traces:
             for stream in streams:
                 require(learners[0], stream)

@@ -13,7 +13,7 @@ from olviz.engine.trace import Trace
 from olviz.experiments.verdicts import Comparison, Verdict, compare, mean_loss
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import Axis, padded
-from olviz.kit.runs import LOSS, remembered
+from olviz.kit.runs import LOSS, cached_for_run
 from olviz.kit.source import StreamSettings
 from olviz.kit.view import Shown
 from olviz.parameters import Flag, Number, parameter
@@ -99,7 +99,7 @@ class Standardise(OneFeatureView):
 
         each = with_progress(samples, "Standardising on more and more rounds", progress)
         key = (standardised, original.digest, self.centre)
-        return remembered(raw, key, lambda: list(map(outcome, each)))
+        return cached_for_run(raw, key, lambda: list(map(outcome, each)))
 
     @np.errstate(all="ignore")
     def _scene(

@@ -11,7 +11,7 @@ from olviz.experiments.verdicts import scores
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import Axis, chart, line
 from olviz.kit.drawing.style import BLUE, INK, MUTED, RED, Style
-from olviz.kit.runs import LOSS, best, remembered
+from olviz.kit.runs import LOSS, cached_comparator, cached_for_run
 from olviz.kit.view import Shown
 from olviz.learners.scinol1 import ScInOL1
 from olviz.learners.scinol2 import ScInOL2
@@ -79,7 +79,7 @@ class Why(OneFeatureView):
         stream = self.affordable(head(self.stream.load(context), self.round), learners, notices)
         change = Rescale(self.feature_in(stream, notices), self.decades)
         originals = self.original_runs(learners, [stream], self.loss, context, notices)
-        u = best(originals[0], context).weights
+        u = cached_comparator(originals[0], context).weights
         values = np.array([_measured(trace, u, change, context.progress) for trace in originals])
         return Shown(
             _scene(originals, change, values),
@@ -109,7 +109,7 @@ def _measured(original: Trace, u: Floats, change: Rescale, progress: Progress) -
 
     factors = with_progress(change.amounts, "Running every factor", progress)
     key = (_measured, change, u.tobytes())
-    return remembered(original, key, lambda: np.array(list(map(quantities, factors))))
+    return cached_for_run(original, key, lambda: np.array(list(map(quantities, factors))))
 
 
 @np.errstate(all="ignore")

@@ -13,7 +13,7 @@ from olviz.kit.drawing.regret import regret_chart, regret_columns
 from olviz.kit.drawing.thinning import events, held_rounds
 from olviz.kit.fields import group
 from olviz.kit.glossary import Glossary
-from olviz.kit.runs import divergences, reported, traced
+from olviz.kit.runs import cached_regret, cached_run, divergences
 from olviz.kit.update.blackboard import MOST_DIMENSIONS, to_blackboard
 from olviz.kit.update.breakpoints import breakpoints
 from olviz.kit.update.columns import numbers_per_update, update_columns
@@ -49,9 +49,9 @@ class Rounds(StreamView):
 
     def compute(self, context: Context) -> Shown:
         stream = self.stream.load(context)
-        trace = traced(self.learner, stream, self.stream.seed, progress=context.progress)
+        trace = cached_run(self.learner, stream, self.stream.seed, progress=context.progress)
         wants_regret = not context.panels or context.asks_for("regret")
-        report = reported(trace, context) if wants_regret else None
+        report = cached_regret(trace, context) if wants_regret else None
         numbers = numbers_per_update(stream.d, float(trace.record["pivots"].mean()))
         rounds = held_rounds(stream.T, context.frame, numbers)
         data, steps = self._columns(trace, rounds)
@@ -83,7 +83,7 @@ class Rounds(StreamView):
             return super().act(event, context)
         stream, seed = self.stream.load(context), self.stream.seed
         t = min(max(event.frame, 1), stream.T)
-        w = traced(self.learner, stream, seed).weights_at(t)
+        w = cached_run(self.learner, stream, seed).weights_at(t)
         return to_blackboard(self.learner, w, stream.X[t - 1], stream.y[t - 1], seed, t)
 
     def _columns(self, trace: Trace, rounds: Ints) -> tuple[dict[str, Any], Steps]:

@@ -15,7 +15,15 @@ from olviz.kit.drawing.regret import comparator_notes, statement
 from olviz.kit.drawing.style import RED
 from olviz.kit.fields import Lineup, group
 from olviz.kit.glossary import Glossary
-from olviz.kit.runs import LOSS, divergences, loss_choices, loss_for, reported, require, traced
+from olviz.kit.runs import (
+    LOSS,
+    cached_regret,
+    cached_run,
+    divergences,
+    loss_choices,
+    loss_for,
+    require,
+)
 from olviz.kit.source import StreamSettings, numbered
 from olviz.kit.view import Event, Go, Shown, StreamView
 from olviz.learners.nnpa import NNPA
@@ -133,7 +141,7 @@ class ProofsView(StreamView):
             notices.append(f"The proof is checked on the first {stream.T:,} of {whole.T:,} rounds.")
         if self.fault:
             learner = FAULTS[learner.key][self.fault].planted_in(learner)
-        trace = traced(learner, stream, self.stream.seed, loss, context.progress)
+        trace = cached_run(learner, stream, self.stream.seed, loss, context.progress)
         u, size = None, stream.d * stream.K
         if len(self.u) == size:
             u = Comparator(np.reshape(self.u, stream.weight_shape), False)
@@ -142,7 +150,7 @@ class ProofsView(StreamView):
                 f"u has {m.counted(len(self.u), 'weight')}, and this stream needs {size:,}. "
                 "Using the best in hindsight."
             )
-        return reported(trace, context, u), notices
+        return cached_regret(trace, context, u), notices
 
     @np.errstate(all="ignore")
     def _scene(self, proof: Proof, column: int | None, context: Context) -> Scene:

@@ -18,13 +18,13 @@ from olviz.kit.glossary import Glossary
 from olviz.kit.runs import (
     LOSS,
     NO_BEST,
-    best,
+    cached_comparator,
+    cached_for_run,
+    cached_regret,
+    cached_run,
     divergences,
     loss_choices,
     loss_for,
-    remembered,
-    reported,
-    traced,
 )
 from olviz.kit.source import StreamSettings
 from olviz.kit.view import StreamView
@@ -124,7 +124,7 @@ class ComparisonView(StreamView):
         def measure(trace: Trace) -> Report:
             words = f"The bound of {trace.learner.label}"
             context.progress(traces.index(trace) / len(traces), words)
-            return reported(trace, context, u)
+            return cached_regret(trace, context, u)
 
         reports, failed = _for_each(measure, traces)
         shown = next((r for r in reports if r.trace.learner == focus.learner), reports[0])
@@ -140,7 +140,7 @@ class ComparisonView(StreamView):
             if not learner.compiled:
                 OWN_ROUNDS.check(stream.T, f"For {learner.title}, in plain Python, the stream")
             context.progress(learners.index(learner) / len(learners), f"Running {learner.label}")
-            return traced(learner, stream, self.stream.seed, loss, context.progress)
+            return cached_run(learner, stream, self.stream.seed, loss, context.progress)
 
         traces, left_out = _for_each(play, learners)
         return traces, notices + left_out
@@ -188,7 +188,7 @@ def best_for_all(traces: Sequence[Trace], context: Context) -> Comparator:
     domains = [trace.learner.domain for trace in traces if trace.learner.domain != Domain()]
     innermost = (one for one in domains if all(map(one.within, domains)))
     domain = next(innermost, domains[0] if domains else Domain())
-    found = best(traces[0], context, domain)
+    found = cached_comparator(traces[0], context, domain)
     if found.note == NO_BEST:
         return replace(found, name="the best u of length 1")
     return replace(found, name=f"{found.name} ({domain.words})") if domains else found
@@ -198,11 +198,13 @@ def hardest(trace: Trace, context: Context) -> Comparator:
     """The u with the largest regret minus bound, as far as a search finds it."""
 
     def search() -> Comparator:
-        return hardest_comparator(trace, [best(trace, context).weights], context.progress)
+        return hardest_comparator(
+            trace, [cached_comparator(trace, context).weights], context.progress
+        )
 
     if not trace.finite_rounds:
         return Comparator(np.zeros(trace.stream.weight_shape), False)
-    return remembered(trace, ("hardest",), search)
+    return cached_for_run(trace, ("hardest",), search)
 
 
 def _with_one_tube(learners: Sequence[Learner]) -> list[Learner]:

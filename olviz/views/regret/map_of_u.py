@@ -11,7 +11,7 @@ from olviz.kit.context import Choices, Context
 from olviz.kit.drawing.names import named, weight_name
 from olviz.kit.drawing.regret import regret_chart
 from olviz.kit.drawing.slack_map import broken, map_chart
-from olviz.kit.runs import remembered
+from olviz.kit.runs import cached_for_run
 from olviz.kit.source import numbered
 from olviz.kit.view import Event, Go, Shown
 from olviz.parameters import Integer, parameter
@@ -38,7 +38,7 @@ class MapOfU(ComparisonView):
             axes = self._mapped(trace.stream)
             places = np.array([weights.ravel() for weights in landmarks.values()])
             what = ("map", u.tobytes(), axes, places.tobytes())
-            grid = remembered(
+            grid = cached_for_run(
                 trace, what, lambda: slack_map(trace, u, axes, places, context.progress)
             )
             if np.isfinite(grid.bound - grid.regret).any():

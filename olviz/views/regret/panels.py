@@ -10,7 +10,7 @@ from olviz.kit.context import Context
 from olviz.kit.drawing.names import named
 from olviz.kit.drawing.regret import regret_columns
 from olviz.kit.drawing.thinning import held_rounds
-from olviz.kit.runs import remembered
+from olviz.kit.runs import cached_for_run
 from olviz.kit.view import Shown
 from olviz.player import markup as m
 from olviz.player.scene import Column, Frames, Panel, Row, Scene, Text
@@ -32,7 +32,7 @@ def split_bound(comparison: Comparison, context: Context) -> tuple[Ints, Parts |
     focus, numbers = comparison.focus, 7 * len(comparison.reports) + 5 * NAMED + 30
     rounds = held_rounds(focus.trace.stream.T, context.frame, numbers)
     what = ("parts", focus.comparator.tobytes(), rounds.tobytes())
-    return rounds, remembered(focus.trace, what, lambda: bound_parts(focus, rounds))
+    return rounds, cached_for_run(focus.trace, what, lambda: bound_parts(focus, rounds))
 
 
 @np.errstate(all="ignore")

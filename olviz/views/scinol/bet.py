@@ -15,7 +15,7 @@ from olviz.kit.context import Context
 from olviz.kit.drawing.names import shortened
 from olviz.kit.drawing.partings import parting
 from olviz.kit.drawing.style import DOTTED, FAINT, GREEN, INK, MUTED, RED, learner_style
-from olviz.kit.runs import divergences, loss_for, traced
+from olviz.kit.runs import cached_run, divergences, loss_for
 from olviz.kit.view import Shown
 from olviz.parameters import Number, parameter
 from olviz.player import markup as m
@@ -53,10 +53,10 @@ class Bet(ScInOLView):
         stream = self.stream.load(context)
         loss, notices = loss_for(stream, self.loss)
         learner = VERSIONS[self.version](epsilon=self.epsilon)
-        original = traced(learner, stream, 0, loss, context.progress)
+        original = cached_run(learner, stream, 0, loss, context.progress)
         focus = self.focus(original, context, notices)
         rescaled = _rescaled(stream, focus.feature, self.factor) if self.factor != 1 else stream
-        trace = traced(learner, rescaled, 0, loss, context.progress)
+        trace = cached_run(learner, rescaled, 0, loss, context.progress)
 
         rounds = rounds_to_hold(stream, context)
         data = _columns(trace, original, rounds, focus, self.version)

@@ -14,7 +14,7 @@ from olviz.kit.context import Choices, Context
 from olviz.kit.drawing.names import shortened, weight_name
 from olviz.kit.drawing.thinning import held_rounds
 from olviz.kit.glossary import Glossary
-from olviz.kit.runs import LOSS, best, loss_choices, remembered
+from olviz.kit.runs import LOSS, cached_comparator, cached_for_run, loss_choices
 from olviz.kit.source import numbered
 from olviz.kit.view import StreamView
 from olviz.learners.scinol1 import ScInOL1
@@ -86,7 +86,7 @@ class ScInOLView(StreamView):
             notices.append(f"The stream has no feature {self.feature}. Following the last one.")
         if self.feature or stream.magnitudes[0]:
             return Focus(min(self.feature or 1, stream.d) - 1, label)
-        u = best(trace, context).weights.reshape(stream.d, -1)[:, label]
+        u = cached_comparator(trace, context).weights.reshape(stream.d, -1)[:, label]
         non_zeros = np.count_nonzero(stream.X[:1_000], axis=0)
         return Focus(int((np.abs(u) * stream.magnitudes * non_zeros).argmax()), label)
 
@@ -113,4 +113,4 @@ def state_of(trace: Trace, rounds: Ints, focus: Focus) -> dict[str, Floats]:
             "g": trace.gradients.reshape(trace.stream.T, -1)[rounds - 1, focus.label],
         }
 
-    return remembered(trace, (state_of, rounds.tobytes(), focus), replayed)
+    return cached_for_run(trace, (state_of, rounds.tobytes(), focus), replayed)

@@ -10,7 +10,7 @@ from olviz.kit.drawing.charts import padded, rounds_axis, signed_log_bend
 from olviz.kit.drawing.names import named, shortened
 from olviz.kit.drawing.style import DOTTED, FAINT, HUES, INK, MUTED
 from olviz.kit.drawing.thinning import WeightPeaks, peaks, weight_peaks
-from olviz.kit.runs import remembered
+from olviz.kit.runs import cached_for_run
 from olviz.player.marks import Curve, Labels, Mark, Points, Segments
 from olviz.player.scene import Scale, Sketch
 from olviz.streams.stream import Stream
@@ -84,7 +84,9 @@ def weight_sketches(
 def _path(trace: Trace, rounds: Ints, focus: Focus) -> WeightPeaks:
     """Every weight of the followed class. Only a long run must be played again for it."""
     if len(rounds) < trace.stream.T:
-        return remembered(trace, ("peaks", focus.label), lambda: weight_peaks(trace, focus.label))
+        return cached_for_run(
+            trace, ("peaks", focus.label), lambda: weight_peaks(trace, focus.label)
+        )
     W = state_of(trace, rounds, focus)["weights"]
     return WeightPeaks(np.broadcast_to(rounds[:, None], W.shape), W)
 

@@ -14,7 +14,7 @@ from olviz.kit.drawing.names import named
 from olviz.kit.drawing.partings import parting
 from olviz.kit.drawing.regret import comparator_notes, regret_chart, regret_columns
 from olviz.kit.drawing.thinning import events
-from olviz.kit.runs import best, divergences, loss_for, reported, traced
+from olviz.kit.runs import cached_comparator, cached_regret, cached_run, divergences, loss_for
 from olviz.kit.view import Shown
 from olviz.parameters import Choice, Flag, parameter
 from olviz.player import markup as m
@@ -59,12 +59,12 @@ class Weights(ScInOLView):
         stream = self.stream.in_own_units(context) if self.overlay else self.stream.load(context)
         loss, notices = loss_for(stream, self.loss)
         traces = [
-            traced(kind(epsilon=self.epsilon), stream, 0, loss, context.progress)
+            cached_run(kind(epsilon=self.epsilon), stream, 0, loss, context.progress)
             for kind in VERSIONS.values()
         ]
-        u = best(traces[0], context)
+        u = cached_comparator(traces[0], context)
         reports = parallel_map(
-            lambda trace: reported(trace, context, u),
+            lambda trace: cached_regret(trace, context, u),
             traces,
             progress=context.progress,
             words="Regret and its bound",
@@ -76,7 +76,7 @@ class Weights(ScInOLView):
 
         has_factors = self.stream.rescale or self.stream.scatter
         other = self.stream if has_factors else replace(self.stream, scatter=3.0)
-        rescaled = [traced(trace.learner, other.load(context), 0, loss) for trace in traces]
+        rescaled = [cached_run(trace.learner, other.load(context), 0, loss) for trace in traces]
         scene = self._scene(reports, rescaled, focus, context)
         change = f"X *= {other.factors(stream.d).tolist()}"
         return Shown(scene, notices, reports, edit=lambda frame: change)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from olviz.arrays import Floats
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
-from olviz.experiments.sweeps import Tuning, idle_loss, sampled_rounds, tune
+from olviz.experiments.sweeps import Tuning, sampled_rounds, tune, zero_prediction_loss
 from olviz.kit.cache import cached
 from olviz.kit.drawing.charts import Axis, Series, chart
 from olviz.kit.drawing.spread import fixed_spread, level, log_axis, loss_axis
@@ -79,7 +79,7 @@ class SweepView(StreamView):
             pin = pinned_run(self.pin, streams.context) if self.pin else None
         except InputError as error:
             notices.append(f"The pinned run is not shown. {error}")
-        return References(streams.first.T, idle_loss(streams.first, loss), pin)
+        return References(streams.first.T, zero_prediction_loss(streams.first, loss), pin)
 
 
 def tunings_of(

@@ -15,7 +15,7 @@ from olviz.engine.trace import run
 from olviz.errors import InputError
 from olviz.experiments.sweeps import check_work, learning_curve, part_of, work
 from olviz.learners.ogd import OGD
-from olviz.progress import Progress, pulse, silent
+from olviz.progress import Progress, silent, stop_if_abandoned
 from olviz.streams.stream import Stream
 from olviz.streams.transforms import column_norms
 from olviz.theory.comparators import best_comparator
@@ -38,7 +38,7 @@ def hindsight_ogd(stream: Stream, u: Floats, loss: str | None = None) -> OGD:
     size = np.hypot.reduce(np.abs(u).reshape(stream.d, -1), axis=1)
     learner = _with_rates(size, column_norms(stream))
     for _ in range(_REFINEMENTS):
-        pulse()
+        stop_if_abandoned()
         g = np.linalg.norm(run(learner, stream, loss=loss).gradients.reshape(stream.T, -1), axis=1)
         S = column_norms(Stream(np.nan_to_num(g)[:, None] * stream.X, stream.y))
         learner, before = _with_rates(size, S), learner

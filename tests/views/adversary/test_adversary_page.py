@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import olviz
 from olviz import registry
-from olviz.experiments.game import MOST_ROUNDS, Round, Takeover
+from olviz.experiments.game import MOST_ROUNDS, OpponentRounds, Round
 from olviz.experiments.opponents import OPPONENTS
 from olviz.kit.context import Context, Unsuitable
 from olviz.kit.link import read_params
@@ -149,7 +149,7 @@ def test_playing_by_clicks_buttons_and_opponents_and_undoing_it():
     clicked = act(act(new, "board", x=0.503, y=9.0), "board", x=9.0, y=-1.26)
     typed = act(act(clicked, "x", value="−3"), "y", value="4")
     handed = act(typed, "opponent", value="lure")
-    assert handed.moves == (Round(0.5, -1.3), Round(-3, 4), Takeover("lure", 1_000))
+    assert handed.moves == (Round(0.5, -1.3), Round(-3, 4), OpponentRounds("lure", 1_000))
     assert act(handed, "undo") == typed
     assert [view_of(link_to("adversary", **vars(view))) for view in (new, handed)] == [new, handed]
     check_scene(new.compute(Context()).scene)

@@ -158,5 +158,5 @@ def test_typed_tosses_are_played_and_scinol_opens_on_them():
     walker = Walker("/betting?topic=scale&size=1.2").set(tosses="HHHH")
     assert show(walker.link).runs[0].stream.y.tolist() == [1] * 4
     headline = Frame(walker.reply.scene).headline
-    runs = {run.trace.learner.key: run.trace for run in show(walker.press("open").link).runs}
+    runs = {run.learner.key: run for run in show(walker.press("open").link).runs}
     assert f"ScInOL₂ has {number(1 - runs['scinol2'].losses.sum())}," in headline
