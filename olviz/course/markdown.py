@@ -30,6 +30,8 @@ from olviz.player.markup import escape
 
 _PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")
 """It stands for a formula while Markdown is parsed. Unicode keeps these two for such inner use."""
+_PUNCTUATED = re.compile(rf"([(\[“‘]*){_PLACEHOLDER.pattern}([.,;:!?)\]”’]*)")
+"""A placeholder, between the punctuation that must stay on its line."""
 _LAYOUT = re.compile(r"(?i)</?(div|center|figure|figcaption)\b[^>]*>|<a (name|id)=[^ >]*>")
 """Tags that only place a picture or mark a place."""
 _FIGURE_OPTIONS = {"quiet", "still", "tall", "short"}
@@ -141,7 +143,7 @@ class Markdown:
             elif image := _html_image(tag):
                 _replace(token, self._image(image, line, alone=False))
             elif token.type in ("text", "text_special", "html_inline"):
-                _replace(token, _PLACEHOLDER.sub(self._placed_formula, escape(token.content)))
+                _replace(token, _PUNCTUATED.sub(self._placed_formula, escape(token.content)))
             elif token.type == "link_open":
                 _replace(token, self._link(str(token.attrs["href"]), line))
             elif token.type == "image":
@@ -150,9 +152,13 @@ class Markdown:
                 token.content = self._as_written(token.content)
         return self._rendered([Token("inline", "", 0, children=list(tokens))])
 
-    def _placed_formula(self, placeholder: re.Match[str]) -> str:
-        formula, written, line = self._formulas[int(placeholder[1])]
-        return self._formula(formula.latex, written, formula.displayed, line)
+    def _placed_formula(self, punctuated: re.Match[str]) -> str:
+        before, number, after = punctuated.groups()
+        formula, written, line = self._formulas[int(number)]
+        html = self._formula(formula.latex, written, formula.displayed, line)
+        if (before or after) and html.startswith("<math"):
+            return f'<span class="ol-unbroken">{before}{html}{after}</span>'
+        return before + html + after
 
     def _formula(self, latex: str, written: str, displayed: bool, line: int) -> str:
         try:

@@ -161,3 +161,11 @@ def test_the_font_has_every_alphabet_and_the_usual_signs():
     font = TTFont(WEB / "maths.woff2")
     assert sorted(sign for sign in used if ord(sign) not in font.getBestCmap()) == []
     assert font["MATH"].table.MathVariants.HorizGlyphCount > 10  # braces and hats can stretch
+
+
+def test_a_formula_in_a_line_keeps_its_punctuation():
+    a = "<math><mi>a</mi></math>"
+    html, _ = rendered("$a$ or ($a$), so $a$.")
+    kept = '<span class="ol-unbroken">{}</span>'.format
+    assert html == f"<p>{a} or {kept(f'({a}),')} so {kept(f'{a}.')}</p>"
+    assert "ol-unbroken" not in rendered(r"\[a\]. $\nonsense$.")[0]

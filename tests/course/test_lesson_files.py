@@ -148,7 +148,8 @@ def test_a_backslash_in_double_quotes_is_kept_and_reported(folder, words):
 def test_escapes_that_are_meant_stay_escapes(folder):
     lesson = one_step(folder, r'look = "For $5\nand $6,\n\nuse $\\theta$."  # "\theta"')
     assert (lesson.steps[0].look, lesson.problems) == (
-        "<p>For $5\nand $6,</p>\n<p>use <math><mi>θ</mi></math>.</p>",
+        "<p>For $5\nand $6,</p>\n"
+        '<p>use <span class="ol-unbroken"><math><mi>θ</mi></math>.</span></p>',
         (),
     )
     with pytest.raises(InputError, match=r"line 5: It is not valid TOML.*'single quotes'"):
