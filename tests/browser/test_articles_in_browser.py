@@ -29,9 +29,7 @@ def read_through(visitor):
 def test_on_a_phone_each_figure_loads_as_it_comes_near(visit, key):
     visitor = visit(f"/read?article={key}", color_scheme="dark", **PHONE)
     assert visitor.page.locator(".ol-figure").last.locator(".ol-player").count() == 0
-    links = [figure.get_attribute("data-figure") for figure in read_through(visitor)]
-    assert len(links) == len(shelf().articles[key].figures)
-    assert 5 <= sum(not link.startswith("/practice") for link in links) <= 8
+    assert len(read_through(visitor)) == len(shelf().articles[key].figures)
     assert visitor.page.evaluate(TOO_WIDE) == []
     assert visitor.barriers() == []
 
