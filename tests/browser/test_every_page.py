@@ -16,6 +16,8 @@ TOO_WIDE = """() => [...document.querySelectorAll(
 
 
 ADDRESSES = [page.address for page in all_pages()]
+WITHOUT_A_STAGE = ("read", "practice")
+"""These open as lists, of things to read and of exercises."""
 SCREENS = [(1366, 768), (1366, 657), (1024, 768), (390, 844)]
 
 
@@ -34,12 +36,12 @@ def test_it_suits_every_screen(visit, address):
     assert page.locator("h1:visible").inner_text() == page_at(address).question
     assert visitor.menu.get_by_text("Start").is_visible()
     assert visitor.barriers() == []
-    if address != "read":
+    if address not in WITHOUT_A_STAGE:
         assert_that_the_picture_comes_first(visitor)
 
     page.emulate_media(color_scheme="dark")
     expect(visitor.player).to_have_attribute("data-theme", "dark")
-    if address != "read":
+    if address not in WITHOUT_A_STAGE:
         visitor.click("Presenter view")
         expect(visitor.menu).to_be_hidden()
         assert visitor.redrawn().clipped() == []

@@ -17,7 +17,7 @@ def skill_list() -> str:
         for key, exercise in EXERCISES.items()
     )
     return (
-        "<h1>Practice</h1>"
+        "<h1>Can you do the step yourself?</h1>"
         + paragraph(
             "Do each step yourself, and have it marked at once. A skill is mastered after "
             f"{counted(IN_A_ROW, 'new problem')} in a row with no hint and no wrong answer. "
