@@ -9,7 +9,6 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from olviz.views.projection.view import ProjectionView
 from scipy import sparse
 
 import olviz
@@ -17,6 +16,7 @@ from olviz.kit.context import Context
 from olviz.learners.solvers import SOLVERS
 from olviz.player.encoding import encode
 from olviz.views.projection.examples import random_example
+from olviz.views.projection.update import Update
 
 ENTRIES, PASSES = 1_000_000, 10
 SHAPES = ((6_000, 4_000), (100_000, 100_000))
@@ -48,8 +48,8 @@ def peak_mb(work: Callable[[], object]) -> float:
     return peak / 1e6
 
 
-def redraw(view: ProjectionView) -> str:
-    return encode(view.show(Context()).scene)
+def redraw(view: Update) -> str:
+    return encode(view.compute(Context()).scene)
 
 
 def main() -> None:
@@ -66,7 +66,7 @@ def main() -> None:
         task = f"{ENTRIES:,} entries of {height:,} × {width:,}, rank 30, {PASSES} passes"
         print(f"| {task} | {seconds(work)} | peak {peak_mb(work):.0f} MB |", flush=True)
     for d, solver in ((2, "pivot"), (50, "pivot"), (50, "bisection")):
-        work = partial(redraw, ProjectionView().changed({**random_example(d, 0), "solver": solver}))
+        work = partial(redraw, Update().changed({**random_example(d, 0), "solver": solver}))
         print(f"| /projection, m = {d}, {solver} | {seconds(work)} | {len(work()) // 1000} kB |")
 
 

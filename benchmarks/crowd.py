@@ -8,9 +8,9 @@ import asyncio
 import json
 import random
 import time
+from dataclasses import replace
 
 import numpy as np
-from olviz.kit.directory import all_views, view_type
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.long import memory_mb
@@ -18,12 +18,14 @@ from benchmarks.redraws import DRAGS, KNOB
 from benchmarks.report import header, row, verdict
 from olviz.engine.learner import Learner
 from olviz.kit.link import Setting, flatten, texts
+from olviz.kit.location import Location, open_link, opening
+from olviz.kit.page import all_pages
 from olviz.kit.view import View
 from olviz.parameters import Number
 from tests.browser.driver import serving
 
 VISITORS, DRAGGING, PAUSE, SECONDS = 30, 5, 10, 90
-PAGES = [kind().simply for address, kind in all_views().items() if address != "read"]
+PAGES = [opening(page) for page in all_pages() if page.address not in ("read", "practice", "write")]
 Timing = tuple[float, bool]
 """The seconds that an answer took, and whether it had a scene."""
 
@@ -50,11 +52,15 @@ def first_parameter(view: View) -> Setting:
     return min(numbers, key=lambda s: (not isinstance(s.owner, Learner), s.path[:1] == ("stream",)))
 
 
-def changed(view: View, chance: random.Random) -> View:
-    if "seed" in texts(view) and chance.random() < 0.3:
-        return view.changed({"seed": str(chance.randrange(10**6))})
-    setting = first_parameter(type(view)())
-    return view.changed({setting.key: f"{(setting.value or 0.1) * chance.uniform(0.5, 1):.4g}"})
+def with_setting(location: Location, key: str, value: float) -> Location:
+    return replace(location, view=location.view.changed({key: f"{value:.6g}"}))
+
+
+def changed(location: Location, chance: random.Random) -> Location:
+    if "seed" in texts(location.view) and chance.random() < 0.3:
+        return with_setting(location, "seed", chance.randrange(10**6))
+    setting = first_parameter(location.tab.view)
+    return with_setting(location, setting.key, (setting.value or 0.1) * chance.uniform(0.5, 1))
 
 
 async def browse(url: str, number: int) -> list[Timing]:
@@ -64,20 +70,20 @@ async def browse(url: str, number: int) -> list[Timing]:
         for turn in range(SECONDS // PAUSE):
             await asyncio.sleep(start + turn * PAUSE - time.monotonic())
             if not turn or chance.random() < 0.2:
-                view = chance.choice(PAGES)
-            view = changed(view, chance)
-            timings.append(await ask(socket, view.link))
+                location = chance.choice(PAGES)
+            location = changed(location, chance)
+            timings.append(await ask(socket, location.link))
     return timings
 
 
 async def drag(url: str, number: int) -> list[Timing]:
     """As in the page, the next value goes as soon as the last is answered."""
     link, key, _ = [one for one in DRAGS if one[2] == KNOB][number]
-    view, chance, timings = view_type(link[1:])().simply, random.Random(number), []
+    location, chance, timings = open_link(link), random.Random(number), []
     end = time.monotonic() + SECONDS
     async with await arrive(url, number) as socket:
         while time.monotonic() < end:
-            timings.append(await ask(socket, view.changed({key: str(chance.random())}).link))
+            timings.append(await ask(socket, with_setting(location, key, chance.random()).link))
     return timings
 
 
@@ -90,8 +96,8 @@ def summarise(who: str, visits: list[list[Timing]]) -> None:
 
 async def measure(url: str) -> None:
     async with await arrive(url, VISITORS) as socket:  # the lecturer has been through the pages
-        for view in PAGES:
-            await ask(socket, view.link)
+        for location in PAGES:
+            await ask(socket, location.link)
     visits = await asyncio.gather(
         *(drag(url, n) if n < DRAGGING else browse(url, n) for n in range(VISITORS))
     )

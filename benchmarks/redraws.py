@@ -12,7 +12,7 @@ DRAGS = (
     ("/nnpa", "C", KNOB),
     ("/nnpa", "epsilon", KNOB),
     ("/scinol", "epsilon", KNOB),
-    ("/regret", "ogd.eta", KNOB),
+    ("/regret", "nnpa.C", KNOB),
     ("/projection", "w", ".ol-handle[data-action={}]"),
     ("/projection", "x", ".ol-handle[data-action={}]"),
     ("/descent", "eta", KNOB),

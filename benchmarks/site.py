@@ -19,10 +19,10 @@ CHANGES = (
     ("/projection", "C", 300),
     ("/descent", "eta", 300),
     ("/betting?topic=target&panels=approach,arrival", "distance", 300),
-    ("/adversary", "scinol2.epsilon", 300),
-    ("/regret", "ogd.eta", 300),
-    ("/scinol", "epsilon", 1000),
-    ("/invariance", "ogd.eta", 3000),
+    ("/adversary?knobs=scinol2.epsilon", "scinol2.epsilon", 300),
+    ("/regret", "nnpa.C", 300),
+    ("/scinol", "epsilon", 300),
+    ("/invariance?knobs=ogd.eta", "ogd.eta", 600),
 )
 
 
@@ -32,13 +32,16 @@ def compressed_mb(files: Iterable[Path]) -> float:
 
 def change_time(visitor: Visitor, key: str) -> float:
     """The median of five new values, typed."""
-    box, times = visitor.page.locator(f"[data-key='{key}'] [type=text]"), []
-    box.evaluate("box => box.closest('details')?.setAttribute('open', '')")
+    knob, times = visitor.page.locator(f".ol-knobs [data-key='{key}']"), []
+    box = knob.locator("[type=text]")
     for n in range(5):
+        if not box.is_visible():
+            knob.locator(".ol-value").click()
         box.fill(str(1.1 + n / 10))
         visitor.player.evaluate(WATCH, "keydown")
         box.press("Enter")
         times.append(visitor.page.evaluate("window.redrawn"))
+        visitor.settle()
     return float(np.median(times))
 
 
@@ -66,6 +69,8 @@ def measure(visitor: Visitor, asked: list[Path]) -> None:
     for link, key, most in CHANGES:
         ms = change_time(visitor.follow(link), key)
         row(link.partition("?")[0], f"{ms:,.0f}", verdict(f"≤ {most:,}", ms <= most))
+    ms = change_time(visitor.follow("/invariance?knobs=scinol2.epsilon"), "scinol2.epsilon")
+    row("/invariance, ScInOL₂'s ε", f"{ms:,.0f}", verdict("≤ 600", ms <= 600))
     for key in shelf().articles:
         for n, figure in enumerate(visitor.follow(f"/read?article={key}").figures(), 1):
             for knob in figure.locator(".ol-knobs [type=range]").all():

@@ -1,23 +1,18 @@
-"""A step of the player, beside a Streamlit rerun of the same charts."""
+"""A step of the player, beside a Streamlit rerun of one small chart."""
 
 from pathlib import Path
-from urllib.parse import quote
 
 import numpy as np
-from olviz.kit.directory import all_views
 
 from benchmarks.report import header, row, verdict
 from tests.browser.driver import Visitor, launched_chromium, serving, streamlit_serving
 
-ONE_CHART, SAME_CHARTS = (
-    Path(__file__).with_name(f"{name}.py") for name in ("one_chart", "plain_app")
+ONE_CHART = Path(__file__).with_name("one_chart.py")
+LINKS = (
+    *("/", "/nnpa", "/completion", "/scinol", "/regret", "/proofs", "/descent", "/betting"),
+    "/adversary?moves=oppose:1000",
 )
-LINKS = {
-    address: f"/{address}?frame=1" for address in all_views() if address not in ("data", "read")
-}
-"""Each with all of its panels."""
-LINKS["adversary"] += "&moves=oppose:1000"
-LINKS["betting"] += "&tosses=" + "HHT" * 40
+"""The pages that have a timeline."""
 
 # A message that is posted during an animation frame arrives after its layout and paint.
 STEPS = """async () => {
@@ -59,17 +54,13 @@ RERUNS = """async () => {
 
 def main() -> None:
     header("page", "median step, ms", "rerun, ms", "ratio", "target")
-    with (
-        serving() as server,
-        streamlit_serving(SAME_CHARTS) as peer,
-        launched_chromium() as browser,
-    ):
+    with serving() as server, streamlit_serving(ONE_CHART) as peer, launched_chromium() as browser:
         # Steps are timed with their motion, which must not delay the first paint.
         visitor = Visitor(browser, server.url, reduced_motion="no-preference")
-        for address, link in LINKS.items():
-            visitor.open(link).page.wait_for_timeout(1000)
+        visitor.page.goto(peer.url)
+        rerun = np.median(visitor.page.evaluate(RERUNS))
+        for link in LINKS:
+            visitor.open(link).page.wait_for_timeout(500)
             step = np.median(visitor.page.evaluate(STEPS))
-            visitor.page.goto(f"{peer.url}/?link={quote(link)}")
-            rerun = np.median(visitor.page.evaluate(RERUNS))
-            met = verdict("≤ 16 ms", step <= 16)
-            row(f"/{address}", f"{step:.1f}", f"{rerun:.0f}", f"{rerun / step:.0f}×", met)
+            page, met = link.partition("?")[0], verdict("≤ 16 ms", step <= 16)
+            row(page, f"{step:.1f}", f"{rerun:.0f}", f"{rerun / step:.0f}×", met)

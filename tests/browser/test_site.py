@@ -54,7 +54,7 @@ def tab(browser, site):
 def test_it_holds_a_lecturer_s_material_and_nothing_private(tab, site):
     (archive,) = site.folder.glob("*/python.zip")
     own = [name for name in zipfile.ZipFile(archive).namelist() if name.startswith("own/")]
-    assert sorted(own) == ["own/0/nudge.py", "own/files.pickle", "own/lessons/mine.toml"]
+    assert sorted(own) == ["own/0/nudge.py", "own/files.pickle"]
     notices = (site.folder / "NOTICES.txt").read_text(encoding="utf-8")
     assert all(name in notices for name in ("Pyodide", "NumPy", "Plotly", "Open Font License"))
 
