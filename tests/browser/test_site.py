@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from olviz.course.shelf import shelf
 from olviz.course.stops import stops
 from olviz.kit.link import flatten, to_query
+from olviz.kit.location import open_link
 from olviz.kit.page import all_pages, page_at
 from olviz.visit.respond import respond
 from olviz.visit.visit import Visit
@@ -109,7 +110,8 @@ def seeded_links(address):
                 changes[setting.key] = f"{setting.value * chance.uniform(0.5, 1):.3g}"
         keys = {setting.key for setting in flatten(view) if setting.active}
         known = {key: str(text) for key, text in changes.items() if key in keys}
-        yield f"/{address}?{to_query(known)}"
+        # Spelt out, the link names its learners, so the site's own learner stays out of it.
+        yield open_link(f"/{address}?{to_query(known)}").link
 
 
 @pytest.mark.parametrize(
