@@ -22,6 +22,7 @@ page = Page(
         Tab("The numbers", Update(), "numbers", "C", "space,update", option="The formulas"),
         Tab("The numbers", Update(), "kkt", "C", "space,conditions", option="The KKT conditions"),
         Tab("The numbers", Update(), "features", "C", "space,numbers", option="Each feature"),
+        Tab("The numbers", Update(), "shortcuts", "C", "space,rules", option="Two shortcuts"),
         Tab("The cost", SolverCosts(), "cost"),
     ],
 )

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from olviz.engine.learner import Learner
-from olviz.kit.drawing.style import BLUE, GOLD, GREEN, PURPLE, RED
+from olviz.kit.drawing.style import BLUE, GREEN, PURPLE, SET_G, SET_L, THETA
 from olviz.player.scene import Meaning
 
 Glossary: TypeAlias = Mapping[str, Meaning]
@@ -64,7 +64,7 @@ PASSIVE_AGGRESSIVE = _entries(
         "μ": "μⱼ is the push that holds weight j at 0. It is 0 for a weight that stays positive.",
         "tube": "The tube is the predictions within ε of the target, which cost nothing.",
     },
-    **{"y": GREEN, "ε": GREEN, "C": GOLD, "κ": BLUE, "θ": RED, "G": RED, "L": BLUE},
+    **{"y": GREEN, "ε": GREEN, "κ": BLUE, "θ": THETA, "G": SET_G, "L": SET_L},
 )
 DESCENT = _entries(
     {

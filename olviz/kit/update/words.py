@@ -1,8 +1,6 @@
 """One round of NN-PA in words, with its numbers filled in."""
 
-from dataclasses import replace
-
-from olviz.kit.drawing.style import CASES, SET_G, SET_L, THETA
+from olviz.kit.drawing.style import CASES
 from olviz.kit.glossary import COMMON, PASSIVE_AGGRESSIVE
 from olviz.kit.update.number_line import CASE_COLORS
 from olviz.kit.update.search_words import (
@@ -19,11 +17,9 @@ from olviz.player.typeset import equation, num, prose, pseudocode
 _PASSIVE, _TOO_LOW, _TOO_HIGH = (
     tint(name.capitalize(), color) for name, color in zip(CASES, CASE_COLORS, strict=True)
 )
-GLOSSARY = {**COMMON, **PASSIVE_AGGRESSIVE} | {
-    symbol: replace(PASSIVE_AGGRESSIVE[symbol], color=color)
-    for symbol, color in {"θ": THETA, "G": SET_G, "L": SET_L, "C": ""}.items()
-}
-"""The symbols, each in the colour that it has in these pictures."""
+GLOSSARY = COMMON | PASSIVE_AGGRESSIVE
+CASE_NAME = when("case=1", _TOO_LOW) + when("case=2", _TOO_HIGH)
+"""Markup: the case of an update that moves the weights."""
 
 
 def headline(learner: NNPA, d: int, *, of_search: bool) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -71,7 +72,7 @@ def board(position: Position, trace: Trace | None, columns: dict[str, Floats]) -
     far = np.inf
     marks: list[Mark] = [
         Segments(x=[0, -far], y=[-far, 0], x2=[0, far], y2=[far, 0], color=FAINT, width=1),
-        Curve(x=xs, y=guesses, color=color, width=3.5, name="its next ŷ", when="latest"),
+        Curve(x=xs, y=guesses, color=color, width=3.5, name="its model", when="latest"),
         *(_rounds_played(trace, color) if trace else ()),
         *(_next_round(position, color) if position.playable else ()),
     ]
@@ -88,15 +89,16 @@ def board(position: Position, trace: Trace | None, columns: dict[str, Floats]) -
 
 
 def _rounds_played(trace: Trace, color: str) -> list[Mark]:
-    """Each round's target, joined to its prediction. The round on show is drawn boldly."""
-    x, y, guess = (a[:_TRAIL] for a in (trace.stream.X[:, 0], trace.stream.y, trace.predictions))
-    target = Points(x="x", y="y", symbol="diamond", size=18, pinned=True, name="your y")
+    """The targets so far. That of the round on show is joined to its prediction."""
+    x, y = trace.stream.X[:_TRAIL, 0], trace.stream.y[:_TRAIL]
+    target = Points(x="x", y="y", size=18, pinned=True)
+    beside: Any = {"x": "x", "anchor": "end", "dx": -14, "spread": True}
     return [
-        Segments(x=x, y=guess, x2=x, y2=y, color=FAINT, width=1.5, first="at"),
-        Points(x=x, y=guess, color=color, hollow=True, size=8, opacity=0.6, first="at"),
-        Points(x=x, y=y, color=FAINT, symbol="diamond", first="at", pinned=True, name="earlier"),
+        Points(x=x, y=y, color=FAINT, first="at", pinned=True, name="your earlier targets"),
         Segments(x="x", y="guess", x2="x", y2="y", width=3, moves_from=("x", "guess") * 2),
-        Points(x="x", y="guess", color=color, hollow=True, size=14, name="its ŷ"),
+        Points(x="x", y="guess", color=color, hollow=True, size=14),
+        Labels(**beside, y="guess", text="it said «guess»", color=color, dy=14),
+        Labels(**beside, y="y", text="you said «y»"),
         replace(target, moves_from=("x", "guess")),
     ]
 
@@ -109,7 +111,14 @@ def _next_round(position: Position, color: str) -> list[Mark]:
         Labels(x=x, y=np.inf, text=[f"next x = {m.number(x)}"], color=GOLD, anchor="start", dx=8),
         Points(x=x, y=guess, color=color, size=16),
         Labels(
-            x=x, y=guess, text=[f"ŷ = {m.number(guess)}"], color=color, anchor="start", dx=8, dy=-20
+            x=x,
+            y=guess,
+            text=[f"next ŷ = {m.number(guess)}"],
+            color=color,
+            anchor="start",
+            dx=8,
+            dy=-20,
+            spread=True,
         ),
     ]
     return [replace(mark, when="latest") for mark in marks]

@@ -28,6 +28,10 @@ _BUTTONS = (
     + m.keyed("Undo", "undo", "", "z")
     + m.button("New coin", "new")
 )
+_NO_RATE = (
+    "Use a <b>bet as the weight</b>: with no rate, wins and losses take it from 0 to "
+    f"{m.tint('«kt_bet»', KT_COLOR)}."
+)
 _SCORE = (
     f"{m.tint('you have «you»', INK)}, "
     + m.when("lead=0", "less than")
@@ -43,7 +47,7 @@ _SCORE = (
 class GameView(View):
     """The wealth of the visitor and of KT, toss by toss, beside the stakes that a toss decides.
 
-    Until a coin has been taken, the page's own picture shows a finished game as an example.
+    Until a coin has been taken, the page's own picture is an example game, led by KT's bets.
     """
 
     restart_when = ("tosses", "coin")
@@ -81,15 +85,18 @@ class GameView(View):
         history = wealth.history(coins, game._shares, runs[0] if runs else None)
 
         headline = f"With heads in «heads:int» of «t:int», {_SCORE}"
+        pictures = [wealth.over_time(history, self._title, bounds=True), wealth.stakes()]
         if example:
-            headline = f"In this example {_SCORE} Toss to start your own game."
+            headline = _NO_RATE
+            title = "Wealth in this example. Toss to play"
+            pictures = [wealth.bets(history), wealth.over_time(history, title, bounds=False)]
         elif not T:
             headline = "You have 1. This coin is biased, but which way? Pick a share, and toss."
         side, stake = "heads" if self.share >= 0 else "tails", abs(self.share) * history["you"][-1]
         next_bet = f"<span>Next you stake <b>{m.number(stake)}</b> on {side}.</span>"
         scene = Scene(
             headline=headline,
-            stage=Row([wealth.over_time(history, self._title), wealth.stakes()], name="wealth"),
+            stage=Row(pictures, name="wealth"),
             buttons="" if "coin" in context.panels else _BUTTONS,
             more=[
                 Text(

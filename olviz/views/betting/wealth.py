@@ -49,20 +49,39 @@ def history(coins: Floats, shares: Sequence[float], kt_run: Trace | None) -> Col
     return data
 
 
-def over_time(history: Columns, title: str) -> Sketch:
-    """Both players' wealth, under that of the best fixed share and over KT's guarantee."""
+def bets(history: Columns) -> Sketch:
+    """KT's bet on each toss as a bar. As a learner, KT has this bet as its weight."""
+    t, bet, coin = (np.asarray(history[name])[1:] for name in ("t", "kt_bet", "coin"))
+    bar: Any = {"x": t - 0.4, "x2": t + 0.4, "y": 0, "first": "at"}
+    marks = [
+        Boxes(**bar, y2=bet * (coin > 0), color=KT_COLOR, name="heads: it wins the bet"),
+        Boxes(**bar, y2=bet * (coin < 0), color=FAINT, name="tails: it loses it"),
+        Labels(x=0, y=bet.max(), text="weight = bet = «kt_bet»", color=KT_COLOR, anchor="start",
+               dx=16, scale=1.7),
+    ]  # fmt: skip
+    x, y = Scale(0, t[-1] + 1, "toss"), Scale(0, 1.1 * bet.max(), "weight w")
+    return Sketch(title="KT learns by betting on a coin", x=x, y=y, marks=marks, size=3.6)
+
+
+def over_time(history: Columns, title: str, *, bounds: bool) -> Sketch:
+    """Both players' wealth. The `bounds` are the best fixed share's, and KT's guarantee."""
     t, you, kt, peak, floor = (history[name] for name in ("t", "you", "kt", "peak", "floor"))
     so_far: Any = {"x": t, "until": "t"}
-    marks = [
-        Segments(x=-np.inf, y=1, x2=np.inf, y2=1, color=FAINT, width=1),
+    around = [
         Curve(
             **so_far, y=peak, color=MUTED, dash=DOTTED, name="best fixed share", term="hindsight"
         ),
         Curve(**so_far, y=floor, color=KT_COLOR, dash=BOUND_DASH, width=2, name="KT's guarantee"),
+    ]
+    marks = [
+        Segments(x=-np.inf, y=1, x2=np.inf, y2=1, color=FAINT, width=1),
+        *(around if bounds else ()),
         Curve(**so_far, y=kt, color=KT_COLOR, width=4, name="KT", value="kt", term="KT"),
         Curve(**so_far, y=you, color=INK, width=4, name="you", value="you"),
     ]
-    all_values = np.concatenate([you, kt, peak, floor, [0.2, 5]]).clip(1e-100)
+    all_values = np.concatenate([you, kt, *([peak, floor] if bounds else []), [0.2, 5]]).clip(
+        1e-100
+    )
     low, high = all_values.min() / 1.5, all_values.max() * 2
     ticks = [(tick, m.number(tick)) for tick in _FINE_TICKS if low <= tick <= high]
     y = Scale(low, high, "wealth (log scale)", log=True, ticks=ticks if high < 300 * low else None)

@@ -75,7 +75,7 @@ class Corner:
         return int(picture[down[closest], across[closest]])
 
     def pictures(self, history: History) -> tuple[list[Sketch], Columns]:
-        """All that is known, what the learner sees, and that with its gaps filled from PQ."""
+        """The seen and hidden entries, the seen ones alone, and those with gaps filled from PQ."""
         observed = self.values(self.split.observed)
         known = np.where(np.isnan(observed), self.values(self.split.hidden), observed)
         empty_rows, empty_columns = self.split.matrix.empty
@@ -108,7 +108,7 @@ class Corner:
             across[np.isnan(guesses[0]).ravel()] = np.nan
             marks[2].append(Labels(x=across, y=down, text="«guesses:2»", color=_GUESS))
             data["guesses"] = guesses
-        titles = ("All that is known", "What the learner sees", "With its gaps filled")
+        titles = ("Seen and hidden together", "What the learner sees", "With its gaps filled")
         names = [self._axis(0, self.rows, 11), self._axis(1, self.columns, 40 // len(self.columns))]
         y, x = names if not self.images else _bare_axes(shape)
         sketches = [

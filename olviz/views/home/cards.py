@@ -39,8 +39,18 @@ def ways_in(*, bounded: bool) -> Text:
     """A card for each of the four subjects. With a bound, Regret's has this round's numbers."""
     regret = _THIS_RUN if bounded else "Each learner under its proven bound."
     cards = [
-        _card(_STEP, "NN-PA", "/nnpa", "Three cases and a pivot search."),
-        _card(_WEIGHTS, "ScInOL", "/scinol", "Weights, with no learning rate."),
+        _card(
+            _STEP,
+            "NN-PA",
+            "/nnpa",
+            "Non-Negative Passive-Aggressive: weights that never go below 0.",
+        ),
+        _card(
+            _WEIGHTS,
+            "ScInOL",
+            "/scinol",
+            "Scale-Invariant Online Learning: weights with no learning rate.",
+        ),
         _card(_UNITS, "Scale invariance", "/invariance", "Change a feature's unit."),
         _card(_REGRET, "Regret", "/regret", regret),
     ]

@@ -94,7 +94,11 @@ def coordinates_panel(d: int) -> Text:
 
 
 def rules_panel() -> Text:
-    rules = {"exact": "exact", "approximate": "approximate", "pa": "PA, any sign"}
+    rules = {
+        "exact": "exact",
+        "approximate": "clipped at 0 (approximate)",
+        "pa": "straight step (PA)",
+    }
     rows = [
         [name, f"«{rule}_after»", f"«{rule}_moved»", f"«{rule}_negative»"]
         for rule, name in rules.items()

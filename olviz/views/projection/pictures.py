@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -18,8 +18,8 @@ from olviz.kit.update.number_line import number_line
 from olviz.kit.update.omitted import omitted
 from olviz.kit.update.search_words import search_panel
 from olviz.kit.update.weights import plane_columns, weight_bars
-from olviz.kit.update.words import headline, problem, round_numbers
-from olviz.learners.nnpa import NNPA
+from olviz.kit.update.words import CASE_NAME, headline, problem, round_numbers
+from olviz.learners.nnpa import NNPA, TOO_HIGH, TOO_LOW
 from olviz.player.marks import Labels, Points
 from olviz.player.markup import paragraph, tint, when
 from olviz.player.scene import Column, Frames, Omitted, Panel, Row, Scene, Sketch, Steps, Text
@@ -27,12 +27,16 @@ from olviz.player.typeset import equation
 from olviz.views.projection import evidence
 from olviz.views.projection.cost import cost_panel
 from olviz.views.projection.kkt import certify
-from olviz.views.projection.plane import extent, plane
+from olviz.views.projection.plane import axes, band_label_columns, plane
 from olviz.views.projection.updates import Updates, solve, unconstrained
 
 _AS_PRINTED = tint("As printed", RED)
 _MISPRINT = (
     f"{_AS_PRINTED}, Algorithm 3 returns a rejected trial, «printed». The true θ is «theta»."
+)
+_NEAREST = (
+    f"{CASE_NAME}: ŷ = «before:@move_digits», so w moves to the <b>nearest weights that fit</b>, "
+    "with none below 0."
 )
 
 
@@ -47,12 +51,16 @@ def update_scene(sweep: Updates, start: int, pivots: Sequence[float], context: C
     data |= evidence.kkt_columns(certificate)
 
     if len(x) == 2:
-        ends = extent(w, x, np.vstack([data["exact"], data["pa"]]))
-        tops = np.full(len(held), ends[1])
+        # A figure of the plane by itself, or beside the table of rules, is about the shortcuts.
+        shortcuts = context.asks_for("rules") or set(context.panels) == {"space"}
+        across, up = axes(w, x, np.vstack([data["exact"], *[data["pa"]] * shortcuts]))
+        tops = np.full(len(held), across.high)
+        data |= band_label_columns(x, updates.y, cast(float, up.high))
         data |= plane_columns(
             data["w"], updates.weights, data["x"], updates.y, learner.epsilon, tops
         )
-        stage, hidden = _in_a_plane(learner, ends)
+        space = plane(across, up, alone=not context.panels, shortcuts=shortcuts)
+        stage, hidden = _in_a_plane(learner, space)
     else:
         stage, hidden = _as_bars(learner, len(x))
     solvers: Panel = Omitted(name="solvers")
@@ -61,6 +69,10 @@ def update_scene(sweep: Updates, start: int, pivots: Sequence[float], context: C
         solvers = evidence.solvers_panel()
 
     told = headline(learner, len(x), of_search=bool({"ratios", "breakpoints"} & {*context.panels}))
+    if len(x) == 2 and not context.panels:
+        data["nearest"] = _reaches_the_band(updates, data)
+        in_plane = when("nearest", _NEAREST) + when("!nearest", told)
+        told = when("!step", in_plane) + when("step", told)
     # A knob has no buttons for the steps. The page has its own, but a link's figure has not.
     knob = "ratios" not in context.panels
     more = [
@@ -92,15 +104,24 @@ def update_scene(sweep: Updates, start: int, pivots: Sequence[float], context: C
     )
 
 
-def _in_a_plane(learner: NNPA, ends: tuple[float, float]) -> tuple[list[Panel], list[Panel]]:
+def _reaches_the_band(updates: Updates, data: dict[str, Any]) -> Bools:
+    """Which updates move the weights, and solve the plain problem exactly."""
+    learner = updates.problem.learner
+    exact = learner.variant != "II" and learner.solver in ("pivot", "sort")
+    stopped = np.logical_or(data["at_cap"], data["blank"])
+    return np.asarray(np.isin(data["case"], (TOO_LOW, TOO_HIGH)) & ~stopped & exact)
+
+
+def _in_a_plane(learner: NNPA, space: Sketch) -> tuple[list[Panel], list[Panel]]:
     """For two weights: the pictures on the stage, and the others."""
-    bars = _breakpoints(learner, 2)
+    bars, graph = _breakpoints(learner, 2), _f_graph(learner)
     stage: list[Panel] = [
-        plane(ends, name="space", size=1.3, when="!step"),
+        replace(space, name="space", size=1.3, when="!step"),
         replace(bars, name="space", size=1.3, when="step"),
-        _f_graph(learner),
+        replace(graph, when="step"),
     ]
-    return stage, [number_line(), weight_bars(2), replace(bars, name="ratios breakpoints")]
+    others = [number_line(), weight_bars(2), replace(bars, name="ratios breakpoints")]
+    return stage, [*others, replace(graph, when="!step")]
 
 
 def _as_bars(learner: NNPA, d: int) -> tuple[list[Panel], list[Panel]]:

@@ -162,7 +162,13 @@ def _side_against_side(shown: DrawnStep) -> Chart:
     if not step.is_identity:
         edge = np.inf if step.own == 0 else -np.inf
         corners: Any = {"x": [left, right, right, left], "y": [left, right, edge, edge]}
-        marks.append(Curve(**corners, filled=True, color=RED, opacity=0.13, name="ruled out"))
+        corner: Any = {"x": left, "y": high, "anchor": "start", "dx": 16, "dy": -30}
+        if step.own:
+            corner = {"x": right, "y": low, "anchor": "end", "dx": -16, "dy": 30}
+        marks += [
+            Curve(**corners, filled=True, color=RED, opacity=0.13),
+            Labels(**corner, text="a dot here would fail", color=RED, scale=1.4),
+        ]
     marks.append(tightest_mark(shown, x[n], y[n]))
     axes = (
         Axis(step.terms[across].words, range=(left, right)),

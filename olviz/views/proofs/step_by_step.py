@@ -163,20 +163,21 @@ class ProofsView(StreamView):
         headline = question = ""
         for n, step in enumerate(proof.steps):
             context.progress(0.5 + 0.5 * n / len(proof.steps), "Checking the proof")
-            now, title = f"at={n + 1}", f"Step {n + 1}: <b>{step.title}.</b> "
+            now, title = f"at={n + 1}", f"{words.CLAIMS[step.key]} "
             headline += m.when(now, title + words.verdict(step))
             question += m.when(now, f"{title}Does it hold on this run, and where is it tightest?")
             place = step.tightest(column)
             shown = DrawnStep(proof, step, place) if place else None
             for name, value in words.columns(shown).items() if shown else ():
                 data[name][n] = value
-            told = words.claim(shown) if shown else words.reasons(step)
-            told = planted + m.paragraph(f"<b>The claim</b> ({step.source})") + told
-            if not context.asks_for("outline"):
-                told = words.outline(proof) + told + (words.plan(proof) if n == 0 else "")
             for name in wanted:
                 picture = [replace(_CHARTS[name](shown), size=2, height=260)] if shown else []
-                rows[name].append(Row([*picture, Text(told)], when=now))
+                if shown and name != "idea":
+                    told = words.large_claim(shown)
+                else:
+                    told = "" if context.asks_for("outline") else words.outline(proof)
+                    told += words.reasons(step) + (words.plan(proof) if n == 0 else "")
+                rows[name].append(Row([*picture, Text(planted + told)], when=now))
 
         stage, *others = (
             Column(rows[name], name=name, size=3.3) if name in wanted else Omitted(name=name)

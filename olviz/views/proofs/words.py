@@ -15,6 +15,34 @@ METHOD = (
     f"miss of up to {m.number(ROUNDING)} of the numbers involved is put down to rounding. A run "
     "can refute a step, but never prove it."
 )
+CLAIMS = {
+    "mitigate": "Softening the loss (squaring it near 0) lowers it by at most Cρ/2.",
+    "cap": "No step is longer than C.",
+    "gain": "Each round raises a score by at least C times the softened loss.",
+    "clip": "The score is at most the dual, which clips the weights only once.",
+    "duality": "The dual is at most the primal: C times u's loss, plus ½‖u‖².",
+    "chain": "C times all the softened losses is at most the primal.",
+    "convexity": "A round's regret is at most its regret on the loss's tangent.",
+    "identity": "That regret equals the progress towards u, plus a price for the step.",
+    "telescope": "All the progress together is at most one squared distance over 2η.",
+    "feature": "The total is at most that distance term plus all the prices.",
+    "lemma_c2": "A bet's loss plus the rise of the potential φ is at most q².",
+    "leak": "The budget β times q² is at most ε/t.",
+    "lemma_c3": "A round's loss plus the rise of the potential ψ is at most ε/t.",
+    "sum": "All the losses plus the potential are at most ε(1 + ln t).",
+    "lemma_c1": "What u wins beyond the potential has a bound that is free of G.",
+    "floor": "The budget β is never less than ε/t.",
+    "h": "h(z) lies between |z| − ½ and z²/2.",
+    "lemma_d2": "A bet's return is at least the growth of exp(h/2), less a fee.",
+    "lemma_d3": "Wealth grows at least as fast as the potential ψ, less a fee.",
+    "wealth": "Wealth is at least an exponential of the evidence, less the fees.",
+    "lemma_d1": "What u wins beyond that exponential has a bound that is free of G.",
+    "fees": "The fees add up to at most the logarithm of the growth of Ŝ².",
+    "theorem": "Chained together, the steps put the regret under the bound.",
+}
+"""What each step claims, by its key."""
+_SHORT = 60
+"""A claim with at most so many characters of LaTeX has room for large type."""
 
 
 def columns(shown: DrawnStep) -> dict[str, float]:
@@ -47,11 +75,17 @@ def verdict(step: Step) -> str:
 
 
 def claim(shown: DrawnStep) -> str:
-    """Markup: the step's terms with their values in one round, which round that is, and why."""
+    """Markup: the step's terms with their values in one round, and which round that is."""
     step = shown.step
     lead = f"For {shown.weight} it" if step.checked.shape[1] > 1 else "It"
     where = m.aside(m.outcome(f"{lead} {_closest(shown) if step.holds else _failure(shown)}"))
-    return _inequality(shown) + where + reasons(step)
+    return m.paragraph(f"<b>The claim</b> ({step.source})") + _inequality(shown) + where
+
+
+def large_claim(shown: DrawnStep) -> str:
+    """Markup: the claim, in larger type if it is short."""
+    short = sum(len(term.symbols) for term in shown.step.terms) <= _SHORT
+    return f'<div style="font-size:{1.45 if short else 1}em">{claim(shown)}</div>'
 
 
 def reasons(step: Step) -> str:

@@ -21,6 +21,9 @@ from olviz.theory.parts import Parts
 from olviz.theory.regret import Report
 from olviz.theory.verdict import judge, rounding
 
+_SHORT_FORMULA = 45
+"""A bound with at most so many characters of LaTeX has room for large type."""
+
 
 def theorem_columns(report: Report, parts: Parts | None, rounds: Ints) -> dict[str, Floats]:
     """The regret, the bound, the verdict on them and the bound's terms, in these rounds."""
@@ -73,6 +76,8 @@ def theorem_text(report: Report, parts: Parts | None) -> str:
     text = statement(theorem)
     if parts is not None:
         text += m.when("running", m.outcome(_filled_in(report, parts)))
+    if theorem.typeset and len(theorem.formula) <= _SHORT_FORMULA:
+        text = f'<div style="font-size:1.25em">{text}</div>'
     claim = [] if theorem.typeset else ["This is the learner's own claim. Nothing has proved it."]
     assumptions = theorem.assumptions(report.comparator)
     text += m.aside("<br>".join([*claim, *map(_checked, assumptions)]))

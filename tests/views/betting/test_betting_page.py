@@ -10,6 +10,7 @@ import pytest
 
 from olviz import InputError
 from olviz.player.markup import number
+from olviz.views.betting.coins import EXAMPLE
 from tests.views.arithmetic import found
 from tests.views.scenes import Frame, check_scene, show, view_of
 from tests.visit.walker import Walker
@@ -61,7 +62,11 @@ def test_the_score_and_the_stakes_of_each_toss(seed):
 
 def test_the_bare_address_shows_an_example_and_a_toss_begins_at_one():
     walker = Walker("/betting")
-    assert Frame(walker.reply.scene).headline.startswith("In this example you have 57.3, less than")
+    before = 1
+    for t, (risk, wealth) in enumerate(kt_plays(2 * EXAMPLE), 1):
+        said = found("wins and losses take it from 0 to #.", Frame(walker.reply.scene, t).headline)
+        assert said == pytest.approx([risk * before], rel=0.005)
+        before = wealth
     assert Frame(walker.press("toss", "1").reply.scene).headline.startswith(
         "With heads in 1 of 1, you have 1.2, more than KT's 1."
     )

@@ -243,3 +243,21 @@ def test_variant_ii_stops_on_its_extra_line_on_either_side_of_the_tube():
         frame = Frame(show(f"/projection?variant=II&C=0.3&y={y}").scene)
         line = np.interp(frame["signed_theta"], frame["slack_x"], frame["slack_y"])
         assert line == pytest.approx(frame["f_there"])
+
+
+@pytest.mark.parametrize("query", ["", "C=0.3", "variant=plain", "variant=II", "x=0,0"])
+def test_the_nearest_weights_are_claimed_just_where_the_update_moves_into_the_band(query):
+    scene = show(f"/projection?{query}").scene
+    for at in range(1, scene.frames.count + 1, 7):
+        frame = Frame(scene, at)
+        fits = abs(frame["after"] - frame["y"]) <= 0.25 + 1e-9
+        assert ("nearest weights" in frame.headline) == (fits and frame["case"] > 0)
+
+
+@pytest.mark.parametrize(
+    ("query", "drawn"),
+    [("", False), ("panels=space,f", False), ("panels=space", True), ("tab=shortcuts", True)],
+)
+def test_the_shortcuts_are_drawn_only_where_they_are_the_point(query, drawn):
+    marks = show(f"/projection?{query}").scene.stage.panels[0].marks
+    assert any(getattr(mark, "text", "") == "straight step" for mark in marks) == drawn

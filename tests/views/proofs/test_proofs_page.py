@@ -7,6 +7,7 @@ import olviz
 from olviz import InputError
 from olviz.kit.context import Context, Unsuitable
 from olviz.theory.proofs import PROOFS, prove
+from olviz.views.proofs.words import CLAIMS
 from tests.views.scenes import Frame, check_scene, panels, show, view_of
 from tests.visit.walker import Walker
 
@@ -22,10 +23,13 @@ def test_each_step_holds_by_default_and_is_alone_on_screen(learner):
     shown = show(f"/proofs?learner={learner}")
     check_scene(shown.scene)
     steps = prove(shown.runs[0]).steps
+    ideas = show(f"/proofs?learner={learner}&tab=idea").scene
     for at, step in enumerate(steps, 1):
         frame = Frame(shown.scene, at)
-        assert "✓ Holds in all 200 rounds" in frame.headline
-        assert [other.why in frame.text for other in steps] == [other is step for other in steps]
+        assert frame.headline.startswith(f"{CLAIMS[step.key]} ✓ Holds in all 200 rounds")
+        assert step.why not in frame.text
+        idea = Frame(ideas, at).text
+        assert [other.why in idea for other in steps] == [other is step for other in steps]
         assert all(term.words in frame.text for term in step.terms)
 
 
@@ -60,14 +64,15 @@ def test_a_failure_is_counted_and_placed():
 
 
 def test_the_map_has_the_runs_own_points_for_the_chosen_feature_and_class():
-    shown = show("/proofs?learner=scinol1&stream=multiclass&features=3&feature=3&label=2&tab=idea")
+    link = "/proofs?learner=scinol1&stream=multiclass&features=3&feature=3&label=2"
+    shown = show(f"{link}&tab=idea")
     trace = shown.runs[0].trace
     (chart,) = [p for p in panels(shown.scene.stage) if "(v, q)" in getattr(p, "title", "")]
     state, points = trace.inspect(np.arange(1, 201)), chart.figure["data"][1]
     gx = trace.gradients[:, 1] * trace.stream.X[:, 2]
     assert points["x"] == pytest.approx(state["theta"][:, 2, 1])
     assert points["y"] == pytest.approx(gx / state["r"][:, 2, 1])
-    assert "For x3 (class 1)" in Frame(shown.scene, 2).text
+    assert "For x3 (class 1)" in Frame(show(link).scene, 2).text
 
 
 @pytest.mark.parametrize("learner", ["scinol1", "scinol2"])
@@ -153,7 +158,7 @@ def test_a_loose_bisection_has_no_bound_and_the_proof_shows_where_it_fails():
     shown = show("/proofs?nnpa.solver=bisection&nnpa.tolerance=0.1&nnpa.C=10&nnpa.epsilon=0")
     assert "Theorem 1 does not apply" in shown.notices[0]
     assert shown.runs[0].bound is None
-    assert "Every loss earns a gain" in next(h for h in headlines(shown.scene) if "✗" in h)
+    assert CLAIMS["gain"] in next(h for h in headlines(shown.scene) if "✗" in h)
 
 
 @pytest.mark.parametrize("form", ["", "&ogd.radius=1", "&ogd.rates=1,3,0.2"])
