@@ -58,8 +58,7 @@ def plane(x: Scale, y: Scale, *, alone: bool, shortcuts: bool, **panel: Any) -> 
             *(replace(mark, name="") for mark in regions),
             Labels(**_at("band_label"), text="weights that fit", color=TUBE, anchor="end",
                    dx=-12, dy=-48, **text),
-            Labels(x=x.high, y=y.low, text="negative: not allowed", color=MUTED, anchor="end",
-                   dx=-10, dy=18),
+            Labels(x=x.low, y=y.high, text="negative", color=MUTED, anchor="start", dx=6, dy=-14),
         ]  # fmt: skip
     printed = _at("w_printed", color=RED, when="misprinted", outcome=True)
     moved = _at("w_after", color=WEIGHT, when="case=1|2", outcome=True)

@@ -14,7 +14,7 @@ from olviz.views.projection.cost import DIMENSIONS, costs
 from olviz.views.projection.examples import EXAMPLES
 from olviz.views.projection.update import Update
 from tests.views.arithmetic import found
-from tests.views.scenes import Frame, check_scene, show, view_of
+from tests.views.scenes import Frame, check_scene, panels, show, view_of
 from tests.visit.walker import Walker
 
 MISPRINT = "/projection?w=3,1&x=1,1&y=1&epsilon=0&variant=plain&pivots=1,2"
@@ -259,5 +259,6 @@ def test_the_nearest_weights_are_claimed_just_where_the_update_moves_into_the_ba
     [("", False), ("panels=space,f", False), ("panels=space", True), ("tab=shortcuts", True)],
 )
 def test_the_shortcuts_are_drawn_only_where_they_are_the_point(query, drawn):
-    marks = show(f"/projection?{query}").scene.stage.panels[0].marks
+    shown = panels(show(f"/projection?{query}").scene.stage)
+    marks = [mark for panel in shown for mark in getattr(panel, "marks", ())]
     assert any(getattr(mark, "text", "") == "straight step" for mark in marks) == drawn
