@@ -12,7 +12,7 @@ def test_sliding_and_dragging_in_weight_space(visit):
     middle = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     visitor.page.mouse.move(*middle)
     visitor.page.mouse.down()
-    visitor.page.mouse.move(middle[0], middle[1] + 110, steps=3)  # below the axis
+    visitor.page.mouse.move(middle[0], middle[1] + 210, steps=3)  # below the axis
     visitor.page.mouse.up()
     visitor.wait_for_setting("w", "3,0")
     assert (visitor.slot("before:@move_digits"), visitor.slot("y:4")) == (3, y)
