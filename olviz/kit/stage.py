@@ -10,7 +10,7 @@ from olviz.kit.controls import knob
 from olviz.kit.link import flatten
 from olviz.kit.view import Shown
 from olviz.player.markup import button, link
-from olviz.player.picking import named_panels, picked
+from olviz.player.picking import picked
 from olviz.player.scene import Control
 from olviz.player.typeset import prose
 
@@ -27,11 +27,6 @@ def staged(location: "Location", context: Context) -> Shown:
         replace(context, panels=wanted)
     )
     scene, notices = picked(shown.scene, wanted), [*shown.notices]
-    if scene.picked and "all" not in wanted:  # for views whose buttons are still a panel
-        strips = (p for p in named_panels(shown.scene.stage) if p.name == "buttons")
-        scene = replace(
-            scene, buttons=scene.buttons + "".join(getattr(p, "html", "") for p in strips)
-        )
     if unknown := [name for name in asked if name not in (*scene.offered, "all")]:
         notice = _no_such("panel", unknown, scene.offered)
         if unknown == asked:

@@ -36,12 +36,16 @@ def test_it_suits_every_screen(visit, address):
     assert page.locator("h1:visible").inner_text() == page_at(address).question
     assert visitor.menu.get_by_text("Start").is_visible()
     assert visitor.barriers() == []
-    if address not in WITHOUT_A_STAGE:
+    if address == "write":
+        # It opens on code, which may scroll in its panel. Its picture comes with the first verdict.
+        measures = visitor.measure()
+        assert (len(measures.controls) <= 14, measures.scrolls) == (True, False)
+    elif address not in WITHOUT_A_STAGE:
         assert_that_the_picture_comes_first(visitor)
 
     page.emulate_media(color_scheme="dark")
     expect(visitor.player).to_have_attribute("data-theme", "dark")
-    if address not in WITHOUT_A_STAGE:
+    if address not in (*WITHOUT_A_STAGE, "write"):
         visitor.click("Presenter view")
         expect(visitor.menu).to_be_hidden()
         assert visitor.redrawn().clipped() == []
