@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from olviz.errors import InputError
 from olviz.kit.context import Changes, Context, Upload
-from olviz.kit.fields import with_mentioned_learners, with_own_learners
+from olviz.kit.fields import Lineup, with_mentioned_learners, with_own_learners
 from olviz.kit.link import (
     PLAYER_KEYS,
     Problem,
@@ -80,7 +80,7 @@ class Location:
         changed = {key: text for key, text in texts(self.view).items() if text != usual.get(key)}
         params = {**self.other_tabs, **changed}
         view = read_params(with_own_learners(tab.view), params)[0]
-        left = {key: params[key] for key in unknown_keys(view, params)}
+        left = _for_other_tabs(view, params)
         there = replace(self, tab=tab, view=view, other_tabs=left, panels="", knobs="")
         same_frames = tab.view == self.tab.view
         return there if same_frames else there.placed(frame=0, step=0)
@@ -139,14 +139,21 @@ def _read(link: str, own_learners: bool) -> tuple[Location, list[Problem]]:
     base = with_own_learners(tab.view) if own_learners else tab.view
     mentioned = [*params, *own["knobs"].split(","), params.get("focus", "") + "."]
     view, refused = read_params(with_mentioned_learners(base, mentioned), params)
-    unknown = left = unknown_keys(view, params)
+    unknown = unknown_keys(view, params)
     for other in page.tabs:
         if unknown:
             unknown = unknown_keys(read_params(other.view, params)[0], unknown)
     if unknown:
         refused.append(Problem.of_unknown(unknown))
-    other_tabs = {key: params[key] for key in left if key not in unknown}
+    other_tabs = {k: text for k, text in _for_other_tabs(view, params).items() if k not in unknown}
     return Location(page, tab, view, other_tabs, **own, place=place), [*refused, *problems]
+
+
+def _for_other_tabs(view: View, params: Changes) -> Changes:
+    """The parameters that the view lacks. Those of a learner go when it leaves the view's list."""
+    lists_learners = any(isinstance(spec, Lineup) for spec in view.specs().values())
+    keys = unknown_keys(view, params)
+    return {key: params[key] for key in keys if not (lists_learners and "." in key)}
 
 
 def _read_place(params: Mapping[str, str]) -> tuple[dict[str, int], list[Problem]]:
