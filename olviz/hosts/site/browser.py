@@ -57,7 +57,9 @@ class Browser:
         shipped = self._shipped(link)
         if shipped is not None or not (self.editor.offered and link.startswith("/")):
             return shipped
-        shown = self._shipped(self.editor.without_learners(link))
+        rest = self.editor.without_learners(link)
+        # In any other lineup than the tab's own, the visitor has put the learner on purpose.
+        shown = self._shipped(rest.picture_link) if rest.view == rest.tab.view else None
         return shown and replace(shown, notices=[*shown.notices, _LEFT_OUT])
 
     def _shipped(self, link: str) -> Any:

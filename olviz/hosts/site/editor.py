@@ -12,7 +12,7 @@ from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.kit.fields import Lineup
 from olviz.kit.link import split_link
-from olviz.kit.location import read_link
+from olviz.kit.location import Location, read_link
 from olviz.kit.own_code import Code, OwnCode, code_from
 from olviz.registry import LEARNERS, offer
 
@@ -63,8 +63,8 @@ class Editor(OwnCode):
             return []
         return ["If it names a learner of yours, press Run on the page “Write it yourself” first."]
 
-    def without_learners(self, link: str) -> str:
-        """The link as it would be if no learner of the editor's had joined its lineup."""
+    def without_learners(self, link: str) -> Location:
+        """What the link would show if no learner of the editor's had joined its lineup."""
         location = read_link(link)[0]
         view = location.view
         for name, spec in view.specs().items():
@@ -72,4 +72,4 @@ class Editor(OwnCode):
                 lineup = getattr(view, name)
                 others = tuple(one for one in lineup if type(one) not in self.offered)
                 view = replace(view, **{name: others or lineup})
-        return replace(location, view=view).picture_link
+        return replace(location, view=view)
