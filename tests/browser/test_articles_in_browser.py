@@ -26,6 +26,7 @@ def read_through(visitor):
 
 
 @pytest.mark.parametrize("key", sweep_but("nnpa", shelf().articles))
+@pytest.mark.sweep
 def test_on_a_phone_each_figure_loads_as_it_comes_near(visit, key):
     visitor = visit(f"/read?article={key}", color_scheme="dark", **PHONE)
     assert visitor.page.locator(".ol-figure").last.locator(".ol-player").count() == 0
@@ -71,6 +72,7 @@ def test_a_dark_screen_prints_every_figure_on_light_paper(visit):
     expect(visitor.player).to_have_css("color", "rgb(27, 36, 48)")
 
 
+@pytest.mark.sweep
 def test_a_lecturer_s_course_shows_its_picture_formulas_and_data(visit, tmp_path):
     shutil.copytree(ROOT / "examples/course", tmp_path, dirs_exist_ok=True)
     picture = tmp_path / "tube.svg"

@@ -73,6 +73,7 @@ def swipe(visitor, locator, across, down):
     return visitor.settle()
 
 
+@pytest.mark.sweep
 def test_a_finger_steps_turns_a_knob_drags_a_point_and_tosses_a_coin(visit):
     visitor = visit("/nnpa", **PHONE)
     page, frame = visitor.page, visitor.frame
@@ -90,6 +91,7 @@ def test_a_finger_steps_turns_a_knob_drags_a_point_and_tosses_a_coin(visit):
     expect(visitor.headline).to_contain_text(re.compile("heads in [01] of 1,"))
 
 
+@pytest.mark.sweep
 def test_a_lesson_by_touch(visit):
     visitor = visit("/?lesson=2-cases", **PHONE)
     for name in ("Next", "On the target"):

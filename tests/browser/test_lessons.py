@@ -59,6 +59,7 @@ def test_a_student_answers_reloads_and_leaves_to_explore(visit):
     assert (visitor.settle().frame, "lesson" in visitor.address) == (4, False)
 
 
+@pytest.mark.sweep
 def test_a_lecturer_s_lessons_and_a_student_s_learner(visit, tmp_path):
     shutil.copy(ROOT / "tests/course/format-1.toml", tmp_path / "mine.toml")
     (tmp_path / "broken.toml").write_text('format = 1\ntitle = "x"\n[[step]]\nlink = "/nnpa"')

@@ -10,6 +10,7 @@ from olviz.kit.page import page_at
 from tests.browser.driver import free_port, hosting, serving
 
 
+@pytest.mark.sweep
 def test_a_link_gives_the_same_numbers_in_another_browser_after_a_restart(visit):
     port = free_port()
     with serving(port=port) as first:

@@ -117,6 +117,7 @@ def test_a_mouse_action_hands_the_keys_back(visit):
     assert visitor.address.items() >= {"C": C, "frame": "9", "step": "1"}.items()
 
 
+@pytest.mark.sweep
 def test_a_dropped_socket_loses_neither_a_click_nor_a_file(visit):
     visitor, line = visit("/data", reduced_motion="reduce"), {"up": True, "routes": []}
 

@@ -199,7 +199,7 @@ def test_a_saved_picture_is_light_has_the_size_asked_for_and_needs_no_browser(sh
 
 
 def test_a_drag_draws_lines_without_plotly_and_plotly_draws_them_after_it(visit):
-    visitor = visit("/scinol?panels=weights&knobs=epsilon")
+    visitor = visit("/scinol?panels=wealth&knobs=epsilon")
     page = visitor.page
     plotted = "[...document.querySelectorAll('.js-line')].map((line) => line.getAttribute('d'))"
     marks = page.locator(".ol-overlay .ol-so-far")

@@ -18,6 +18,7 @@ def type_answers(visitor, key, seed, steps=slice(None)):
         visitor.settle()
 
 
+@pytest.mark.sweep
 def test_three_fresh_problems_master_a_skill_until_it_is_reset(visit):
     visitor = visit("/practice?exercise=kt&seed=1", locale="en-GB")  # a browser of its own
     page, streak = visitor.page, visitor.page.locator(".ol-streak").first
@@ -73,6 +74,7 @@ def test_a_point_is_dragged_or_nudged_and_then_checked(visit):
     expect(drawn).to_have_css("animation-name", "ol-draw")
 
 
+@pytest.mark.sweep
 def test_a_finger_picks_a_region_and_sorts_the_breakpoints(visit):
     visitor = visit("/practice?exercise=lemma1&seed=3&done=2", **PHONE)
     page = visitor.page

@@ -1,8 +1,10 @@
 """/proofs with a clicker."""
 
+import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.sweep
 def test_a_clicker_walks_through_a_proof_offline_and_every_step_fits(visit):
     # An option gives it a tab of its own, so that the shared one stays online.
     visitor = visit("/proofs?learner=scinol2", viewport={"width": 1366, "height": 657})

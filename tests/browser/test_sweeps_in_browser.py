@@ -47,6 +47,7 @@ def test_a_click_on_the_heat_map_picks_a_run_to_step_through(visit):
     assert (float(address["C"]), address["rounds"]) == (pytest.approx(0.1), "200")
 
 
+@pytest.mark.sweep
 def test_only_a_button_downloads_and_a_failure_stands_beside_it(visit, tmp_path):
     (down := tmp_path / "down").touch()
     env = os.environ | {"DOWN": str(down), "SCIKIT_LEARN_DATA": str(tmp_path)}

@@ -63,6 +63,7 @@ def test_the_first_upload_after_a_restart_arrives_and_a_large_one_is_refused(vis
         visitor.page.close()
 
 
+@pytest.mark.sweep
 def test_an_upload_follows_its_visitor_and_reaches_no_other(visit):
     owner = visit("/data")
     owner.upload("mine.csv", BY_HAND)
@@ -136,6 +137,7 @@ def test_rounds_typed_on_separate_lines_are_separate_rounds(visit):
     expect(visitor.page.locator(".ol-stage tbody td")).to_have_text(list("718293"))
 
 
+@pytest.mark.sweep
 def test_the_values_can_be_edited(visit):
     visitor = visit("/data?stream=signed&rounds=5&features=2&tab=rows")
     visitor.click("Edit the values")

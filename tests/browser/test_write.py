@@ -140,6 +140,7 @@ def test_the_editor_s_keys(student):
     expect(student.code).to_have_value("newer")
 
 
+@pytest.mark.sweep
 def test_the_app_follows_the_file(visit, tmp_path):
     file = tmp_path / "mine.py"
     file.write_text("x = (")

@@ -68,6 +68,7 @@ def test_a_wrong_flag(command, flags, refusal):
     assert command("", *flags.split()) == (f"olviz: {refusal}", "")
 
 
+@pytest.mark.sweep
 def test_with_numpy_alone():
     code = """
 import sys

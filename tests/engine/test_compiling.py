@@ -46,6 +46,7 @@ def run(folder, learners):
     return python(code, NUMBA_CACHE_DIR=str(folder / "cache")).decode().splitlines()
 
 
+@pytest.mark.sweep
 def test_only_the_learner_that_was_edited_is_compiled_again(tmp_path):
     shutil.copytree(Path(olviz.__file__).parent, tmp_path / "olviz")
     learners = "olviz.OGD(eta=1), olviz.PA(C=1)"

@@ -17,6 +17,7 @@ from tests.conftest import ROOT
 STREAM = olviz.generate("binary", rounds=60, features=3)
 
 
+@pytest.mark.sweep
 def test_the_example_notebook_runs():
     notebook = nbformat.read(ROOT / "examples/tour.ipynb", 4)
     NotebookClient(notebook, timeout=200).execute()

@@ -23,7 +23,7 @@ from tests.views.tabs import every_stream_tab, every_tab, name_of
 
 
 def small(location, changes):
-    """The tab with these changes and every panel, on little data unless the changes say otherwise."""
+    """The tab with these changes and every panel, on little data unless they say otherwise."""
     few = {"rounds": "30"} if isinstance(location.view, StreamView) else {}
     few |= {"rank": "3", "passes": "2"} if location.page.address == "completion" else {}
     return replace(location, view=location.view.changed(few | changes), panels="all")
