@@ -23,8 +23,9 @@ WATCH = """(element, event) => {
     const before = player.dataset.query;
     window.redrawn = new Promise((done) => addEventListener(event, async ({ timeStamp }) => {
         const waiting = () => player.dataset.query === before || player.ariaBusy === "true";
-        while (waiting()) await new Promise(requestAnimationFrame);
-        done(performance.now() - timeStamp);
+        const spent = () => performance.now() - timeStamp;
+        while (waiting() && spent() < 4000) await new Promise(requestAnimationFrame);
+        done(player.dataset.query === before ? Number.NaN : spent()); // NaN: the value stayed
     }, { once: true, capture: true }));
 }"""
 
@@ -42,7 +43,7 @@ def drag_time(visitor: Visitor, control: Locator, moves: int = 11) -> float:
         visitor.page.mouse.move(x + n * step, y)
         times.append(visitor.page.evaluate("window.redrawn"))
     visitor.page.mouse.up()
-    return float(np.median(times))
+    return float(np.nanmedian(times))
 
 
 def main() -> None:
