@@ -228,3 +228,9 @@ def test_a_fixed_curve_is_drawn_again_when_the_window_changes(shown):
         shown.page.set_viewport_size({"width": width, "height": 768})
         shown.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
         assert shown.settle().page.evaluate(short) < 1
+
+
+def test_a_chart_keeps_the_theme_s_colours_when_plotly_draws_it_again(visit):
+    page = visit("/proofs").page
+    page.evaluate("Plotly.redraw(document.querySelector('.ol-plot')).then(() => null)")
+    assert page.evaluate("document.querySelector('.xgrid').style.stroke") == "var(--ol-grid)"

@@ -70,6 +70,9 @@ export function chartSurface(chart, stage, key) {
       const { data, layout } = sized(plotted, width, height, stage.zoom);
       await plotly.react(plot, data, layout, CONFIG);
       restoreVariables(plot);
+      // Plotly may draw again by itself, after its promise has settled.
+      plot.removeAllListeners?.("plotly_afterplot");
+      plot.on?.("plotly_afterplot", () => restoreVariables(plot));
     }
     if (!plot._fullLayout?.xaxis) return;
     const { xaxis, yaxis } = plot._fullLayout;

@@ -171,4 +171,6 @@ export interface PlotlyAxis {
 }
 export interface PlotlyDiv extends HTMLDivElement {
   _fullLayout?: { xaxis: PlotlyAxis; yaxis: PlotlyAxis };
+  on?(event: string, listener: () => void): void;
+  removeAllListeners?(event: string): void;
 }
