@@ -20,6 +20,7 @@ page = Page(
     ),
     explained_in="nnpa",
     your_turn=["nnpa"],
+    same_frames=True,
     tabs=[
         Tab("The three cases", rounds, knobs="C,epsilon"),
         Tab("The search", rounds, "search", panels="ratios,f", knobs="C"),

@@ -16,6 +16,7 @@ page = Page(
     your_turn=["nnpa"],
     work="numbers",
     constants={"costs": costs},
+    same_frames=True,
     tabs=[
         Tab("The update", Update(), knobs="C,epsilon"),
         Tab("The search", Update(), "search", panels="breakpoints,f", knobs="solver"),

@@ -10,6 +10,7 @@ page = Page(
         "Each proof is a chain of small claims. Step through them: both sides of each are "
         "measured on a real run."
     ),
+    same_frames=True,
     tabs=[
         Tab("Check each step", ProofsView(), name="check", knobs="learner,fault"),
         Tab("Its idea", ProofsView(), name="idea", knobs="learner,fault", panels="idea"),

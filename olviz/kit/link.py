@@ -63,9 +63,9 @@ def texts(settings: Declared) -> dict[str, str]:
     return {setting.key: setting.text for setting in flatten(settings)}
 
 
-def to_params(settings: Declared, deproblems: Declared | None = None) -> dict[str, str]:
-    """The settings as a link's parameters. Empty ones are left out if `deproblems` has them too."""
-    usual = texts(deproblems or type(settings)())
+def to_params(settings: Declared, defaults: Declared | None = None) -> dict[str, str]:
+    """The settings as a link's parameters. Empty ones are left out if `defaults` has them too."""
+    usual = texts(defaults or type(settings)())
     return {
         setting.key: setting.text
         for setting in flatten(settings)

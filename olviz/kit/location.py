@@ -82,8 +82,7 @@ class Location:
         view = read_params(with_own_learners(tab.view), params)[0]
         left = _for_other_tabs(view, params)
         there = replace(self, tab=tab, view=view, other_tabs=left, panels="", knobs="")
-        same_frames = tab.view == self.tab.view
-        return there if same_frames else there.placed(frame=0, step=0)
+        return there if self.page.same_frames else there.placed(frame=0, step=0)
 
     def show(self, *uploads: Upload) -> Shown:
         """The scene as the link asks for it, with its panels, knobs and glossary."""

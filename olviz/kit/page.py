@@ -39,6 +39,8 @@ class Page:
     """Its group in the menu."""
     tab_key: str = "tab"
     """The link parameter that picks a tab."""
+    same_frames: bool = False
+    """Whether its tabs step through the same frames, so that the player keeps its place."""
     about: str = ""
     """Two sentences of markup for a newcomer, with LaTeX between $ signs."""
     explained_in: str = ""

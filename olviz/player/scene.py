@@ -118,7 +118,7 @@ class Frames:
     """Frames a second, to begin with."""
     knob: bool = False
     """Whether the frames are values of a factor or a target, and not times. The player then draws
-    one slider, labelled with `name` and `caption`, and no buttons to step or to play."""
+    one slider, labelled with `name` and `caption`, and buttons only inside a frame's steps."""
     autoplay: bool = False
     """Start playing unasked, unless the visitor prefers reduced motion or a link names a frame."""
     events: Mapping[str, Ints] = field(default_factory=dict)

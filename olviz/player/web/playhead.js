@@ -36,7 +36,8 @@ export class Playhead {
   }
 
   get atEnd() {
-    const { frame, count, step, steps } = this.record;
+    const { frame, count, step, steps, scene } = this.record;
+    if (scene.frames?.knob && step) return step === steps; // the next frame is another problem
     return frame === count && !this.concealed && (step === steps || !(step || this.place.deep));
   }
 

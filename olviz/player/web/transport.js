@@ -22,10 +22,14 @@ const ICONS = {
  * @returns {Widget}
  */
 export function transport(frames, player, stage) {
-  const parts = frames.knob
-    ? [{ element: html("span", {}, frames.name), update() {} }, timeline(frames, player, stage)]
-    : [playButtons(player), timeline(frames, player, stage)];
-  if (stage.record.scene.steps) parts.push(stepInButton(player, stage));
+  const parts = [
+    frames.knob ? knobName(frames, stage) : playButtons(player),
+    timeline(frames, player, stage),
+  ];
+  if (stage.record.scene.steps) {
+    if (frames.knob) parts.push(stepButtons(player, stage));
+    parts.push(stepInButton(player, stage));
+  }
   const group = { class: "ol-transport", role: "group", "aria-label": "Player" };
   return {
     element: html("div", group, ...parts.map(({ element }) => element)),
@@ -56,13 +60,44 @@ function playButtons(player) {
 }
 
 /**
+ * Inside a frame's steps, a knob gives way to `stepButtons`.
+ * @param {Frames} frames
+ * @param {Stage} stage
+ * @returns {Widget}
+ */
+function knobName({ name }, { record }) {
+  const element = html("span", {}, name);
+  return { element, update: () => element.toggleAttribute("hidden", record.step > 0) };
+}
+
+/**
+ * The way through the steps inside a knob's frame.
+ * @param {Player} player
+ * @param {Stage} stage
+ * @returns {Widget}
+ */
+function stepButtons(player, { record }) {
+  const back = iconButton("Step back", ICONS.back, () => player.move((head) => head.previous()));
+  const next = iconButton("Step forward", ICONS.forward, () => player.move((head) => head.next()));
+  const element = html("div", { class: "ol-play" }, back, next);
+  return {
+    element,
+    update() {
+      element.hidden = !record.step;
+      back.disabled = record.step === 1;
+      next.disabled = record.step === record.steps;
+    },
+  };
+}
+
+/**
  * The slider, with the frame's number or its caption.
  * @param {Frames} frames
  * @param {Player} player
  * @param {Stage} stage
  * @returns {Widget}
  */
-function timeline({ name, count, caption }, player, stage) {
+function timeline({ name, count, caption, knob }, player, stage) {
   const range = { min: 1, max: count };
   const slider = html("input", { type: "range", ...range, "aria-label": `Scrub the ${name}` });
   let dragged = 0;
@@ -84,10 +119,12 @@ function timeline({ name, count, caption }, player, stage) {
     words.element.append(`${name} `, number, box, ` of ${total}`);
     words.element.dataset.widest = `${name} ${total} of ${total}`;
   }
+  const element = html("div", { class: "ol-timeline" }, slider, words.element);
   return {
-    element: html("div", { class: "ol-timeline" }, slider, words.element),
+    element,
     update() {
       const { frame } = player.place;
+      element.hidden = knob && stage.record.step > 0;
       if (!dragged) slider.value = String(frame);
       if (box.hidden) box.value = String(frame);
       write(number, styled(frame, "int"));
