@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.redraws import WATCH, drag_time
 from benchmarks.report import header, row, verdict
-from olviz.course.shelf import shelf
+from olviz.course.folders import read_course
 from olviz.hosts.site.build import build_site
 from tests.browser.driver import Visitor, hosting, launched_chromium
 
@@ -71,7 +71,7 @@ def measure(visitor: Visitor, asked: list[Path]) -> None:
         row(link.partition("?")[0], f"{ms:,.0f}", verdict(f"≤ {most:,}", ms <= most))
     ms = change_time(visitor.follow("/invariance?knobs=scinol2.epsilon"), "scinol2.epsilon")
     row("/invariance, ScInOL₂'s ε", f"{ms:,.0f}", verdict("≤ 600", ms <= 600))
-    for key in shelf().articles:
+    for key in read_course().articles:
         for n, figure in enumerate(visitor.follow(f"/read?article={key}").figures(), 1):
             for knob in figure.locator(".ol-knobs [type=range]").all():
                 ms = drag_time(visitor, knob, 3)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from olviz.checking.claims import check_claims
-from olviz.checking.learner import check_learner
+from olviz.checking.comparison import check_learner
 from olviz.checking.result import Result
 from olviz.checking.solver import check_solver
 from olviz.engine.learner import Learner

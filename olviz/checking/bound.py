@@ -8,7 +8,7 @@ import numpy as np
 from olviz.arrays import Floats
 from olviz.checking import text
 from olviz.checking.result import Result
-from olviz.checking.running import watched
+from olviz.checking.student_code import watched
 from olviz.engine.learner import Learner
 from olviz.engine.trace import Trace, run
 from olviz.experiments.game import OpponentRounds, Rules, play_opponent

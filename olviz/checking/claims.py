@@ -9,11 +9,11 @@ from olviz.arrays import Floats
 from olviz.checking import text
 from olviz.checking.bound import check_bound, games
 from olviz.checking.examples import small_streams
-from olviz.checking.playing import TOLERANCE, attempt
 from olviz.checking.reports import NOT_A_NUMBER, crash_report
 from olviz.checking.result import Result
-from olviz.checking.running import CodeError, watched
+from olviz.checking.rounds import TOLERANCE, attempt
 from olviz.checking.shrinking import shrink_stream
+from olviz.checking.student_code import CodeError, watched
 from olviz.domains import Domain
 from olviz.engine.learner import Learner
 from olviz.engine.session import check_suits

@@ -9,9 +9,9 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from olviz.checking import check, text
-from olviz.checking.defined import learners_in, located, not_loaded, solvers_in, with_defaults
+from olviz.checking.definitions import learners_in, located, not_loaded, solvers_in, with_defaults
 from olviz.checking.result import Result
-from olviz.checking.running import CodeError
+from olviz.checking.student_code import CodeError
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.experiments.search import project

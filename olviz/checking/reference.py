@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from olviz.arrays import Floats
-from olviz.checking.playing import TOLERANCE, gaps, predict
+from olviz.checking.rounds import TOLERANCE, gaps, predict
 from olviz.engine.learner import Learner
 from olviz.learners.kt import KT
 from olviz.learners.nnpa import NNPA

@@ -7,11 +7,11 @@ import numpy as np
 
 from olviz.arrays import Floats
 from olviz.checking import text
-from olviz.checking.playing import attempt, record
 from olviz.checking.reference import Reference
 from olviz.checking.result import Result, Variable
-from olviz.checking.running import CodeError
+from olviz.checking.rounds import attempt, record
 from olviz.checking.shrinking import shrink_stream
+from olviz.checking.student_code import CodeError
 from olviz.checking.variables import Difference, SideBySide
 from olviz.engine.learner import Learner
 from olviz.learners.nnpa import NNPA

@@ -11,10 +11,10 @@ import numpy as np
 from olviz.arrays import Floats
 from olviz.checking import text
 from olviz.checking.examples import solver_problems
-from olviz.checking.playing import TOLERANCE
 from olviz.checking.result import Problem, Result
-from olviz.checking.running import CodeError, watched
+from olviz.checking.rounds import TOLERANCE
 from olviz.checking.shrinking import shrink
+from olviz.checking.student_code import CodeError, watched
 from olviz.errors import InputError
 from olviz.experiments.search import Projection
 from olviz.printed.assignments import PIVOT_PSEUDOCODE

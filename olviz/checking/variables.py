@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from olviz.arrays import Floats
-from olviz.checking.playing import TOLERANCE, Moments, record
 from olviz.checking.reference import Reference
 from olviz.checking.result import Round, Variable
+from olviz.checking.rounds import TOLERANCE, Moments, record
 from olviz.engine.learner import Arrays, Learner
 from olviz.learners.nnpa import NNPA
 from olviz.learners.ogd import OGD

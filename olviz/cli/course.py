@@ -36,22 +36,22 @@ def tell(lines: Iterable[str]) -> None:
 
 
 def open_course(arguments: argparse.Namespace, *, whole: bool = False) -> None:
-    """Put the flags' folder and data files on the shelf, and print every problem in the folder.
+    """Offer the folder and the data files that the flags name, and print every problem.
 
     With `whole`, a file or a page that cannot be shown at all ends the command.
     """
     folder, files = getattr(arguments, "lessons", ""), getattr(arguments, "file", [])
     if not (folder or files):
         return
-    from olviz.course import shelf
-    from olviz.course.checks import faults
+    from olviz.course import folders
+    from olviz.course.link_faults import faults
     from olviz.course.links import read_data
 
-    shelf.GIVEN_DATA[:] = map(read_data, files)
+    folders.GIVEN_DATA[:] = map(read_data, files)
     if not folder:
         return
-    shelf.add_folder(folder)
-    found = shelf.shelf()
+    folders.add_folder(folder)
+    found = folders.read_course()
     with memory.work():
         computed = [fault for one in found.own for fault in faults(one)]
     problems = [*found.problems, *(fault.text for fault in computed)]

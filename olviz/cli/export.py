@@ -32,11 +32,11 @@ def _export(arguments: argparse.Namespace) -> None:
 
 def _export_course(folder: Path) -> Path:
     """Every lesson, and the lecturer's own articles."""
-    from olviz.course.checks import shown_links
+    from olviz.course.folders import data_files, read_course
+    from olviz.course.link_faults import shown_links
     from olviz.course.offline import recorded_course
-    from olviz.course.shelf import data_files, shelf
 
-    found = shelf()
+    found = read_course()
     materials = [*found.lessons.values(), *(a for a in found.articles.values() if a in found.own)]
     write_files(folder, recorded_course(materials, *data_files()))
     _tell_data(link.link for one in materials for link in shown_links(one))
@@ -45,18 +45,18 @@ def _export_course(folder: Path) -> Path:
 
 def _export_link(address: str, output: Path | None) -> Path:
     """A page, an article with its figures, or the whole lesson that the link is in."""
-    from olviz.course.checks import shown_links
-    from olviz.course.files import Source
+    from olviz.course.folders import FOLDERS, data_files, read_course
+    from olviz.course.link_faults import shown_links
     from olviz.course.links import checked_link
     from olviz.course.offline import lesson_file, page_scenes
-    from olviz.course.shelf import FOLDERS, data_files, shelf
     from olviz.course.stops import find_stop
+    from olviz.course.text_file import TextFile
     from olviz.kit.link import split_link
     from olviz.kit.location import open_link
     from olviz.player.export import one_file
 
-    command = Source(FOLDERS[-1] / "the command line")  # it can name the folder's data too
-    link, found = checked_link(address, command), shelf()
+    command = TextFile(FOLDERS[-1] / "the command line")  # it can name the folder's data too
+    link, found = checked_link(address, command), read_course()
     uploads, (page, params) = (*command.data, *data_files()), split_link(link)
     if "lesson" in params:
         stop = find_stop(params["lesson"], params.get("stop", ""))

@@ -15,12 +15,12 @@ def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def _site(arguments: argparse.Namespace) -> None:
-    from olviz.course.shelf import data_files, shelf
+    from olviz.course.folders import data_files, read_course
     from olviz.hosts.site.build import build_site
     from olviz.hosts.site.bundle import own_learners
 
     open_course(arguments, whole=True)
-    texts = (one.file.name for one in shelf().own)
+    texts = (one.file.name for one in read_course().own)
     learners = (Path(name).name for name, _ in own_learners())
     tell_published("on the site", [*texts, *learners, *(one.name for one in data_files())])
     build_site(arguments.output, data_files())

@@ -6,15 +6,15 @@ from pathlib import Path
 import yaml
 
 from olviz.course.article import Article
-from olviz.course.files import MOST_BYTES, Source
 from olviz.course.markdown import Markdown
+from olviz.course.text_file import MOST_BYTES, TextFile
 from olviz.errors import InputError
 from olviz.kit.location import open_link
 
 _FRONT_MATTER = re.compile(r"\s*-{3,} *\n(.*?)\n(?:-{3,}|\.{3}) *(?:\n|$)", re.DOTALL)
 
 
-def read_article(source: Source) -> Article | None:
+def read_article(source: TextFile) -> Article | None:
     """The article, or None for a file that is not marked as one, of which nothing is ever shown.
 
     A marked file that cannot be read at all raises an `InputError`.
@@ -56,10 +56,12 @@ def _is_marked(file: Path) -> bool:
             head = _FRONT_MATTER.match(opened.read(MOST_BYTES))
     except OSError:
         return False
-    return bool(head and _entries(head, Source(file)).get("article", "").lower() in ("true", "yes"))
+    return bool(
+        head and _entries(head, TextFile(file)).get("article", "").lower() in ("true", "yes")
+    )
 
 
-def _entries(head: re.Match[str], source: Source) -> dict[str, str]:
+def _entries(head: re.Match[str], source: TextFile) -> dict[str, str]:
     """The entries that are text. BaseLoader leaves a title such as 1.10 or No as it is written."""
     try:
         entries = yaml.load(head[1], yaml.BaseLoader)

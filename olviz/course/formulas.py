@@ -12,7 +12,7 @@ import unicodedata
 
 from math_core import LatexError, LatexToMathML
 
-from olviz.course.dialect import SYNONYMS, respelt
+from olviz.course.respelling import SYNONYMS, respelt
 from olviz.errors import InputError
 
 _MOST_CHARACTERS = 5_000

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from olviz.course.exercises.catalogue import EXERCISES
-from olviz.course.files import Source, blaming
 from olviz.course.lesson import Goal, Lesson, Step
 from olviz.course.links import checked_link
 from olviz.course.markdown import Markdown
+from olviz.course.text_file import TextFile, errors_at
 from olviz.course.toml_tables import Table, is_tables, parsed
 from olviz.errors import InputError
 
@@ -15,12 +15,12 @@ _GOAL = re.compile(r"(\w+) *([<>]) *(-?\d+(?:\.\d+)?)")
 _STEP = re.compile(r"(?im)^(?=[ \t]*\[\[ *step *\]\])")
 
 
-def read_lesson(source: Source) -> Lesson:
+def read_lesson(source: TextFile) -> Lesson:
     """The lesson, or an `InputError` with a line for each step that is broken."""
     text = source.text()
     entries, parts = parsed(text, source), _STEP.split(text)
     markdown = Markdown(source, text, lesson=True)
-    with blaming(source.where(1)):
+    with errors_at(source.where(1)):
         top = Table(entries, parts[0])
         _check_top(top)
         title, closing = " ".join(top.words("title").split()), _closing_words(top, markdown)

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from olviz import limits
-from olviz.course.files import Source, version_of
+from olviz.course.text_file import TextFile, version_of
 from olviz.errors import InputError
 from olviz.kit.context import Upload
 from olviz.kit.link import split_link, to_query
@@ -73,7 +73,7 @@ def _opens(link: str) -> bool:
     return False
 
 
-def checked_link(address: str, source: Source) -> str:
+def checked_link(address: str, source: TextFile) -> str:
     """The link to a page as olviz spells it, or an `InputError` if a setting in it is wrong.
 
     A data file that it names is looked for in the course's folder, and added to `source.data`.
@@ -92,7 +92,7 @@ def checked_link(address: str, source: Source) -> str:
     return f"/{page}?{to_query(params)}"
 
 
-def _data_file(name: str, digest: str, source: Source) -> Upload | None:
+def _data_file(name: str, digest: str, source: TextFile) -> Upload | None:
     """An address that was copied holds a digest, and then only that very content will do."""
     try:
         file = source.beside(name)

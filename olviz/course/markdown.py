@@ -4,7 +4,7 @@ Raw HTML stays text, except that <img> and <br> work, and comments and `_LAYOUT`
 add a kind of block, as `::: fold` is one, add it to `_BLOCKS`.
 
 >>> from pathlib import Path
->>> Markdown(Source(Path("mine.md"))).html("*Try* <b>it</b> on [a page](/nnpa).")
+>>> Markdown(TextFile(Path("mine.md"))).html("*Try* <b>it</b> on [a page](/nnpa).")
 '<p><em>Try</em> &lt;b&gt;it&lt;/b&gt; on <a data-link="/nnpa">a page</a>.</p>'
 """
 
@@ -20,10 +20,10 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from olviz.course.article import Link
 from olviz.course.delimiters import Formula, formulas_in
-from olviz.course.files import Source
 from olviz.course.formulas import Typesetter
 from olviz.course.links import checked_link, is_figure, leads_to_olviz, page_link
 from olviz.course.pictures import data_url
+from olviz.course.text_file import TextFile
 from olviz.errors import InputError
 from olviz.kit.link import split_link, to_query
 from olviz.player.markup import escape
@@ -67,7 +67,7 @@ class Markdown:
     `text` is the whole file. In a `lesson`, indented text is no code, and there are no figures.
     """
 
-    def __init__(self, source: Source, text: str = "", *, lesson: bool = False) -> None:
+    def __init__(self, source: TextFile, text: str = "", *, lesson: bool = False) -> None:
         self.source = source
         self.figures: list[Link] = []
         self.links: list[Link] = []

@@ -5,11 +5,11 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from olviz.course.article import Material
-from olviz.course.files import blaming
+from olviz.course.folders import read_course
 from olviz.course.lesson import Lesson
-from olviz.course.paper import paper
-from olviz.course.shelf import shelf
 from olviz.course.stops import Stop, stops
+from olviz.course.text_file import errors_at
+from olviz.course.text_page import text_page
 from olviz.kit.context import Upload
 from olviz.kit.link import split_link, to_query
 from olviz.kit.location import open_link
@@ -37,7 +37,7 @@ def recorded_course(materials: Iterable[Material], *uploads: Upload) -> Iterator
     about = paragraph("These are recordings: they step and play, but their knobs do not turn.")
     yield (
         _INDEX,
-        paper("Lessons in online learning", f"{about}<ol>{''.join(entries)}</ol>").encode(),
+        text_page("Lessons in online learning", f"{about}<ol>{''.join(entries)}</ol>").encode(),
     )
     yield plotly_js().name, plotly_copy().encode()
 
@@ -65,7 +65,7 @@ def _saved(
     opened, way = stop.opened, stops(stop.lesson)
     targets = ["", *map(target, way), out]
     back, _, onward = targets[way.index(stop) :][:3]
-    with blaming(stop.where):
+    with errors_at(stop.where):
         scene = stop.guided(opened.show(*uploads).scene, back, onward, out)
     return Saved(scene, opened.page.question, to_query(opened.place))
 
@@ -74,8 +74,8 @@ def page_scenes(link: str, *uploads: Upload) -> Iterator[Saved]:
     """A page's scene. After an article's come those of its figures, each named by its link."""
     opened = open_link(link)
     yield Saved(opened.show(*uploads).scene, opened.page.question, to_query(opened.place))
-    article = shelf().articles.get(split_link(link)[1].get("article", ""))
+    article = read_course().articles.get(split_link(link)[1].get("article", ""))
     for figure in article.figures if article else ():
-        with blaming(figure.where):
+        with errors_at(figure.where):
             opened = open_link(figure.link)
             yield Saved(opened.show(*uploads).scene, "", to_query(opened.place), figure.link)

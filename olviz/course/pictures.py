@@ -8,7 +8,7 @@ import base64
 import re
 from urllib.parse import unquote
 
-from olviz.course.files import Source
+from olviz.course.text_file import TextFile
 from olviz.errors import InputError
 
 _TYPES = {
@@ -23,7 +23,7 @@ _MOST_MB = 20
 """For all the pictures of one file."""
 
 
-def data_url(address: str, source: Source) -> str:
+def data_url(address: str, source: TextFile) -> str:
     """The picture at a Markdown image's address, or an `InputError` that says why not."""
     if address.startswith("data:image/"):
         return address

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from olviz.course.folders import read_course
 from olviz.course.lesson import Lesson, Step
-from olviz.course.shelf import shelf
 from olviz.errors import InputError
 from olviz.kit.location import Location, open_link
 from olviz.player.scene import Guide, Scene
@@ -75,7 +75,7 @@ def stops(lesson: Lesson) -> list[Stop]:
 
 
 def find_stop(key: str, name: str) -> Stop:
-    found = shelf()
+    found = read_course()
     if key not in found.lessons:
         raise InputError(found.why_broken(key) or f"This server has no lesson called “{key[:60]}”.")
     way, step = stops(found.lessons[key]), name.removesuffix("-answer")

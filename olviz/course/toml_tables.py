@@ -7,7 +7,7 @@ from inspect import cleandoc
 from typing import Any
 
 from olviz.course.delimiters import formulas_in
-from olviz.course.files import Source
+from olviz.course.text_file import TextFile
 from olviz.errors import InputError
 
 _STRING_OR_COMMENT = re.compile(
@@ -59,7 +59,7 @@ def is_tables(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
-def parsed(text: str, source: Source) -> dict[str, Any]:
+def parsed(text: str, source: TextFile) -> dict[str, Any]:
     """The file's TOML, or an `InputError` with the line of its first fault."""
     try:
         return tomllib.loads(_STRING_OR_COMMENT.sub(lambda s: _backslashes_kept(s, source), text))
@@ -71,7 +71,7 @@ def parsed(text: str, source: Source) -> dict[str, Any]:
         raise InputError(f"{where}: It is not valid TOML: {error}. {remedy}.") from error
 
 
-def _backslashes_kept(string: re.Match[str], source: Source) -> str:
+def _backslashes_kept(string: re.Match[str], source: TextFile) -> str:
     r"""In double quotes, TOML would read \theta as a tab and "heta"."""
     if not string[0].startswith('"'):
         return string[0]

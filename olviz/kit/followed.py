@@ -13,7 +13,7 @@ from types import FrameType
 from typing import Any, ClassVar, NoReturn
 
 from olviz import registry
-from olviz.checking.defined import located, not_loaded
+from olviz.checking.definitions import located, not_loaded
 from olviz.checking.result import Result
 from olviz.engine.learner import Learner
 from olviz.errors import InputError

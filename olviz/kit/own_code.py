@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, TypeAlias
 
 from olviz.checking import check
-from olviz.checking.defined import learners_in, not_loaded, solvers_in, with_defaults
+from olviz.checking.definitions import learners_in, not_loaded, solvers_in, with_defaults
 from olviz.checking.result import Result
-from olviz.checking.running import CodeError
+from olviz.checking.student_code import CodeError
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.kit.cache import CACHE

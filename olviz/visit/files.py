@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from olviz import memory
-from olviz.course.shelf import data_files
+from olviz.course.folders import data_files
 from olviz.kit.context import Changes, Upload, file_name
 from olviz.kit.link import texts
 from olviz.kit.source import Source

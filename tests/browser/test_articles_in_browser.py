@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from olviz.course.shelf import shelf
+from olviz.course.folders import read_course
 from tests.browser.driver import serving, sweep_but
 from tests.browser.test_every_page import PHONE, TOO_WIDE
 from tests.conftest import ROOT
@@ -25,12 +25,12 @@ def read_through(visitor):
     return figures
 
 
-@pytest.mark.parametrize("key", sweep_but("nnpa", shelf().articles))
+@pytest.mark.parametrize("key", sweep_but("nnpa", read_course().articles))
 @pytest.mark.sweep
 def test_on_a_phone_each_figure_loads_as_it_comes_near(visit, key):
     visitor = visit(f"/read?article={key}", color_scheme="dark", **PHONE)
     assert visitor.page.locator(".ol-figure").last.locator(".ol-player").count() == 0
-    assert len(read_through(visitor)) == len(shelf().articles[key].figures)
+    assert len(read_through(visitor)) == len(read_course().articles[key].figures)
     assert visitor.page.evaluate(TOO_WIDE) == []
     assert visitor.barriers() == []
 
@@ -66,7 +66,7 @@ def test_a_dark_screen_prints_every_figure_on_light_paper(visit):
     visitor.page.evaluate(f"() => {{ window.print = () => {{ window.printed = {themes}; }}; }}")
     visitor.click("Print")
     printed = visitor.page.wait_for_function("window.printed").json_value()
-    assert printed == ["light"] * len(shelf().articles["nnpa"].figures)
+    assert printed == ["light"] * len(read_course().articles["nnpa"].figures)
     assert set(visitor.page.evaluate(themes)) == {"dark"}
     visitor.page.emulate_media(media="print")
     expect(visitor.player).to_have_css("color", "rgb(27, 36, 48)")

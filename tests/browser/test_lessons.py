@@ -6,12 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from olviz.cli import main
-from olviz.course.shelf import shelf
+from olviz.course.folders import read_course
 from olviz.course.stops import stops
 from tests.browser.driver import serving, sweep_but
 from tests.conftest import ROOT
 
-LESSONS = shelf().lessons
+LESSONS = read_course().lessons
 
 
 def reach(visitor, stop, fits=True):

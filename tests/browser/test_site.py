@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from olviz.course.shelf import shelf
+from olviz.course.folders import read_course
 from olviz.course.stops import stops
 from olviz.kit.link import flatten, to_query
 from olviz.kit.location import open_link
@@ -81,11 +81,11 @@ def test_every_page_opens_from_the_menu_and_answers(tab):
 
 
 def test_every_lesson_and_article_works_whole(tab):
-    for key, lesson in shelf().lessons.items():
+    for key, lesson in read_course().lessons.items():
         for stop in stops(lesson):
             reply = json.loads(tab.page.evaluate(ASK, f"/?lesson={key}&stop={stop.name}"))["reply"]
             assert (bool(reply["scene"]), reply["notices"]) == (True, []), stop.where
-    for key in shelf().articles:
+    for key in read_course().articles:
         for figure in read_through(tab.follow(f"/read?article={key}")):
             for knob in figure.locator(".ol-knobs [type=range]").all():
                 query = figure.locator(".ol-player").get_attribute("data-query")
@@ -175,7 +175,7 @@ def test_without_python_a_phone_still_gets_a_lesson_and_the_reason(browser, site
     visitor = Visitor(browser, site.url, **PHONE)
     visitor.context.add_init_script("delete window.WebAssembly")
     expect(visitor.open("/?lesson=2-cases").notice).to_contain_text("WebAssembly is switched off")
-    for stop in stops(shelf().lessons["2-cases"]):
+    for stop in stops(read_course().lessons["2-cases"]):
         reach(visitor, stop, fits=False)
         assert visitor.page.evaluate(TOO_WIDE) == []
         visitor.page.locator(".ol-guide .ol-primary").tap()

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from olviz.cli import main
-from olviz.course import shelf as shelves
+from olviz.course import folders
 from olviz.experiments.search import project
 from olviz.kit.location import open_link
 from olviz.views.experiments import toy
 from tests.course.prose import Page, unexplained
 
-ARTICLES = shelves.shelf().articles
+ARTICLES = folders.read_course().articles
 
 
 def regret():

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from olviz.course.shelf import shelf
+from olviz.course.folders import read_course
 from olviz.course.stops import Stop, find_stop
 from olviz.player.picking import named_panels
 from olviz.visit.visit import Visit
 from tests.course.prose import Page, unexplained
 from tests.views.scenes import Frame, check_scene, panels
 
-LESSONS = shelf().lessons
+LESSONS = read_course().lessons
 STEPS = {
     f"{key} {step.name}": Stop(lesson, n, False)
     for key, lesson in LESSONS.items()
@@ -120,7 +120,7 @@ def whole(page, **changes):
 
 
 def test_there_are_eight_and_each_ends_with_what_to_remember():
-    assert (len(LESSONS), shelf().problems) == (8, [])
+    assert (len(LESSONS), read_course().problems) == (8, [])
     for lesson in LESSONS.values():
         assert re.search("(?s)To remember.*Next.*data-link", lesson.steps[-1].look)
 

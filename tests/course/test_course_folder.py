@@ -11,9 +11,9 @@ from html import unescape
 import pytest
 
 from olviz.cli import main
-from olviz.course import shelf as shelves
-from olviz.course.checks import faults
-from olviz.course.shelf import data_files, shelf
+from olviz.course import folders
+from olviz.course.folders import data_files, read_course
+from olviz.course.link_faults import faults
 from olviz.kit.context import Upload
 from olviz.visit.visit import Visit
 from tests.conftest import ROOT
@@ -25,16 +25,16 @@ DATA = Upload("a.csv", b"x,y\n1,2\n3,5\n4,4\n")
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     (tmp_path / "course").mkdir()
-    monkeypatch.setattr(shelves, "FOLDERS", [tmp_path / "course"])
-    monkeypatch.setattr(shelves, "GIVEN_DATA", [])
+    monkeypatch.setattr(folders, "FOLDERS", [tmp_path / "course"])
+    monkeypatch.setattr(folders, "GIVEN_DATA", [])
     return tmp_path / "course"
 
 
 def written(folder, text, name="mine.md", matter="article: true\ntitle: Mine"):
     """The text begins on line 5."""
     (folder / name).write_text(f"---\n{matter}\n---\n{text}", encoding="utf-8")
-    shelves._READINGS.clear()  # two writes can share one tick of the file system's clock
-    return shelf().articles.get(name[:-3])
+    folders._READINGS.clear()  # two writes can share one tick of the file system's clock
+    return read_course().articles.get(name[:-3])
 
 
 def test_only_a_marked_file_is_served(folder):
@@ -43,7 +43,7 @@ def test_only_a_marked_file_is_served(folder):
     written(folder, "The answer is 42.", "draft.md", "article: false\ntitle: a: b")
     written(folder, "The answer is 42.", "nested.md", "seo:\n  article: true")
     written(folder, "Hello.", "MINE.MD", 'Article: "Yes"')
-    assert (set(shelf().articles), shelf().problems) == ({"MINE"}, [])
+    assert (set(read_course().articles), read_course().problems) == ({"MINE"}, [])
     for name in ("notes", "draft", "binary", "../notes"):
         assert "is 42" not in Visit().answer(f"/read?article={name}").as_json()
 
@@ -55,7 +55,7 @@ def test_front_matter_is_yaml(folder):
     assert written(folder, "", matter="article: yes\ntitle: 1.10").title == "1.10"
     assert written(folder, "\n# First\n", matter="article: true").title == "First"
     (folder / "saved.md").write_bytes(b"\xef\xbb\xbf\r\n---\r\narticle: true\r\n---\r\n$a$\r\n")
-    assert shelf().articles["saved"].html == "<p><math><mi>a</mi></math></p>"
+    assert read_course().articles["saved"].html == "<p><math><mi>a</mi></math></p>"
 
 
 def test_stored_front_matter_that_is_not_yaml_still_opens(folder):
@@ -163,9 +163,9 @@ def test_a_new_picture_or_new_data_shows_without_a_restart(folder):
     assert written(folder, "![a](a.png) [b](/data?file=a.csv)").problems
     (folder / "a.png").write_bytes(b"1")
     (folder / "a.csv").write_bytes(b"x,y\n1,2\n")
-    assert (shelf().problems, data_files()[0].data) == ([], b"x,y\n1,2\n")
+    assert (read_course().problems, data_files()[0].data) == ([], b"x,y\n1,2\n")
     (folder / "a.csv").write_bytes(DATA.data)
-    assert DATA.reference in shelf().articles["mine"].html
+    assert DATA.reference in read_course().articles["mine"].html
 
 
 @pytest.mark.parametrize("query", ["file=a.csv", f"stream=upload&file={DATA.reference}"])
@@ -200,7 +200,7 @@ def test_no_data_from_outside_or_with_other_content_is_lent(folder, reference, m
 def test_every_problem_is_printed_and_a_broken_course_is_not_published(folder, capsys, command):
     written(folder, "$\\oops$\n\n![a](/data?file=a.csv)")
     (folder / "b.toml").write_text("format = 2\ntitle = 'B'\n[[step]]\nlook = 'b'")
-    shelves.FOLDERS.clear()
+    folders.FOLDERS.clear()
     with pytest.raises(SystemExit, match=r"b.toml, line 3, step 1: .*\n.*mine.md, line 7: "):
         main([*command, "--lessons", str(folder), "-o", str(folder / "out")])
     assert capsys.readouterr().err.startswith("olviz: mine.md, line 5: The formula")
@@ -212,7 +212,7 @@ def test_the_example_course_is_exported_with_its_picture_and_data(folder, capsys
     (folder / "never.py").write_text("raise SystemExit('It ran.')")
     out, said = folder.parent / "out", "olviz: these become public with the export: rents.csv\n"
     for link in ("/read?article=rents", "/?lesson=tube", "/data?file=rents.csv", None):
-        shelves.FOLDERS.clear()
+        folders.FOLDERS.clear()
         arguments = [link, "-o", str(out / f"{link[1:5]}.html")] if link else ["-o", str(out)]
         main(["export", "--lessons", str(folder), *arguments])
         assert capsys.readouterr().err == said
@@ -226,8 +226,8 @@ def test_the_example_course_is_exported_with_its_picture_and_data(folder, capsys
 
 def test_a_site_s_shelf_is_ready_set_and_holds_no_path_or_data(folder):
     shutil.copytree(EXAMPLE, folder, dirs_exist_ok=True)
-    content = shelves.prepared()
+    content = folders.prepared()
     ready = pickle.loads(content)
-    assert ready.articles["rents"].html == shelf().articles["rents"].html
-    assert ready.lessons["tube"].steps == shelf().lessons["tube"].steps
+    assert ready.articles["rents"].html == read_course().articles["rents"].html
+    assert ready.lessons["tube"].steps == read_course().lessons["tube"].steps
     assert not re.search(f"{folder.parent.name}|area_m2|For the lecturer".encode(), content)

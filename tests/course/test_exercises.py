@@ -14,7 +14,7 @@ from olviz.course.exercises.lemma1 import CASES, NNPAUpdate
 from olviz.course.exercises.markup import markup
 from olviz.course.exercises.pivots import PivotSearch
 from olviz.course.exercises.scinol import ScInOL1Round, ScInOL2Round
-from olviz.course.shelf import shelf
+from olviz.course.folders import read_course
 from olviz.experiments.search import searches
 from olviz.losses import LOSSES
 from olviz.printed.slips import SLIPS
@@ -216,7 +216,7 @@ def test_a_thousand_seeds_agree_with_the_library_and_have_every_case(key):
 def test_an_exercise_is_repeatable_and_can_be_set(key):
     exercise = EXERCISES[key]
     assert list(EXERCISES) == list(LIBRARY)
-    assert exercise.article in shelf().articles
+    assert exercise.article in read_course().articles
     problems = [exercise.from_seed(seed) for seed in range(4)]
     assert (exercise.from_seed(0), len(set(problems))) == (problems[0], 4)
     assert len({tuple(step.name for step in problem.steps) for problem in problems}) == 1

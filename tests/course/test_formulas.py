@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 from fontTools.ttLib import TTFont
 
-from olviz.course.files import Source
 from olviz.course.markdown import Markdown
+from olviz.course.text_file import TextFile
 from olviz.player.assets import WEB
 
 
 def rendered(text):
-    source = Source(Path("a.md"))
+    source = TextFile(Path("a.md"))
     return Markdown(source, text).html(text), source.problems
 
 

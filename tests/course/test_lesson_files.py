@@ -9,11 +9,11 @@ import pytest
 
 from olviz import InputError
 from olviz.cli import main
-from olviz.course import lesson_file, shelf
+from olviz.course import folders, lesson_file
 from olviz.course.article_file import read_article
-from olviz.course.checks import faults
-from olviz.course.files import Source
+from olviz.course.link_faults import faults
 from olviz.course.stops import find_stop, stops
+from olviz.course.text_file import TextFile
 from olviz.kit.context import Upload
 from tests.conftest import ROOT
 from tests.views.scenes import Frame
@@ -25,14 +25,14 @@ TEXT = KEPT.read_text(encoding="utf-8")
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(shelf, "FOLDERS", [])
-    monkeypatch.setattr(shelf, "GIVEN_DATA", [])
+    monkeypatch.setattr(folders, "FOLDERS", [])
+    monkeypatch.setattr(folders, "GIVEN_DATA", [])
     (tmp_path / "mine.toml").write_text(TEXT, encoding="utf-8")
     return tmp_path
 
 
 def read_lesson(file):
-    return lesson_file.read_lesson(Source(file))
+    return lesson_file.read_lesson(TextFile(file))
 
 
 def saved(file):
@@ -85,8 +85,8 @@ def test_a_file_as_people_save_it_gives_the_same_lesson(folder, as_saved):
 def test_a_broken_lesson_is_named_with_its_step_and_spares_the_others(folder, old, new, message):
     (folder / "good.toml").write_text(TEXT, encoding="utf-8")
     (folder / "mine.toml").write_text(TEXT.replace(old, new), encoding="utf-8")
-    shelf.add_folder(str(folder))
-    assert list(shelf.shelf().lessons) == ["good"]
+    folders.add_folder(str(folder))
+    assert list(folders.read_course().lessons) == ["good"]
     with pytest.raises(InputError, match=message):
         find_stop("mine", "1")
     with pytest.raises(SystemExit, match=message):
@@ -95,7 +95,7 @@ def test_a_broken_lesson_is_named_with_its_step_and_spares_the_others(folder, ol
 
 
 def test_an_edit_shows_without_a_restart(folder):
-    shelf.add_folder(str(folder))
+    folders.add_folder(str(folder))
     assert find_stop("mine", "2-answer").step.answer == "<p>Less.</p>"
     (folder / "mine.toml").write_text(TEXT.replace("Less.", "More."), encoding="utf-8")
     os.utime(folder / "mine.toml", (0, 0))
@@ -183,7 +183,7 @@ def test_every_broken_step_is_reported(folder):
 
 def test_the_manual_s_example_is_an_article(folder):
     (folder / "c.md").write_text(from_the_manual("markdown"), "utf-8")
-    article = read_article(Source(folder / "c.md"))
+    article = read_article(TextFile(folder / "c.md"))
     assert (len(article.figures), article.problems, [*faults(article)]) == (1, (), [])
     assert "<summary>Why not a tiny C?" in article.html
 
@@ -201,7 +201,7 @@ def test_a_link_is_exported_at_its_frame(tmp_path):
 
 
 def test_a_link_to_an_upload_needs_its_file(monkeypatch, tmp_path):
-    monkeypatch.setattr(shelf, "GIVEN_DATA", [])
+    monkeypatch.setattr(folders, "GIVEN_DATA", [])
     file, output = tmp_path / "mine.csv", tmp_path / "a.html"
     file.write_text("</script>,y\n1,2\n3,5\n4,4\n")
     link = f"/data?stream=upload&file={Upload(file.name, file.read_bytes()).reference}"

@@ -4,9 +4,9 @@ from itertools import islice
 
 import pytest
 
+from olviz.course.folders import read_course
 from olviz.course.homework.sheet import sheet_and_key
 from olviz.course.offline import recorded_course
-from olviz.course.shelf import shelf
 from olviz.player.export import Saved, one_file
 from tests.views.scenes import show
 
@@ -17,7 +17,7 @@ FONT = (
 PLOTLY = ("Plotly, Inc.", "any person obtaining a copy\nof this software", 'PROVIDED "AS IS"')
 EXPORTS = {
     "scene": lambda: [one_file(Saved(show("/data").scene, "a")).encode()],
-    "site": lambda: dict(recorded_course(islice(shelf().lessons.values(), 1, 2))).values(),
+    "site": lambda: dict(recorded_course(islice(read_course().lessons.values(), 1, 2))).values(),
     "homework": lambda: sheet_and_key(1, "http://localhost").values(),
 }
 

@@ -8,7 +8,7 @@ import pytest
 
 from olviz import KT, NNPA, OGD, ScInOL1, ScInOL2, Stream, project, regret, run
 from olviz.course.exercises.numbers import latex
-from olviz.course.shelf import BUILT_IN
+from olviz.course.folders import BUILT_IN
 from olviz.losses import LOSSES
 from tests.course.prose import Page
 

@@ -7,7 +7,7 @@ from olviz.course.exercises.markup import markup
 from olviz.course.exercises.problem import Problem, Step
 from olviz.course.exercises.slope import SLOPES
 from olviz.course.homework.numbered import NOT_ASKED, Row, Table, tables
-from olviz.course.paper import paper
+from olviz.course.text_page import text_page
 from olviz.errors import InputError
 from olviz.player.markup import escape, table
 
@@ -47,7 +47,7 @@ def student_sheet(student: str, problems: Sequence[Problem]) -> bytes:
         task = _task(f"{letter}. {problem.title}", problem.question, problem.rules)
         sections.append(f'<section>{task}<div class="steps">{boxes}</div></section>')
     title = f"Online learning by hand: {student}"
-    return paper(title, markup(_PREFACE) + "".join(sections), _STYLE).encode()
+    return text_page(title, markup(_PREFACE) + "".join(sections), _STYLE).encode()
 
 
 def sheet_and_key(seed: int, url: str, first_lecture: bool = False) -> dict[str, bytes]:
@@ -57,8 +57,10 @@ def sheet_and_key(seed: int, url: str, first_lecture: bool = False) -> dict[str,
     made, title = tables(seed, first_lecture), f"Online learning by hand: sheet {seed}"
     sheet = '<p class="name">Name:</p>' + _written(made, "")
     return {
-        f"homework-{seed}.html": paper(title, sheet, _STYLE).encode(),
-        f"homework-{seed}-key.html": paper(f"{title}, key", _written(made, url), _STYLE).encode(),
+        f"homework-{seed}.html": text_page(title, sheet, _STYLE).encode(),
+        f"homework-{seed}-key.html": text_page(
+            f"{title}, key", _written(made, url), _STYLE
+        ).encode(),
     }
 
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from olviz.course.files import blaming
+from olviz.course.text_file import errors_at
 from olviz.errors import InputError
 from olviz.hosts.shell import menu
 from olviz.hosts.site import bundle
@@ -84,7 +84,7 @@ def site_files(uploads: Sequence[Upload]) -> dict[str, bytes]:
     index, assets = recorded(*lent)
     for file in lent:
         if not file.readings:  # no lesson says how to read it
-            with blaming(file.name):
+            with errors_at(file.name):
                 StreamSettings(stream="upload", file=file.reference).load(Context((file,)))
     python = dict(bundle.olviz_and_libraries()) | dict(bundle.own_learners())
     python["own/files.pickle"] = pickle.dumps(

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from importlib.metadata import distribution
 from pathlib import Path
 
-from olviz.course.shelf import PREPARED, prepared
+from olviz.course.folders import PREPARED, prepared
 from olviz.hosts.site.runtime import NUMPY, PYODIDE
 from olviz.kit.page_files import page_files
 from olviz.registry import learner_files

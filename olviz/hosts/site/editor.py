@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from uuid import uuid4
 
-from olviz.checking.defined import not_loaded
+from olviz.checking.definitions import not_loaded
 from olviz.checking.loading import execute
-from olviz.checking.running import CodeError
+from olviz.checking.student_code import CodeError
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.kit.fields import Lineup

@@ -8,7 +8,7 @@ from dataclasses import replace
 from html import unescape
 from typing import Any
 
-from olviz.course.shelf import shelf
+from olviz.course.folders import read_course
 from olviz.course.stops import stops
 from olviz.errors import InputError
 from olviz.hosts.site.editor import Editor
@@ -25,7 +25,7 @@ def name_of(link: str) -> str:
 
 
 def opening_links() -> Iterator[str]:
-    found = shelf()
+    found = read_course()
     yield from (f"/{page.address}" for page in all_pages())
     for key, article in found.articles.items():
         yield f"/read?{to_query({'article': key})}"

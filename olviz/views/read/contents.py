@@ -1,22 +1,22 @@
 """What there is to read and to teach, and a lesson's outline for its lecturer."""
 
+from olviz.course.folders import Course
 from olviz.course.lesson import Lesson
-from olviz.course.shelf import Shelf
 from olviz.kit.link import to_query
 from olviz.player.markup import aside, counted, escape, link, number, paragraph
 
 
-def contents(shelf: Shelf) -> str:
+def contents(course: Course) -> str:
     articles = (
         f"<li>{link(escape(one.title), '/read?' + to_query({'article': key}))}"
         f"{aside(escape(one.summary))}</li>"
-        for key, one in shelf.articles.items()
+        for key, one in course.articles.items()
     )
     lessons = (
         f"<li>{link(escape(one.title), '/?' + to_query({'lesson': key}))} "
         f"<small>{counted(one.minutes, 'minute')} · "
         f"{link('outline', '/read?' + to_query({'outline': key}))}</small></li>"
-        for key, one in shelf.lessons.items()
+        for key, one in course.lessons.items()
     )
     return (
         "<h2>To read alone</h2>"

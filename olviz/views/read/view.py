@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from olviz.course.shelf import shelf
+from olviz.course.folders import read_course
 from olviz.kit.context import Context
 from olviz.kit.glossary import Glossary
 from olviz.kit.page import page_at
@@ -20,11 +20,11 @@ class ReadView(View):
 
     @property
     def glossary(self) -> Glossary:
-        article = shelf().articles.get(self.article)
+        article = read_course().articles.get(self.article)
         return page_at(article.symbols).tabs[0].view.glossary if article else {}
 
     def compute(self, context: Context) -> Shown:
-        found = shelf()
+        found = read_course()
         article, lesson = found.articles.get(self.article), found.lessons.get(self.outline)
         notices = [] if article or lesson else found.problems
         if article:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from olviz.checking.playing import record
 from olviz.checking.reference import Reference
 from olviz.checking.result import Result, Round, Variable
+from olviz.checking.rounds import record
 from olviz.checking.variables import SideBySide
 from olviz.engine.learner import Arrays, Learner
 from olviz.kit.drawing.style import learner_style

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from olviz.course.article import Article, Link, Material
+from olviz.course.folders import data_files, read_course
 from olviz.course.lesson import Lesson
-from olviz.course.shelf import data_files, shelf
 from olviz.course.stops import find_stop, stops
 from olviz.errors import InputError
 from olviz.kit.link import split_link
@@ -36,7 +36,7 @@ def faults(material: Material) -> Iterator[Fault]:
             if "lesson" in params:
                 find_stop(params["lesson"], params.get("stop", ""))
             elif "article" in params:
-                if params["article"] not in shelf().articles:
+                if params["article"] not in read_course().articles:
                     yield Fault(f"{where}: There is no article “{params['article']}”.", False)
             else:
                 notices = open_link(link).show(*data_files()).notices

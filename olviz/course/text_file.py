@@ -11,7 +11,7 @@ MOST_BYTES = 200_000
 
 
 @contextmanager
-def blaming(where: str) -> Iterator[None]:
+def errors_at(where: str) -> Iterator[None]:
     """Put `where` before the message of an `InputError`."""
     try:
         yield
@@ -28,7 +28,7 @@ def version_of(file: Path) -> tuple[int, int] | None:
     return status.st_mtime_ns, status.st_size
 
 
-class Source:
+class TextFile:
     """A lesson's or an article's file, and what is collected while it is read."""
 
     def __init__(self, file: Path) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from olviz.checking.result import Result
-from olviz.checking.running import CodeError, described
 from olviz.checking.solver import takes_three_arguments
+from olviz.checking.student_code import CodeError, described
 from olviz.engine.custom import CustomLearner
 
 

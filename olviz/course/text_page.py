@@ -29,6 +29,6 @@ main.ol-player :is(th, td) {{ padding: 0.35em 0.5em; border: 1px solid var(--ol-
 """
 
 
-def paper(title: str, body: str, style: str = "") -> str:
+def text_page(title: str, body: str, style: str = "") -> str:
     """`title` is plain text, `body` is markup without slots, and `style` is more CSS."""
     return _PAGE.format(title=html.escape(title), css=style_sheet(), style=style, body=body)

@@ -8,7 +8,7 @@ import numpy as np
 
 from olviz.arrays import Floats
 from olviz.checking import text
-from olviz.checking.causes import (
+from olviz.checking.diagnosis import (
     declared_otherwise,
     find_parameters,
     find_slips,
@@ -16,12 +16,12 @@ from olviz.checking.causes import (
     with_parameters,
 )
 from olviz.checking.examples import small_streams
-from olviz.checking.playing import TOLERANCE, attempt
 from olviz.checking.reference import Reference
 from olviz.checking.reports import Mismatch, crash_report, mismatch_report
 from olviz.checking.result import Result
-from olviz.checking.running import CodeError
+from olviz.checking.rounds import TOLERANCE, attempt
 from olviz.checking.shrinking import shrink_stream
+from olviz.checking.student_code import CodeError
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.printed.slips import Slip

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, TypeAlias
 
 from olviz.checking.reference import Reference
-from olviz.checking.running import functions_of
+from olviz.checking.student_code import functions_of
 from olviz.checking.variables import SideBySide
 from olviz.engine.learner import Learner
 from olviz.errors import InputError

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from olviz.arrays import Floats
-from olviz.checking.running import CodeError, watched
+from olviz.checking.student_code import CodeError, watched
 from olviz.engine.learner import Arrays, Learner
 from olviz.engine.machine import Machine
 from olviz.streams.stream import Stream

@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from olviz.course.article import Article, Material
-from olviz.course.files import Source, version_of
 from olviz.course.lesson import Lesson
+from olviz.course.text_file import TextFile, version_of
 from olviz.errors import InputError
 from olviz.kit.context import Upload
 from olviz.player.markup import escape
@@ -19,14 +19,14 @@ BUILT_IN = Path(__file__).parent / "built_in"
 FOLDERS = [BUILT_IN]
 GIVEN_DATA: list[Upload] = []
 """The data files that the command line names."""
-PREPARED = Path(__file__).with_name("shelf.pickle")
+PREPARED = Path(__file__).with_name("course.pickle")
 """Only a site has this file. A browser has neither the typesetter nor YAML, and reads no folder."""
 _PLACES = {"descent": "1-s", "regret": "0"}
 """Files are listed by name, and these as if they had another."""
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Course:
     lessons: dict[str, Lesson] = field(default_factory=dict)
     articles: dict[str, Article] = field(default_factory=dict)
     broken: dict[str, str] = field(default_factory=dict)
@@ -67,11 +67,11 @@ def add_folder(path: str) -> None:
     FOLDERS.append(folder)
 
 
-def shelf() -> Shelf:
+def read_course() -> Course:
     """All on offer, as the files now stand. One with a built-in one's name takes its place."""
     if PREPARED.exists():
         return _unpickled()
-    found = Shelf()
+    found = Course()
     for file in (file for folder in FOLDERS for file in _files(folder)):
         reading = _read(file)
         found.problems.extend([*reading.error.splitlines(), *reading.problems])
@@ -90,7 +90,7 @@ def data_files() -> tuple[Upload, ...]:
     They are those that `--file`, or a link in a served lesson or article, names. Any other file in
     a course's folder, such as its marks, stays private. A site lends its own, already read.
     """
-    own = shelf().own if set(FOLDERS) - {BUILT_IN} else []  # a plain start reads no lesson
+    own = read_course().own if set(FOLDERS) - {BUILT_IN} else []  # a plain start reads no lesson
     named = (upload for material in own for upload in material.data)
     return tuple({upload.reference: upload for upload in (*GIVEN_DATA, *named)}.values())
 
@@ -104,13 +104,13 @@ def prepared() -> bytes:
             for key, one in materials.items()
         }
 
-    found = shelf()
-    return pickle.dumps(Shelf(portable(found.lessons), portable(found.articles)), protocol=4)
+    found = read_course()
+    return pickle.dumps(Course(portable(found.lessons), portable(found.articles)), protocol=4)
 
 
 @cache
-def _unpickled() -> Shelf:
-    found: Shelf = pickle.loads(PREPARED.read_bytes())
+def _unpickled() -> Course:
+    found: Course = pickle.loads(PREPARED.read_bytes())
     return found
 
 
@@ -127,7 +127,7 @@ def _read(file: Path) -> _Reading:
     last = _READINGS.get(file)
     if last and all(version_of(path) == version for path, version in last.versions.items()):
         return last
-    source, version, is_lesson = Source(file), version_of(file), file.suffix.lower() == ".toml"
+    source, version, is_lesson = TextFile(file), version_of(file), file.suffix.lower() == ".toml"
     try:
         material, error = read_lesson(source) if is_lesson else read_article(source), ""
     except InputError as reason:
