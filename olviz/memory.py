@@ -3,9 +3,8 @@
 A `work` is one answer to one visitor. Before it allocates much, it claims the bytes in a `step`.
 The arrays that outlive a step are given to `hold`, and count for as long as they live.
 
-Large works run side by side within half of the budget, which leaves the other half for temporary
-arrays. One that needs more waits until no other large work is running. To make room the cache goes
-first, and visitors' files last.
+Large works take turns, in the order of asking, so each has the whole budget. Small ones never wait.
+To make room the cache goes first, and visitors' files last.
 
 >>> with work(), step(10**15, "A stream of that size"):  # doctest: +ELLIPSIS
 ...     print("never reached")
@@ -30,7 +29,7 @@ from olviz.limits import CACHE_MB, MEMORY_MB
 from olviz.progress import Progress, silent, stop_if_abandoned
 
 SMALL = 0.02
-"""A step of at most this share of the budget does not wait behind large ones."""
+"""A work is small until one of its steps or results takes more than this share of the budget."""
 MOST_RESULTS = 1_000
 _REMEDY = (
     "Use fewer rounds, features, classes or learners, or start olviz with more memory "
@@ -47,24 +46,14 @@ class NoRoom(InputError):
 class _Work:
     progress: Progress
     thread: int = field(default_factory=threading.get_ident)
-    claims: list[int] = field(default_factory=list)
-    """The bytes of its steps that are under way. The largest covers those inside it."""
-    wanted: dict[int, int] = field(default_factory=dict)
-    """The bytes that each of its waiting threads needs."""
-    idle: int = 0
-    """How many of its threads are waiting for a result that another work is computing."""
     largest: int = 0
     """The bytes of its largest step or cached result so far."""
     used: set[Hashable] = field(default_factory=set)
     """The keys of the cached results that it has used."""
 
-    @property
-    def large(self) -> bool:
-        return self.largest > SMALL * _budget()
-
 
 @dataclass(eq=False)
-class Kept:
+class KeptFile:
     """A visitor's file, as the budget knows it."""
 
     nbytes: int
@@ -84,11 +73,15 @@ class Kept:
                 _files.remove(self)
 
 
+_works: list[_Work] = []
+_large: list[_Work] = []
+"""The large works. The first is running, and the others wait for it."""
+_claims: list[int] = []
+"""The bytes of the steps under way."""
 _arrays: dict[int, int] = {}
 """The bytes of each array that is held and still alive, by its id."""
-# These three start with the oldest, or with the one that was used longest ago.
-_works: list[_Work] = []
-_files: list[Kept] = []
+# These two start with the one that was used longest ago.
+_files: list[KeptFile] = []
 _results: dict[Hashable, tuple[Any, int]] = {}
 _lock = threading.RLock()
 _current: ContextVar[_Work | None] = ContextVar("the work under way", default=None)
@@ -101,8 +94,7 @@ def work(progress: Progress = silent) -> Iterator[None]:
     mine = outer or _Work(progress)
     token = _current.set(mine)
     with _lock:
-        if not outer:
-            _works.append(mine)
+        _works.append(mine)
     try:
         yield
     except MemoryError:
@@ -112,30 +104,39 @@ def work(progress: Progress = silent) -> Iterator[None]:
     finally:
         _current.reset(token)
         with _lock:
-            if not outer:
-                _works.remove(mine)
+            _works.remove(mine)
+            if not outer and mine in _large:
+                _large.remove(mine)
 
 
 @contextmanager
 def step(nbytes: int, what: str, *, guess: bool = False) -> Iterator[None]:
     """Wait until the block may take so many bytes, or raise `NoRoom`. Free outside a `work`.
 
-    If the size is only a `guess`, the step may have to run alone, but is not refused for it.
+    If the size is only a `guess`, the step may have to wait, but is not refused for it.
     """
     stop_if_abandoned()
     mine = _current.get()
     if mine is None:
         yield
         return
-    if nbytes > _budget() and not guess:
-        raise _too_large(nbytes, what, _REMEDY)
-    claim, needed = (min(nbytes, _budget() // 2), 0) if guess else (nbytes, nbytes)
-    _wait_for_room(mine, claim, needed, what)
+    needed = 0 if guess else nbytes
+    if needed > _budget():
+        raise _too_large(needed, what, _REMEDY)
+    mine.largest = max(mine.largest, nbytes)
+    if nbytes > SMALL * _budget() or _free() < nbytes:
+        _wait_for_turn(mine)
+        _make_room(nbytes, needed, what)
+    _claims.append(needed)
     try:
         yield
     finally:
-        with _lock:
-            mine.claims.remove(claim)
+        _claims.remove(needed)
+
+
+def has_turn() -> bool:
+    """Whether this is the large work that is running. It must wait for no other work."""
+    return _large[:1] == [_current.get()]
 
 
 def hold(arrays: Iterable[Any]) -> None:
@@ -144,113 +145,75 @@ def hold(arrays: Iterable[Any]) -> None:
         _count(arrays)
 
 
-@contextmanager
-def idle() -> Iterator[None]:
-    """Wrap a wait for another work, so that the other does not wait for this one to end."""
-    mine = _current.get() or _Work(silent)
-    with _lock:
-        mine.idle += 1
-    try:
-        yield
-    finally:
-        with _lock:
-            mine.idle -= 1
-
-
 def threads_that_fit(most: int) -> int:
     """How many steps as large as its largest, from 1 to `most`, the work has room for at once."""
     mine = _current.get()
-    if mine is None:
+    if mine is None or not mine.largest:
         return most
-    with _lock:
-        free = _budget() - _taken(mine) - _kept()
-    return max(min(free // max(mine.largest, 1), most), 1)
+    return max(min(_free() // mine.largest, most), 1)
 
 
-def keep(nbytes: int, what: str, drop: Callable[[], object]) -> Kept:
+def keep(nbytes: int, what: str, drop: Callable[[], object]) -> KeptFile:
     """Count a visitor's file, or raise `NoRoom`. Any thread may call `drop` if it has to go."""
     if nbytes > _budget():
         raise _too_large(nbytes, what, "Use a smaller file.")
     with _lock:
-        _drop_results(while_=lambda: _taken() + _kept() + nbytes > _budget())
-        if _taken() + nbytes > _budget():
+        needed = nbytes + max(_claims, default=0)  # the largest step covers those inside it
+        _drop_results(while_=lambda: _free() < needed)
+        if _held() + needed > _budget():
             raise NoRoom(f"{what} {_BUSY}")
-        _drop_files(_budget() - _taken() - nbytes)
-        _files.append(Kept(nbytes, drop))
+        _drop_files(needed)
+        _files.append(KeptFile(nbytes, drop))
         return _files[-1]
 
 
 def recall(key: Hashable) -> Any:
     """The cached result, which is marked as used now. Raises KeyError if there is none."""
+    mine, nbytes = _current.get(), _results[key][1]
+    if mine and nbytes > SMALL * _budget():
+        _wait_for_turn(mine)  # before it takes the result, which could then not be dropped
     with _lock:
-        value, nbytes = _results[key] = _results.pop(key)
-        if mine := _current.get():
+        _results[key] = _results.pop(key)
+        if mine:
             mine.used.add(key)
             mine.largest = max(mine.largest, nbytes)
-        return value
+        return _results[key][0]
 
 
 def remember(key: Hashable, value: object, arrays: Iterable[Any]) -> None:
     """Cache a result, which keeps these arrays alive. The least recently used may have to go."""
     with _lock:
         _results[key] = value, _count(arrays)
-        recall(key)
+        if mine := _current.get():
+            mine.used.add(key)
         most = CACHE_MB.value * 10**6
         _drop_results(while_=lambda: len(_results) > MOST_RESULTS or _held() > most)
 
 
-def _wait_for_room(mine: _Work, claim: int, needed: int, what: str) -> None:
-    """Return once the step's claim has been entered."""
-    thread = threading.get_ident()
-    try:
-        while True:
-            with _lock:
-                mine.wanted[thread] = needed
-                if _may_start(mine, claim, what):
-                    _drop_files(room=_budget() - _held() - needed)
-                    del mine.wanted[thread]
-                    mine.claims.append(claim)
-                    mine.largest = max(mine.largest, claim)
-                    return
-            time.sleep(0.05)
-            stop_if_abandoned()
-            if thread == mine.thread:
-                mine.progress(0.0, "Waiting for memory that other visitors are using")
-    finally:
-        with _lock:
-            mine.wanted.pop(thread, None)
+def _wait_for_turn(mine: _Work) -> None:
+    with _lock:
+        if mine not in _large:
+            _large.append(mine)
+    while not has_turn():
+        time.sleep(0.05)
+        stop_if_abandoned()
+        if threading.get_ident() == mine.thread:
+            mine.progress(0.0, "Waiting for memory that other visitors are using")
 
 
-def _may_start(mine: _Work, claim: int, what: str) -> bool:
-    """Whether a waiting step may start now. Raises `NoRoom` if waiting cannot help."""
-    budget = _budget()
-    if claim <= SMALL * budget and _held() + _kept() + claim <= budget:
-        return True
-
-    def over_half() -> bool:
-        return _taken(mine) + _kept() + claim > budget / 2
-
-    _drop_results(while_=over_half)
-    waiting = [each for each in _works if each.wanted]
-    if any(each.large and not (each.wanted or each.idle) for each in _works):
-        overtakes = not mine.large and mine is not waiting[0]
-        return not (over_half() or overtakes)
-
-    # No large work is running, so one that waits must go on or give up. Large ones go first.
-    def need(each: _Work) -> int:
-        return _held() + max(each.wanted.values())
-
-    waiting.sort(key=lambda each: not each.large)
-    if min(map(need, waiting)) + _kept() > budget:
-        _results.clear()
-        gc.collect()  # an error's traceback can keep arrays alive in a cycle
-    if fitting := [each for each in waiting if need(each) <= budget]:
-        return mine is fitting[0]
-    if any(each.large for each in _works if each is not mine):
-        if mine is waiting[0]:
-            raise NoRoom(f"{what} {_BUSY}")
-        return False
-    raise _too_large(need(mine), what, _REMEDY)
+def _make_room(wanted: int, needed: int, what: str) -> None:
+    """Drop cached results for the bytes that are `wanted`, and files too for those `needed`."""
+    with _lock:
+        # Half of the budget is left for temporary arrays, if the cache can give it.
+        _drop_results(while_=lambda: _free() - wanted < _budget() / 2)
+        if _free() < needed:
+            _results.clear()
+            gc.collect()  # an error's traceback can keep arrays alive in a cycle
+        if _held() + needed > _budget():
+            if len(_large) > 1:
+                raise NoRoom(f"{what} {_BUSY}")
+            raise _too_large(_held() + needed, what, _REMEDY)
+        _drop_files(needed)
 
 
 def _drop_results(while_: Callable[[], bool]) -> None:
@@ -262,8 +225,8 @@ def _drop_results(while_: Callable[[], bool]) -> None:
             del _results[key]
 
 
-def _drop_files(room: int) -> None:
-    while _files and _kept() > room:
+def _drop_files(needed: int) -> None:
+    while _files and _free() < needed:
         _files.pop(0).drop()
 
 
@@ -287,13 +250,9 @@ def _held() -> int:
     return sum(_arrays.values())
 
 
-def _kept() -> int:
-    return sum(file.nbytes for file in _files)
-
-
-def _taken(besides: _Work | None = None) -> int:
-    """The bytes of all arrays, and of the steps under way `besides` this work's."""
-    return _held() + sum(max(each.claims, default=0) for each in _works if each is not besides)
+def _free() -> int:
+    with _lock:
+        return _budget() - _held() - sum(file.nbytes for file in _files)
 
 
 def _too_large(nbytes: int, what: str, remedy: str) -> NoRoom:

@@ -7,8 +7,6 @@ from olviz import limits
 from olviz.cli.course import add_course_flags, open_course
 from olviz.kit.page_files import APP
 
-_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -33,10 +31,8 @@ def serve(arguments: argparse.Namespace) -> None:
     from streamlit.web import cli
 
     from olviz.hosts.app.internals import never_ask_for_the_public_address
-    from olviz.kit.followed import FollowedFiles
 
     never_ask_for_the_public_address()
-    FollowedFiles.private = arguments.host not in _THIS_COMPUTER or bool(arguments.base_path)
     open_course(arguments)
     options = {
         "server.address": arguments.host,

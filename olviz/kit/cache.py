@@ -37,12 +37,11 @@ class Cache:
     def get(self, key: Hashable, compute: Callable[[], R], progress: Progress = silent) -> R:
         """The result under this key. `compute` makes it if there is none."""
         with self._lock:
-            turn = self._computing.setdefault(key, threading.Lock())
-        if not turn.acquire(blocking=False):
-            with memory.idle():
-                while not turn.acquire(timeout=0.1):
-                    stop_if_abandoned()
-                    progress(0.0, "Waiting for the same work, which is already under way")
+            lock = self._computing.setdefault(key, threading.Lock())
+        # The lock's owner may be waiting for this work's turn to end, so such a work computes too.
+        while not (locked := lock.acquire(timeout=0.1)) and not memory.has_turn():
+            stop_if_abandoned()
+            progress(0.0, "Waiting for the same work, which is already under way")
         try:
             with suppress(KeyError):
                 return cast(R, memory.recall(key))
@@ -50,7 +49,8 @@ class Cache:
             memory.remember(key, value, list(_arrays_in(value, set())))
             return value
         finally:
-            turn.release()
+            if locked:
+                lock.release()
 
 
 CACHE = Cache()

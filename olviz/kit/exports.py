@@ -77,7 +77,7 @@ def rounds_csv(runs: Runs) -> bytes:
             own["case"] = np.array(CASES)[trace.record["case"]]
         if isinstance(run, Report):
             own |= {"regret": run.regret, "linearised regret": run.linearised, "bound": run.bound}
-        prefix = label + f" ({n})" * (labels.count(label) > 1)
+        prefix = f"{label} ({n})" if labels.count(label) > 1 else label
         columns |= {
             f"{prefix} {name}": values for name, values in own.items() if values is not None
         }

@@ -6,11 +6,11 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from types import FrameType
-from typing import Any, ClassVar, NoReturn
+from typing import Any, NoReturn
 
 from olviz import registry
 from olviz.checking.definitions import located, not_loaded
@@ -27,11 +27,12 @@ _followed: dict[Path, Code] = {}
 _lock = threading.RLock()
 
 
+@dataclass(frozen=True)
 class FollowedFiles(OwnCode):
     """The app's code. Only whoever started the server can name or change these files."""
 
-    private: ClassVar[bool] = False
-    """Whether others can reach the server. The files may be a lecturer's solutions, so /write
+    private: bool = False
+    """Whether the visitor may be someone else. The files may be a lecturer's solutions, so /write
     then shows nothing of them."""
 
     def remarks(self, link: str) -> list[str]:

@@ -75,7 +75,7 @@ def _knobs(location: "Location", context: Context) -> tuple[list[Control], list[
         keys = [key for key in _names(location.knobs) if key != "none"]
     else:
         own = tab.knobs if isinstance(tab.knobs, str) else tab.knobs(view)
-        keys = [page.tab_key] * bool(tab.option) + _names(own)
+        keys = [page.tab_key, *_names(own)] if tab.option else _names(own)
     settings = {setting.key: setting for setting in flatten(view)}
     choices = view.choices(context) if keys else {}
     knobs, unknown = [], []

@@ -1,5 +1,6 @@
 """Showing only some of a scene's panels, and sending only the numbers that those need."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -42,7 +43,8 @@ def picked(scene: Scene, names: Sequence[str]) -> Scene:
         strips += [replace(p, size=_STRIPS.get(type(p), 0.4)) for p in own if p.wide]
         if narrow := [replace(p, size=_share(p), height=0) for p in own if not p.wide]:
             beside.append(narrow)
-    across = -(-len(beside) // -(-len(beside) // _IN_A_ROW)) if beside else 1
+    row_count = math.ceil(len(beside) / _IN_A_ROW)
+    across = math.ceil(len(beside) / row_count) if beside else 1
     rows = [
         Row([panel for group in beside[n : n + across] for panel in group])
         for n in range(0, len(beside), across)

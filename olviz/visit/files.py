@@ -18,7 +18,7 @@ _FILE = "file:"
 @dataclass
 class _File:
     upload: Upload
-    kept: memory.Kept
+    kept: memory.KeptFile
     readings: dict[type[Source], Changes] = field(default_factory=dict)
     """How it was last read, as a stream and as a matrix. Empty until it has been read at all."""
 

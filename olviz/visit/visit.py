@@ -7,7 +7,7 @@ The link is the whole state of the page, so a request that was lost can simply b
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from olviz import memory
@@ -31,6 +31,17 @@ from olviz.visit.remembered import Remembered
 _MOST_REFUSALS = 3
 
 
+@dataclass
+class _Path:
+    """Where a request's events have led so far. `Reply` explains the trail."""
+
+    location: Location
+    moved: bool
+    """Whether the player must go to the location's place."""
+    trail: list[str | None] = field(default_factory=list)
+    refusals: list[Notice] = field(default_factory=list)
+
+
 class Visit:
     """The one owner of a visitor's state. Hosts only carry its messages."""
 
@@ -51,40 +62,11 @@ class Visit:
         remarks += self.code.remarks(link)
         if not (events or location.lesson):
             self.remembered.note(location, made=False)
-        moved, refusals, trail = not events, [], list[str | None]()
-        for event in events:
-            if moved:  # the event happened on a scene that is gone, so its frame means nothing
-                frame, step = location.place.get("frame", 0), location.place.get("step", 0)
-                event = replace(event, frame=frame, step=step)
-            before = location.placed(frame=event.frame, step=event.step)
-            location, refusal = self._follow(before, event, progress)
-            moved |= location.place is not before.place
-            refusals += [refusal] if refusal else []
-            trail.append(before.link if location.entry != before.entry else None)
-
-        context = self.context(location, progress)
-        shown, problems = self._show(location, context)
-        scene, settings, stream = shown.scene if shown else None, [], None
-        with suppress(InputError), memory.work(progress):
-            settings = controls(location, scene, context, self.files, self.remembered)
-            stream = stream_name(location, context)
-        remarks += [*self.files.take_notices(), *(shown.notices if shown else ())]
-        if text := " ".join(dict.fromkeys(remarks)):
-            problems.append(Notice(text))
-        offered = downloads(location, shown, context) if shown else []
-        return Reply(
-            page=location.entry,
-            place=location.place if moved else None,
-            trail=trail,
-            title=location.page.question,
-            menu=location.page.menu,
-            tabs=tab_buttons(location),
-            stream=stream,
-            scene=scene,
-            controls=settings,
-            notices=[*refusals[-_MOST_REFUSALS:], *problems],
-            downloads=[(download.file_name, download.label) for download in offered],
-        )
+        with memory.work(progress):
+            path = _Path(location, moved=not events)
+            for event in events:
+                self._take(path, event, progress)
+            return self._reply(path, remarks, progress)
 
     def for_a_figure(self) -> "Visit":
         """A visit for an article's figure: it has the same files, and changes nothing here."""
@@ -108,13 +90,26 @@ class Visit:
         frame = max(location.place.get("frame", 1), 1)
         return Context(self.files.all, frame, progress, self._computed, code=self.code)
 
-    def _follow(
-        self, location: Location, event: Event, progress: Progress
-    ) -> tuple[Location, Notice | None]:
-        """Where an event leads, or the same location and the reason why it leads nowhere."""
+    def _take(self, path: _Path, event: Event, progress: Progress) -> None:
+        """Add an event to the path."""
+        if path.moved:  # the event happened on a scene that is gone, so its frame means nothing
+            place = path.location.place
+            event = replace(event, frame=place.get("frame", 0), step=place.get("step", 0))
+        before = path.location.placed(frame=event.frame, step=event.step)
+        after = self._follow(before, event, progress)
+        if isinstance(after, Notice):
+            path.refusals.append(after)
+            after = before
+        path.location = after
+        path.moved |= after.place is not before.place
+        path.trail.append(before.link if after.entry != before.entry else None)
+
+    def _follow(self, location: Location, event: Event, progress: Progress) -> Location | Notice:
+        """Where an event leads, or the reason why it leads nowhere."""
         if event.name not in ANYWHERE and event.page != location.page.address:
-            return location, None  # such as the second of two quick clicks on a way out of the page
-        start, asked = place_for_file(location) if event.name == "upload" else location, event
+            return location  # such as the second of two quick clicks on a way out of the page
+        start = place_for_file(location) if event.name == "upload" else location
+        asked = event
         try:
             if event.name in CHANGES:
                 changes = changes_asked(start.view, event, self.files, self.remembered)
@@ -124,13 +119,39 @@ class Visit:
             if event.name == "page":  # a remembered view may hold a learner's earlier code
                 new = replace(new, view=read_link(new.link)[0].view)
         except Exception as error:
-            why = notices.explained(error, location.link)
             tried = asked.fields if asked.name == "set" else {}
-            return location, notices.refusal(location, event, tried, why)
+            return notices.refusal(location, event, tried, notices.explained(error, location.link))
         if not new.lesson and event.name not in ("page", "lesson", "fetch"):
             own = event.name != "link" and new.page.address == event.page
             self.remembered.note(new, made=own)
-        return new, None
+        return new
+
+    def _reply(self, path: _Path, remarks: list[str], progress: Progress) -> Reply:
+        location = path.location
+        context = self.context(location, progress)
+        shown, problems = self._show(location, context)
+        scene = shown.scene if shown else None
+        settings, stream = [], None
+        with suppress(InputError), memory.work(progress):
+            settings = controls(location, scene, context, self.files, self.remembered)
+            stream = stream_name(location, context)
+        remarks = [*remarks, *self.files.take_notices(), *(shown.notices if shown else ())]
+        if text := " ".join(dict.fromkeys(remarks)):
+            problems.append(Notice(text))
+        offered = downloads(location, shown, context) if shown else []
+        return Reply(
+            page=location.entry,
+            place=location.place if path.moved else None,
+            trail=path.trail,
+            title=location.page.question,
+            menu=location.page.menu,
+            tabs=tab_buttons(location),
+            stream=stream,
+            scene=scene,
+            controls=settings,
+            notices=[*path.refusals[-_MOST_REFUSALS:], *problems],
+            downloads=[(download.file_name, download.label) for download in offered],
+        )
 
     def _show(self, location: Location, context: Context) -> tuple[Shown | None, list[Notice]]:
         """The scene, or the reasons why there is none."""
@@ -148,6 +169,7 @@ class Visit:
         if stop:
             # Turns are relative, so that two quick presses of a clicker turn two pages.
             way = stops(stop.lesson)
-            back, onward = "" if stop == way[0] else "back", "" if stop == way[-1] else "onward"
+            back = "" if stop == way[0] else "back"
+            onward = "" if stop == way[-1] else "onward"
             shown = replace(shown, scene=stop.guided(shown.scene, back, onward, "leave"))
         return shown, []

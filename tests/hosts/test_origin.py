@@ -3,7 +3,7 @@
 import pytest
 from streamlit import config
 
-from olviz.hosts.app.origin import is_own_origin
+from olviz.hosts.app.origin import is_local, is_own_origin
 
 
 @pytest.fixture
@@ -27,3 +27,23 @@ def named_proxy():
 )
 def test_only_the_app_s_own_origin_and_a_named_proxy_s(named_proxy, origin, host, accepted):
     assert is_own_origin({"origin": origin, "host": host}) is accepted
+
+
+@pytest.mark.parametrize(
+    ("address", "headers", "local"),
+    [
+        ("localhost", {"origin": "http://localhost:8501"}, True),
+        ("127.0.0.1", {"origin": "http://[::1]:8501"}, True),
+        ("0.0.0.0", {"origin": "http://localhost:8501"}, False),
+        ("localhost", {"origin": "https://school.example"}, False),
+        ("localhost", {"origin": "http://localhost:8501", "x-forwarded-for": "192.0.2.1"}, False),
+        ("localhost", {}, False),
+    ],
+)
+def test_only_a_page_on_this_computer_with_no_proxy_is_local(address, headers, local):
+    before = config.get_option("server.address")
+    config.set_option("server.address", address)
+    try:
+        assert is_local(headers) is local
+    finally:
+        config.set_option("server.address", before)

@@ -74,12 +74,11 @@ def test_a_link_that_cannot_fit_is_refused_with_the_reason(tmp_path):
     [
         (70, 2, "starts"),  # a small step never waits behind a large one
         (70, 3, "waits"),
-        (30, 20, "starts"),  # large ones share half of the budget
-        (30, 21, "waits"),
-        (2, 100, "starts"),  # and with no other large one, it has the whole
+        (3, 3, "waits"),
+        (2, 100, "starts"),  # with no other large one, it has the whole
     ],
 )
-def test_who_runs_side_by_side(running, size, outcome):
+def test_large_works_take_turns(running, size, outcome):
     with memory.work(), memory.step(running * MB, "The first"):
         assert another_visitor(size) == outcome
 
@@ -108,43 +107,51 @@ def test_a_waiting_work_goes_on_when_the_other_ends_and_is_not_overtaken():
     assert order == ["first", "second"]
 
 
-def test_of_two_works_that_block_each_other_one_gives_up_and_the_other_ends():
-    both = threading.Barrier(2, timeout=30)
+def test_a_work_that_the_waiting_ones_leave_no_room_is_told_to_try_again():
+    waiting = threading.Event()
 
-    def visit(_):
-        try:
-            with memory.work():
-                with memory.step(20 * MB, "A stream"):
-                    memory.hold(held := [megabytes(20)])
-                both.wait()
-                with memory.step(70 * MB, "A run"):
-                    return f"ended with {len(held)} array"
-        except memory.NoRoom as refusal:
-            return str(refusal)
+    def visit():
+        with memory.work(lambda *_: waiting.set()):
+            memory.hold(held := [megabytes(40)])
+            with memory.step(50 * MB, "A run"):
+                return f"ended with {len(held)} array"
 
-    with ThreadPoolExecutor(2) as pool:
-        refused, ended = sorted(pool.map(visit, range(2)))
-    assert refused.startswith("A run needs memory that other visitors are using")
-    assert ended == "ended with 1 array"
+    with ThreadPoolExecutor(1) as pool:
+        with memory.work(), memory.step(20 * MB, "A stream"):
+            second = pool.submit(visit)
+            assert waiting.wait(30)
+            busy = "A run needs memory that other visitors are using"
+            with pytest.raises(memory.NoRoom, match=busy), memory.step(70 * MB, "A run"):
+                pass
+        assert second.result() == "ended with 1 array"
 
 
-def test_a_work_that_waits_for_a_result_lets_its_maker_go_on():
+def test_a_large_work_does_not_wait_for_a_result_whose_maker_waits_for_it():
     waiting = threading.Event()
 
     def make():
         with memory.step(70 * MB, "A run"):
-            return "made"
+            return "made by the second"
 
     def visit():
         with memory.work(lambda *_: waiting.set()):
-            CACHE.get("run", make)
+            return CACHE.get("run", make)
 
-    with memory.work():
-        with memory.step(40 * MB, "A stream"):
-            threading.Thread(target=visit, daemon=True).start()
+    with ThreadPoolExecutor(1) as pool:
+        with memory.work(), memory.step(40 * MB, "A stream"):
+            second = pool.submit(visit)
             assert waiting.wait(30)
-        with stoppable(iter(range(300)).__next__):  # fails after 30 s of waiting
-            assert CACHE.get("run", lambda: "made again") == "made"
+            with stoppable(iter(range(300)).__next__):  # fails after 30 s of waiting
+                assert CACHE.get("run", lambda: "made by the first") == "made by the first"
+        assert second.result() == "made by the second"
+
+
+def test_visitors_whose_streams_fit_only_one_at_a_time_all_get_their_picture(monkeypatch):
+    monkeypatch.setenv("OLVIZ_MEMORY_MB", "20")
+    links = [f"/data?stream=signed&rounds=25000&features=50&seed={n}" for n in range(5)]  # 10 MB
+    with ThreadPoolExecutor(5) as pool:
+        replies = list(pool.map(lambda link: Visit().answer(link), links))
+    assert [(bool(reply.scene), reply.notices) for reply in replies] == [(True, [])] * 5
 
 
 def test_a_cached_result_makes_its_user_a_large_work():

@@ -1,12 +1,16 @@
-"""Only the app's own pages may open a socket or send a file."""
+"""Where a request comes from. Only the app's own pages may open a socket or send a file."""
 
 from collections.abc import Mapping
+from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+
+_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
+_ADDED_BY_PROXIES = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
 
 
 class OwnOriginOnly:
@@ -39,3 +43,11 @@ def is_own_origin(headers: Mapping[str, str]) -> bool:
     origin = headers["origin"]
     allowed = [url.rstrip("/") for url in st.get_option("server.corsAllowedOrigins")]
     return origin.partition("://")[2] == headers.get("host") or origin in allowed
+
+
+def is_local(headers: Mapping[str, str]) -> bool:
+    """Whether the server listens only on this computer, and the page is open here with no proxy."""
+    page = urlsplit(headers.get("origin", "")).hostname
+    proxied = st.get_option("server.baseUrlPath") or any(h in headers for h in _ADDED_BY_PROXIES)
+    listens = st.get_option("server.address")
+    return listens in _THIS_COMPUTER and page in _THIS_COMPUTER and not proxied

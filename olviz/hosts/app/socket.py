@@ -42,7 +42,7 @@ async def converse(socket: WebSocket) -> None:
     tasks: dict[str, asyncio.Task[None]] = {}
     with suppress(WebSocketDisconnect, ValueError, KeyError, TypeError):
         token = str((await socket.receive_json())["token"])
-        with visits.attending(token) as visit:
+        with visits.attending(token, socket.headers) as visit:
             try:
                 while len(tasks) <= _MOST_CHANNELS:
                     message = await socket.receive_json()

@@ -4,6 +4,8 @@ The file joins the visit that its tab's secret names. That needs no earlier stat
 it works as the first thing after a restart or a long sleep.
 """
 
+import math
+
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -23,7 +25,7 @@ async def upload(request: Request) -> Response:
     name = request.query_params.get("name", "")[:_LONGEST_NAME] or "your file"
     try:
         file = Upload(name, await _body(request, name))
-        with visits.attending(token) as visit:
+        with visits.attending(token, request.headers) as visit:
             await run_in_threadpool(visit.files.add, file)
     except InputError as error:
         return JSONResponse({"error": str(error)}, 413)
@@ -37,6 +39,6 @@ async def _body(request: Request, name: str) -> bytes:
     chunks, received = [], 0
     async for chunk in request.stream():
         received += len(chunk)
-        FILE_MB.check(-(-max(declared, received) // 2**20), f"“{name}”")
+        FILE_MB.check(math.ceil(max(declared, received) / 2**20), f"“{name}”")
         chunks.append(chunk)
     return b"".join(chunks)

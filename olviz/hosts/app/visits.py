@@ -5,9 +5,11 @@ A visit outlives its socket, so that a reload or a laptop's sleep loses nothing.
 
 import asyncio
 from collections import Counter, OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
+from olviz.hosts.app.origin import is_local
+from olviz.kit.followed import FollowedFiles
 from olviz.visit.visit import Visit
 
 HOURS = 12
@@ -24,10 +26,10 @@ def find(token: str) -> Visit | None:
 
 
 @contextmanager
-def attending(token: str) -> Iterator[Visit]:
+def attending(token: str, headers: Mapping[str, str]) -> Iterator[Visit]:
     """Wrap the life of one socket or upload, on the server's event loop."""
     token = token[:_LONGEST_TOKEN]
-    visit = _visits.pop(token, None) or Visit()
+    visit = _visits.pop(token, None) or Visit(code=FollowedFiles(private=not is_local(headers)))
     _visits[token] = visit
     _sockets[token] += 1
     _stop_timer(token)

@@ -1,5 +1,6 @@
 """What a scene keeps of a long run, so that its size does not grow with the stream."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ def peaks(values: Floats, stretches: int = 300) -> Ints:
     stop_if_abandoned()
     if len(values) <= 4 * stretches:
         return np.arange(len(values))
-    size = -(-len(values) // stretches)
+    size = math.ceil(len(values) / stretches)
     blocks = np.pad(values, (0, -len(values) % size), mode="edge").reshape(-1, size)
     starts = size * np.arange(len(blocks))
     gaps = np.isnan(blocks)
@@ -46,7 +47,7 @@ def weight_peaks(trace: Trace, label: int, stretches: int = 300) -> WeightPeaks:
     """What `peaks` keeps, for every weight of one class, without holding T × d values at once."""
     T, kept = trace.stream.T, []
     short = 8 * stretches >= T
-    for rounds, stretch in trace.all_weights(T if short else -(-T // stretches)):
+    for rounds, stretch in trace.all_weights(T if short else math.ceil(T / stretches)):
         stop_if_abandoned()
         W = stretch[..., label] if stretch.ndim == 3 else stretch
         rows = np.broadcast_to(np.arange(len(W))[:, None], W.shape)

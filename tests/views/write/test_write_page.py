@@ -312,10 +312,9 @@ def test_what_executes_text_is_imported_only_by_the_site_and_the_check_command()
     }
 
 
-def test_a_server_that_is_open_to_others_shows_nothing_of_its_files(save, monkeypatch):
+def test_a_server_that_is_open_to_others_shows_nothing_of_its_files(save):
     save("the_solution = 1 +")
     assert "the_solution" in Visit().answer("/write").as_json()
-    monkeypatch.setattr(followed.FollowedFiles, "private", True)
-    reply = Visit().answer("/write")
+    reply = Visit(code=followed.FollowedFiles(private=True)).answer("/write")
     assert "the_solution" not in reply.as_json()
     assert "does not show its --learner files" in reply.notices[0].text
