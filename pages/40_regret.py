@@ -2,13 +2,13 @@
 
 from olviz.kit.page import Page, Tab
 from olviz.views.regret.by_feature import ByFeature
-from olviz.views.regret.comparison import ComparisonView
+from olviz.views.regret.comparison import ComparedLearners
 from olviz.views.regret.log_log import LogLog
 from olviz.views.regret.map_of_u import MapOfU
 from olviz.views.regret.per_round import RegretPerRound
 from olviz.views.regret.total import TotalRegret
 
-knobs = ComparisonView.knobs
+knobs = ComparedLearners.knobs
 
 page = Page(
     menu="Under its bound",
@@ -20,6 +20,7 @@ page = Page(
     ),
     explained_in="regret",
     tab_key="picture",
+    same_frames=True,
     tabs=[
         Tab("Regret", TotalRegret(), name="regret", knobs=knobs),
         Tab("Growth", RegretPerRound(), name="average", knobs=knobs, option="Regret per round"),

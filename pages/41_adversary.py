@@ -1,7 +1,7 @@
 """Can I break the bound?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.adversary.play import AdversaryView
+from olviz.views.adversary.play import Adversary
 
 page = Page(
     menu="Adversary",
@@ -12,5 +12,5 @@ page = Page(
     ),
     explained_in="regret",
     work="game",
-    tabs=[Tab("Play", AdversaryView(), knobs="learner")],
+    tabs=[Tab("Play", Adversary(), knobs="learner")],
 )

@@ -53,7 +53,7 @@ class Rules:
     @property
     def binary(self) -> bool:
         """Whether y is a label, ±1, and not any number."""
-        return "regression" not in {*LOSSES[self.loss].tasks} & {*self.learner.tasks}
+        return "regression" not in LOSSES[self.loss].tasks or "regression" not in self.learner.tasks
 
     @property
     def signed(self) -> bool:
@@ -72,18 +72,22 @@ class Rules:
         if not rounds:
             raise InputError("This game has no rounds yet. Play some on the Adversary page.")
         x, y = np.array(rounds).T
-        y = np.where(y > 0, 1.0, -1.0) if self.binary else y
-        y = y.clip(-1, 1) if LOSSES[self.loss].signed else y
+        if self.binary:
+            y = np.where(y > 0, 1.0, -1.0)
+        elif LOSSES[self.loss].signed:
+            y = y.clip(-1, 1)
         return Stream(x[:, None], y, "binary" if self.binary else "regression", feature_names=["x"])
 
 
-class Table:
-    """The learner as it stands after some rounds. It is a `Session` without the checks on each."""
+class LiveLearner:
+    """The learner after some rounds, ready for more. It is a `Session` without the checks."""
 
     def __init__(self, rules: Rules, rounds: Rounds) -> None:
         stream = rules.stream(rounds or (Round(0.0, 1.0),))
         check_suits(rules.learner, stream)
-        self._machine, self.t = Machine(rules.learner, stream, rules.loss), len(rounds) + 1
+        self._machine = Machine(rules.learner, stream, rules.loss)
+        self.t = len(rounds) + 1
+        """The number of the next round."""
         if rounds:
             self._machine.advance(stream.X, stream.y, 1)
 
@@ -112,18 +116,18 @@ def play_opponent(rules: Rules, before: Rounds, move: OpponentRounds, progress: 
     >>> play_opponent(Rules(OGD(), "hinge"), (), rounds, lambda share, words: None)
     (Round(x=1.0, y=1.0), Round(x=1.0, y=-1.0))
     """
-    table, opponent = Table(rules, before), OPPONENTS[move.opponent]
+    learner, opponent = LiveLearner(rules, before), OPPONENTS[move.opponent]
     played = []
     for n in range(1, move.rounds + 1):
         if n % 500 == 0:
             progress(n / move.rounds, f"{opponent.title}: round {n:,}")
-        turn = Turn(n, move.rounds, table.t)
+        turn = Turn(n, move.rounds, learner.t)
         x = opponent.x(turn)
-        prediction = table.predict(x)
+        prediction = learner.predict(x)
         if not abs(prediction) <= LARGEST:
             break
         # NN-PA never predicts below 0, and a target of 0 moves it only from beyond its tube.
         positive = prediction > (0.0 if rules.signed else rules.learner.tube or 0.0)
         played.append(Round(x, rules.target(FAR * opponent.push(turn, positive))))
-        table.learn(played[-1])
+        learner.learn(played[-1])
     return tuple(played)

@@ -1,6 +1,8 @@
 """A game as a link holds it: the learner, the loss and the moves."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -31,14 +33,13 @@ from olviz.streams.stream import Stream
 
 VALUE = Number(label="a number of your choice", low=-LARGEST, high=LARGEST)
 TURNS = Integer(label="rounds that an opponent plays", low=1, high=MOST_ROUNDS, main=True)
-_OPENING = tuple(
-    map(
-        Round,
-        (0.4, -0.4, -1.2, 0.8, -2.0, 2.0, 1.2, -0.8),
-        (-0.4, -0.5, -0.5, -0.5, -0.4, 0.5, -0.5, 0.4),
-    )
-)
+_OPENING = "0.4:-0.4,-0.4:-0.5,-1.2:-0.5,0.8:-0.5,-2:-0.4,2:0.5,1.2:-0.5,-0.8:0.4"
 """The game that the page opens on."""
+
+
+def length(moves: tuple[Move, ...]) -> int:
+    """The number of rounds in these moves."""
+    return sum(move.rounds if isinstance(move, OpponentRounds) else 1 for move in moves)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,12 +74,11 @@ class Moves(Spec[tuple[Move, ...]]):
         )
 
 
+MOVES = Moves(label="moves", help="Each round as x:y, or an opponent and its rounds.")
+
+
 def _takes_both(learner: Learner) -> bool:
     return {"regression", "binary"} <= set(learner.tasks)
-
-
-def length(moves: tuple[Move, ...]) -> int:
-    return sum(move.rounds if isinstance(move, OpponentRounds) else 1 for move in moves)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,10 +107,7 @@ class Game(Declared):
             when=lambda game: game.learner[0].tube is not None and _takes_both(game.learner[0]),
         ),
     )
-    moves: tuple[Move, ...] = parameter(
-        _OPENING,
-        Moves(label="moves", help="Each round as x:y, or an opponent and its rounds."),
-    )
+    moves: tuple[Move, ...] = parameter(MOVES.typed(_OPENING), MOVES)
 
     @property
     def rules(self) -> Rules:
@@ -124,12 +121,14 @@ class Game(Declared):
 
     def rounds(self, progress: Progress) -> Rounds:
         """An opponent answers the learner, so its rounds differ from learner to learner."""
+        rules = self.rules
         rounds: Rounds = ()
         for n, move in enumerate(self.moves, 1):
             if isinstance(move, Round):
                 rounds += (move,)
             else:
-                rounds += _taken_over(self.rules, self.moves[:n], rounds, progress)
+                play = partial(play_opponent, rules, rounds, move, progress)
+                rounds += _cached_rounds((rules, self.moves[:n]), play)
         return rounds
 
     @property
@@ -138,16 +137,10 @@ class Game(Declared):
         return to_query(to_params(Game(**{name: getattr(self, name) for name in Game.specs()})))
 
 
-def _taken_over(
-    rules: Rules, moves: tuple[Move, ...], before: Rounds, progress: Progress
-) -> Rounds:
-    last = moves[-1]
-    assert isinstance(last, OpponentRounds)
-    rows = CACHE.get(
-        (play_opponent, rules, moves),
-        lambda: np.array(play_opponent(rules, before, last, progress)),
-    )
-    return tuple(map(Round._make, rows.tolist()))
+def _cached_rounds(key: Hashable, play: Callable[[], Rounds]) -> Rounds:
+    """The cache counts only arrays against the memory budget, so the rounds are kept as one."""
+    rows = CACHE.get((play_opponent, key), lambda: np.array(play()))
+    return tuple(Round(x, y) for x, y in rows.tolist())
 
 
 @cached
@@ -158,6 +151,7 @@ def game_stream(reference: str, *, progress: Progress) -> Stream:
 
 
 def named_game(reference: str) -> Game:
+    """The game that a `Game.reference` names."""
     try:
         return with_changes(Game(moves=()), dict(parse_qsl(reference, keep_blank_values=True)))
     except InputError as error:

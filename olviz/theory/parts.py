@@ -20,12 +20,6 @@ class Parts:
     """Those that add most to the last round's bound, from the largest."""
     terms: dict[str, Floats]
     """By the term's name: (rounds, features), summed over classes."""
-    label: int
-    """The class whose weight on the first of those features adds most. 0 if there is one score."""
-    leading: Floats
-    """What that one weight adds to the bound."""
-    statistics: dict[str, Floats]
-    """That weight's running statistics, such as S, by their names in the theorem."""
 
 
 @np.errstate(all="ignore")
@@ -39,26 +33,18 @@ def bound_parts(report: Report, rounds: Ints) -> Parts | None:
         return None
     last = np.sum(list(theorem.terms(report.comparator).values()), axis=0).reshape(stream.d, -1)
     order = np.argsort(-last.sum(axis=1), kind="stable")
-    i, k = int(order[0]), int(last[order[0]].argmax())
-    edges = np.arange(min(stream.d, NAMED + 1))
+    groups = np.arange(min(stream.d, NAMED + 1))  # the last takes all the remaining features
     u = report.comparator.reshape(stream.d, -1).T
 
     terms: dict[str, Floats] = {}
-    statistics: dict[str, Floats] = {}
-    leading = np.where(rounds <= report.trace.finite_rounds, 0.0, np.nan)
     for chunk in theorem.statistics():
         first, count = int(chunk["t"].flat[0]), len(chunk["t"])
         rows = slice(*np.searchsorted(rounds, [first, first + count]))
         if rows.start == rows.stop and terms:
             continue
         seen = {name: values[rounds[rows] - first] for name, values in chunk.items()}
-        shape = (len(seen["t"]), *u.shape)
         for name, term in theorem.summands(u, seen).items():
-            full = np.broadcast_to(term, shape)
-            kept = terms.setdefault(name, np.full((len(rounds), len(edges)), np.nan))
-            kept[rows] = np.add.reduceat(full.sum(axis=1)[:, order], edges, axis=1)
-            leading[rows] += full[:, k, i]
-        for name, values in seen.items():
-            kept = statistics.setdefault(name, np.full(len(rounds), np.nan))
-            kept[rows] = np.broadcast_to(values, shape)[:, k, i]
-    return Parts(order[:NAMED], terms, k, leading, statistics)
+            by_feature = np.broadcast_to(term, (len(seen["t"]), *u.shape)).sum(axis=1)
+            kept = terms.setdefault(name, np.full((len(rounds), len(groups)), np.nan))
+            kept[rows] = np.add.reduceat(by_feature[:, order], groups, axis=1)
+    return Parts(order[:NAMED], terms)

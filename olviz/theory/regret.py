@@ -110,7 +110,7 @@ def regret(trace: Trace, comparator: Comparator | ArrayLike | None = None) -> Re
         raise InputError(f"regret takes the result of olviz.run, not {type(trace).__name__}.")
     stream, learner = trace.stream, trace.learner
     if comparator is None:
-        comparator = best_for(trace)
+        comparator = best_comparator(stream, trace.loss, epsilon=trace.tube, domain=learner.domain)
     note, name = "The weights that were given.", Comparator.name
     if isinstance(comparator, Comparator):
         note, name = comparator.note, comparator.name
@@ -130,12 +130,6 @@ def regret(trace: Trace, comparator: Comparator | ArrayLike | None = None) -> Re
     theorem = learner.theorem(trace) if learner.theorem and trace.finite_rounds else None
     bound, reason = _bound(trace, theorem, u)
     return Report(trace, u, note, losses, curve, linearised, bound, reason, theorem, name)
-
-
-def best_for(trace: Trace) -> Comparator:
-    """The best fixed weights in hindsight, for the loss and the constraints of this run."""
-    domain = trace.learner.domain
-    return best_comparator(trace.stream, trace.loss, epsilon=trace.tube, domain=domain)
 
 
 def _bound(trace: Trace, theorem: Theorem | None, u: Floats) -> tuple[Floats | None, str | None]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from olviz.arrays import Floats
-from olviz.domains import Ball, Domain
+from olviz.arrays import Bools, Floats
+from olviz.domains import Ball
 from olviz.engine.theorem import SumOverFeatures
 from olviz.engine.trace import Trace
 from olviz.losses import LOSSES
@@ -16,13 +16,6 @@ _CELLS = 2**16
 """So many scores are worked on at a time, to stay in the processor's cache."""
 _MAP_WORK = 2e9
 """The most work that a map may take, in the units of `Slack.work`."""
-
-
-def search_domain(trace: Trace) -> Domain:
-    """Where to look for u. With no bound to hold it back, the linear loss needs a ball."""
-    learner = trace.learner
-    unlimited = LOSSES[trace.loss].signed and not (learner.theorem or learner.domain.bounded)
-    return Ball(1.0) if unlimited else learner.domain
 
 
 class Slack:
@@ -37,7 +30,9 @@ class Slack:
         self.shape = trace.stream.weight_shape
         self.size = trace.stream.d * trace.stream.K
         self.theorem = trace.learner.theorem(trace) if trace.learner.theorem else None
-        self.domain = search_domain(trace)
+        self.domain = trace.learner.domain
+        if LOSSES[trace.loss].signed and not (self.theorem or self.domain.bounded):
+            self.domain = Ball(1.0)  # under the linear loss, nothing else holds u back
         self.separable = self.theorem is None or isinstance(self.theorem, SumOverFeatures)
         self.work = T * trace.stream.K * (10 + trace.stream.d / 8) + 30 * self.size
         """To try one comparator: very roughly in nanoseconds."""
@@ -46,8 +41,7 @@ class Slack:
 
     @np.errstate(all="ignore")
     def regrets(self, U: Floats) -> Floats:
-        """The final regret against each u. Differences are summed round by round,
-        which keeps digits when losses are large."""
+        """The final regret against each u. It is summed round by round, which keeps its digits."""
         n, K, totals = len(U), self.trace.stream.K, np.zeros(len(U))
         weights = U.reshape(n, -1, K).transpose(1, 0, 2).reshape(-1, n * K)
         step = max(_CELLS // (n * K), 1)
@@ -88,28 +82,34 @@ class SlackMap:
     """Of shape (len(axes[0]),) or (len(axes[1]), len(axes[0])), as is `bound`."""
     bound: Floats
 
+    @property
+    @np.errstate(all="ignore")
+    def slack(self) -> Floats:
+        return self.bound - self.regret
+
+    @property
+    def broken(self) -> Bools:
+        """Where the regret is over the bound by more than rounding."""
+        over: Bools = self.slack < -1e-6 * (1 + np.abs(self.bound))
+        return over
+
 
 @np.errstate(all="ignore")
 @one_blas_thread()
 def slack_map(
-    trace: Trace, u: Floats, indices: tuple[int, ...], landmarks: Floats, progress: Progress
+    trace: Trace, u: Floats, indices: tuple[int, ...], best: Floats, progress: Progress
 ) -> SlackMap:
-    """A grid through u that holds 0 and the `landmarks` (n, d·K). It is coarse on long streams."""
+    """A grid through u, wide enough for 0 and the `best` u. It is coarse on long streams."""
     slack, stream = Slack(trace), trace.stream
-    points = int(
-        np.clip((_MAP_WORK / slack.work) ** (1 / len(indices)), 7, 201 // len(indices) ** 2)
-    )
+    affordable = (_MAP_WORK / slack.work) ** (1 / len(indices))
+    points = int(np.clip(affordable, 7, 201 if len(indices) == 1 else 50))
     axes = []
     for i in indices:
-        values = np.append(landmarks[:, i], [0.0, u.flat[i]])
-        low, high = values.min(), values.max()
+        low, high = min(0.0, u.flat[i], best.flat[i]), max(0.0, u.flat[i], best.flat[i])
         room = 0.5 * (high - low) or 1 / (stream.magnitudes[i // stream.K] or 1.0)
-        ends = np.clip(
-            [0.0 if not slack.domain.signed and low == 0 else low - room, high + room],
-            -1e300,
-            1e300,
-        )
-        axes.append(np.linspace(ends[0], ends[1], points))
+        if slack.domain.signed or low < 0:
+            low -= room
+        axes.append(np.linspace(max(low, -1e300), min(high + room, 1e300), points))
     grid = np.stack([values.ravel() for values in np.meshgrid(*axes)], axis=1)
     regret, bound = np.empty((2, len(grid)))
     step = int(np.clip(2e8 / slack.work, 8, 256))

@@ -27,7 +27,7 @@ def test_a_game_by_keyboard_and_mouse_that_then_follows_the_visitor(visit):
     x, y = map(float, visitor.address["moves"].split(",")[1].split(":"))
     assert x < 0 < y
 
-    visitor.click("Let “Oppose” play")
+    visitor.click("Autoplay")
     expect(visitor.headline).to_contain_text("Round 1,002")
     share = visitor.settle().slot("share:%")
     visitor.click("To Regret page")

@@ -125,7 +125,7 @@ def test_a_search_that_is_cut_short_says_so(monkeypatch):
 def test_the_map_agrees_with_regret(name):
     trace = olviz.run(olviz.ScInOL2(), olviz.generate(name, rounds=40, features=3))
     u = trace.stream.true_weights
-    grid = slack_map(trace, u, (0, 2), u.reshape(1, -1), lambda share, words: None)
+    grid = slack_map(trace, u, (0, 2), u, lambda share, words: None)
     moved = u.copy()
     moved.flat[[0, 2]] = grid.axes[0][5], grid.axes[1][30]
     report = olviz.regret(trace, moved)

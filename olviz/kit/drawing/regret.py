@@ -9,11 +9,11 @@ import numpy as np
 from olviz.arrays import Floats, Ints
 from olviz.engine.theorem import Theorem
 from olviz.kit.drawing.charts import extent, padded, rounds_axis, signed_log_bend
-from olviz.kit.drawing.style import DOTTED, MUTED, Style, bound_style, learner_style
+from olviz.kit.drawing.style import MUTED, Style, bound_style, learner_style
 from olviz.kit.drawing.thinning import peaks
 from olviz.player.marks import Curve, Mark, Segments
 from olviz.player.markup import aside, escape, paragraph
-from olviz.player.scene import Columns, Scale, Sketch
+from olviz.player.scene import Scale, Sketch
 from olviz.player.typeset import equation
 from olviz.theory.regret import Report
 
@@ -21,7 +21,7 @@ _DWARFED = 8
 """A curve this many times a regret would flatten it on a linear axis."""
 
 
-def regret_columns(report: Report, rounds: Ints, prefix: str = "") -> Columns:
+def regret_columns(report: Report, rounds: Ints, prefix: str = "") -> dict[str, Floats]:
     """The columns "regret" and "bound" in these rounds, with a prefix to their names."""
     bound = report.bound[rounds - 1] if report.bound is not None else np.full(len(rounds), np.nan)
     return {f"{prefix}regret": report.regret[rounds - 1], f"{prefix}bound": bound}
@@ -33,8 +33,8 @@ def regret_chart(
     prefix: str = "",
     *,
     others: Sequence[Report] = (),
-    linearised: bool = False,
     beside: Sequence[Report] = (),
+    gap: str = "",
     **panel: Any,
 ) -> Sketch:
     """Regret under its bound, with the gap shaded. Both grow as one steps through the rounds.
@@ -50,10 +50,10 @@ def regret_chart(
         The run. The scene's data must hold `regret_columns(report, rounds, prefix)`.
     others
         More learners on the same stream, drawn thinner in the same picture. They need no columns.
-    linearised
-        Whether to add the linearised regret, which lies between the two.
     beside
         Runs that have pictures of their own, with which this one shares its scale.
+    gap
+        A name for the shaded gap, if the picture has room for a key.
     panel
         Goes to `Sketch`, such as `size=2`. The name is "regret" unless it is given.
 
@@ -71,18 +71,17 @@ def regret_chart(
     """
     marks: list[Mark] = [Segments(x=-np.inf, y=0, x2=np.inf, y2=0, color=MUTED, width=1)]
     if report.bound is not None:
-        marks.append(_gap(report.regret, report.bound, learner_style(report.trace.learner).color))
+        color = learner_style(report.trace.learner).color
+        marks.append(replace(_gap(report.regret, report.bound), color=color, name=gap))
     for other in others:
         marks += [replace(line, width=2) for line in _lines(other, alone=False)]
-    if linearised and report.linearised is not None:
-        marks.append(_growing(report.linearised, Style(MUTED, DOTTED), "linearised", width=2))
     own = _lines(report, alone=not others)
     marks += [replace(line, value=f"{prefix}{line.term}") for line in own]
 
     T = report.trace.stream.T
     ticks = rounds_axis(T).ticks
     x = Scale(0.5, T + 0.5, "round", ticks=list(ticks.items()) if ticks else None)
-    y = regret_scale([report, *others, *beside], linearised)
+    y = regret_scale([report, *others, *beside])
     panel.setdefault("name", "regret")
     return Sketch(title=title, x=x, y=y, marks=marks, **panel)
 
@@ -103,19 +102,29 @@ def _growing(values: Floats, style: Style, name: str, **look: Any) -> Curve:
     return Curve(x=x, y=y, color=style.color, dash=style.dash, name=name, until="at", **look)
 
 
-def _gap(regret: Floats, bound: Floats, color: str) -> Curve:
+def _gap(regret: Floats, bound: Floats) -> Curve:
     """The polygon that runs along the bound and back along the regret."""
     both = np.isfinite(regret) & np.isfinite(bound)
-    there, back = (kept[both[kept]] for kept in (peaks(bound), peaks(regret)[::-1]))
+    there, back = peaks(bound), peaks(regret)[::-1]
+    there, back = there[both[there]], back[both[back]]
     x, y = np.concatenate([there, back]) + 1.0, np.concatenate([bound[there], regret[back]])
-    return Curve(x=x, y=y, color=color, filled=True, opacity=0.2, until="at")
+    return Curve(x=x, y=y, filled=True, opacity=0.2, until="at")
 
 
-def regret_scale(reports: Sequence[Report], linearised: bool = False) -> Scale:
+def curves(report: Report) -> list[Floats]:
+    """The regret, and the bound if there is one."""
+    return [report.regret] if report.bound is None else [report.regret, report.bound]
+
+
+def largest_regret(report: Report) -> float:
+    """The furthest that the regret gets from 0, while it is finite."""
+    return extent(np.abs(report.regret))[1]
+
+
+def regret_scale(reports: Sequence[Report]) -> Scale:
     """An axis that holds 0 and all of these runs' curves."""
-    curves = [c for r in reports for c in (r.regret, r.bound, r.linearised if linearised else None)]
-    spans = [np.clip(extent(curve), -1e290, 1e290) for curve in curves if curve is not None]
-    smallest = min((size for r in reports if (size := extent(np.abs(r.regret))[1])), default=np.inf)
+    spans = [np.clip(extent(curve), -1e290, 1e290) for one in reports for curve in curves(one)]
+    smallest = min(filter(None, map(largest_regret, reports)), default=np.inf)
     if np.abs(spans).max() / _DWARFED <= smallest:
         return Scale(*padded(0, *spans), "regret")
     bend = signed_log_bend(spans)

@@ -1,7 +1,5 @@
 """The game's buttons: one short row under the board, and fuller panels that a link can ask for."""
 
-from collections.abc import Mapping, Sequence
-
 from olviz.experiments.opponents import OPPONENTS
 from olviz.kit.drawing.style import learner_style
 from olviz.parameters import spell_number
@@ -12,7 +10,7 @@ from olviz.views.adversary.board import Position
 
 _XS = {-1.0: "a", 0.5: "s", 1.0: "d", 2.0: "f"}
 """The values of x that have a key."""
-_UNDO_AND_NEW = m.keyed("Undo", "undo", "", "z") + m.button("New game", "new")
+_UNDO_AND_NEW = m.keyed("Undo", "undo", "", "z") + m.button("New", "new")
 
 
 def next_move(position: Position) -> str:
@@ -22,9 +20,8 @@ def next_move(position: Position) -> str:
 
 def hand_over(opponent: str, *, played: bool) -> str:
     """Markup: let an opponent play on, or send the game to /regret."""
-    name = OPPONENTS[opponent].title.partition(",")[0]
-    send = m.button("To Regret page", "export", "regret") if played else ""
-    return m.button(f"Let “{name}” play", "opponent", opponent) + send
+    send = m.button("To Regret page", "export") if played else ""
+    return m.button("Autoplay", "opponent", opponent) + send
 
 
 def turn(position: Position) -> Text:
@@ -63,24 +60,11 @@ def _pick_y(position: Position, lead: str = "") -> str:
     return up + m.keyed(lead + below, "y", "below", "ArrowDown")
 
 
-def opponents(turns: int) -> Text:
-    """A button for each opponent."""
-    buttons = (m.button(opponent.title, "opponent", key) for key, opponent in OPPONENTS.items())
+def other_moves(position: Position, turns: int) -> Text:
+    """Boxes for any numbers, and a button for each opponent."""
+    boxes = [box("x =", "x", spell_number(position.x)), box("then y =", "y")]
+    typed = form("round", "<span>Play any numbers:</span>", *boxes, submit("Play it"))
     lead = f"<span>Or let an opponent play {m.counted(turns, 'round')} for you:</span>"
-    return Text(m.toolbar(lead, *buttons), size=0, name="opponents", wide=True)
-
-
-def games(position: Position, famous: Sequence[str], pages: Mapping[str, str]) -> Text:
-    """Boxes for any numbers, the `famous` games, and the `pages` that can take this game."""
-    boxes = [box("x =", "x", "" if position.x in _XS else spell_number(position.x))]
-    if position.playable and not position.rules.binary:
-        boxes.append(box("then y =", "y"))
-    lines = {
-        "Play any numbers": [form("round", *boxes, submit("Play it"))],
-        "Replay a famous game": [m.button(game, "famous", game) for game in famous],
-        "Use this game as the stream of": [
-            m.button(m.escape(menu), "export", address) for address, menu in pages.items()
-        ],
-    }
-    bars = (m.toolbar(f"<b>{lead}</b>", *items) for lead, items in lines.items() if items)
-    return Text(m.paragraph("").join(bars), name="games")
+    buttons = (m.button(opponent.title, "opponent", key) for key, opponent in OPPONENTS.items())
+    text = typed + m.paragraph("") + m.toolbar(lead, *buttons)
+    return Text(text, size=0, name="opponents games", wide=True)

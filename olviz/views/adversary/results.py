@@ -1,4 +1,4 @@
-"""How the game stands: the score, regret under the bound, and both against every u."""
+"""How the game stands: the score, and the regret under the bound."""
 
 from dataclasses import replace
 
@@ -6,17 +6,12 @@ import numpy as np
 
 from olviz.arrays import Floats, Ints
 from olviz.engine.learner import Learner
-from olviz.kit.context import Context
-from olviz.kit.drawing.charts import Axis, chart, line, rounds_axis
 from olviz.kit.drawing.regret import regret_chart
-from olviz.kit.drawing.slack_map import profile_chart
-from olviz.kit.drawing.style import BOUND_DASH, DOTTED, GOLD, GRID, INK, MUTED, Style, learner_style
-from olviz.kit.runs import cached_for_run
+from olviz.kit.drawing.style import BOUND_DASH, DOTTED, GOLD, GRID, MUTED, learner_style
 from olviz.learners.kt import KT
 from olviz.player import markup as m
 from olviz.player.marks import Boxes, Curve, Labels, Mark, Points, Segments
-from olviz.player.scene import Panel, Row, Scale, Sketch, Text
-from olviz.theory.slack import slack_map
+from olviz.player.scene import Panel, Scale, Sketch, Text
 from olviz.theory.verdict import AHEAD, BROKEN, EMPTY, NO_BOUND, WITHIN
 from olviz.views.adversary.score import Score
 from olviz.views.adversary.words import RULES
@@ -27,6 +22,7 @@ _FULL = 1.15
 
 @np.errstate(all="ignore")
 def score_columns(score: Score | None, rounds: Ints) -> dict[str, Floats]:
+    """The score and its parts in these rounds. A new game has a single frame."""
     if not score:
         nothing = {"share": 0, "filled": 0, "best": np.nan, "verdict": EMPTY}
         return {name: np.array([value]) for name, value in nothing.items()}
@@ -34,14 +30,10 @@ def score_columns(score: Score | None, rounds: Ints) -> dict[str, Floats]:
     data = {name: getattr(score, name)[rows] for name in names}
     data["best"] = np.fmax.accumulate(score.share)[rows].clip(0, _FULL)
     data["filled"] = data["share"].clip(0, _FULL)
-    data["before"] = np.append(np.nan, score.share)[rows]
-    change = data["share"] - data["before"]
-    data["trend"] = np.where((data["before"] >= 0) & (np.abs(change) >= 1e-3), np.sign(change), 0)
     data["average"] = data["regret"] / rounds
     data["running"] = np.isfinite(data["regret"])
     if isinstance(score.trace.learner, KT):
-        wealth = score.trace.inspect(rounds, ["wealth_after"])["wealth_after"][:, 0]
-        data |= {"wealth": wealth, "bankrupt": wealth < 0}
+        data["bankrupt"] = score.trace.inspect(rounds, ["wealth_after"])["wealth_after"][:, 0] < 0
     return data
 
 
@@ -69,10 +61,10 @@ def score_bar(learner: Learner, score: Score | None) -> Panel:
 
 def regret_so_far(score: Score | None) -> Panel:
     """Each round's regret and bound, against that round's own u. Before round 1, the rules."""
-    if not score or not (last := score.last_report):
+    if not (score and score.last_report):
         return Text(RULES, name="regret")
     bound = score.bound if np.isfinite(score.bound).any() else None
-    report = replace(last, regret=score.regret, bound=bound)
+    report = replace(score.last_report, regret=score.regret, bound=bound)
     title = "Regret against the hardest u found so far"
     if not score.failed:
         return regret_chart(title, report)
@@ -86,30 +78,3 @@ def regret_so_far(score: Score | None) -> Panel:
     t, name = score.covered + 1, "assumption broken"
     broken = Segments(x=t, x2=t, y=-np.inf, y2=np.inf, color=MUTED, dash=DOTTED, name=name)
     return replace(sketch, marks=[broken, *marks])
-
-
-def details(score: Score | None, context: Context) -> Panel:
-    """The score over the rounds, and the last round's regret and bound against every u."""
-    if not (score and np.isfinite(score.share).any() and not score.failed):
-        return Text(m.aside("The details appear once a bound gives you a score."), name="details")
-    trace, T = score.trace, score.trace.stream.T
-    scores = line(100 * score.share.clip(min=0), learner_style(trace.learner), "score")
-    ceiling = line([100, 100], Style(INK, BOUND_DASH), "bound", x=[0.5, T + 0.5], width=2)
-    y = Axis("regret as % of the bound", range=(-5, 100 * _FULL))
-    title = "Your score, or 0 if negative"
-    panels = [chart(title, [scores, ceiling], rounds_axis(T), y, cursor="at")]
-
-    last = trace.finite_rounds - 1
-    u, regret, bound = (float(values[last]) for values in (score.u, score.regret, score.bound))
-    if np.isfinite(bound):
-        typical = 1 / np.sqrt(last + 1) / max(trace.stream.magnitudes[0], 1e-100)
-        ends = np.array([[-typical if trace.learner.domain.signed else 0.0], [typical]])
-        grid = cached_for_run(
-            trace,
-            ("every u",),
-            lambda: slack_map(trace, np.array([u]), (0,), ends, context.progress),
-        )
-        hardest = Points(x=u, y=[regret, bound], color=INK, symbol="star", name="hardest u")
-        title, x = "Every u, after the last round", Axis("comparator's weight u")
-        panels.append(profile_chart(title, trace, grid, x, marks=[hardest]))
-    return Row(panels, height=300, name="details")

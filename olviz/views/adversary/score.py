@@ -50,25 +50,31 @@ class Score:
         return regret(self.trace, u[-1:]) if len(u) else None
 
 
-def first_rounds(trace: Trace, t: int) -> Trace:
-    """The run as a theorem sees it after round t: they all stop where a run has diverged."""
+def _cut_after(trace: Trace, t: int) -> Trace:
+    """The run as a theorem sees it after round t. A theorem stops where a run has diverged."""
     return trace if t == trace.stream.T else replace(trace, diverged_at=t + 1)
 
 
-def hardest_after(trace: Trace, t: int) -> float:
+def _hardest_after(trace: Trace, t: int) -> float:
     """The hardest u after round t. Games that begin alike share it, so a move costs one solve."""
-    rows = hashlib.sha256(trace.stream.X[:t].tobytes() + trace.stream.y[:t].tobytes()).digest()
-    return CACHE.get((hardest_after, trace.learner, trace.loss, rows), lambda: _solve(trace, t))
+    X, y, learner = trace.stream.X[:t], trace.stream.y[:t], trace.learner
+
+    def solve() -> float:
+        if LOSSES[trace.loss].signed and not learner.theorem:
+            # Longer weights always do better, so with no radius u has length 1, as on other pages.
+            u = (learner.domain if learner.domain.bounded else Ball(1.0)).furthest(y @ X)
+            return 0.0 if u is None else float(u[0])
+        return float(hardest_comparator(_cut_after(trace, t)).weights[0])
+
+    rows = hashlib.sha256(X.tobytes() + y.tobytes()).digest()
+    return CACHE.get((_hardest_after, learner, trace.loss, rows), solve)
 
 
-def _solve(trace: Trace, t: int) -> float:
-    domain = trace.learner.domain
-    if LOSSES[trace.loss].signed and not trace.learner.theorem:
-        # Longer weights always do better, so without a radius u has length 1, as on other pages.
-        inside = domain if domain.bounded else Ball(1.0)
-        u = inside.furthest(trace.stream.y[:t] @ trace.stream.X[:t])
-        return 0.0 if u is None else float(u[0])
-    return float(hardest_comparator(first_rounds(trace, t)).weights[0])
+def _failed_after(trace: Trace, t: int) -> list[Assumption]:
+    """The assumptions on the stream that fail by round t."""
+    kind = trace.learner.theorem
+    assumptions = kind(_cut_after(trace, t)).conditions(np.zeros(1)) if kind else ()
+    return [assumption for assumption in assumptions if not assumption.holds]
 
 
 @np.errstate(all="ignore")
@@ -78,25 +84,21 @@ def score_game(trace: Trace, progress: Progress) -> Score:
     theorem = kind(trace) if kind and T else None
     solved = [*_SOLVED[_SOLVED < T].tolist(), T] if T else []
     u, regrets, formula, noise = np.full((4, stream.T), np.nan)
-    least = np.full(stream.T, np.inf)
+    least_slack = np.full(stream.T, np.inf)
     for n, t in enumerate(solved):
         progress(n / len(solved), "Searching for the hardest comparator")
-        weight = hardest_after(trace, t)
+        weight = _hardest_after(trace, t)
         losses = trace.losses_of(stream.X[:, 0] * weight)
         against_it = np.cumsum(trace.losses - losses)
         bounds = theorem.bound([weight]) if theorem else np.full(stream.T, np.nan)
-        slack = (bounds if theorem else 0.0) - against_it
-        harder = slack < least
-        found = (slack, weight, against_it, bounds, rounding(trace, losses))
-        for kept, values in zip((least, u, regrets, formula, noise), found, strict=True):
-            np.copyto(kept, values, where=harder)
+        slack = bounds - against_it if theorem else -against_it
+        harder = slack < least_slack
+        least_slack[harder], u[harder] = slack[harder], weight
+        regrets[harder], formula[harder] = against_it[harder], bounds[harder]
+        noise[harder] = rounding(trace, losses)[harder]
 
-    def failures(t: int) -> list[Assumption]:
-        checked = kind(first_rounds(trace, t)).conditions(np.zeros(1)) if kind else ()
-        return [assumption for assumption in checked if not assumption.holds]
-
-    covered = bisect_left(range(1, T + 1), True, key=lambda t: bool(failures(t)))
+    covered = bisect_left(range(1, T + 1), True, key=lambda t: bool(_failed_after(trace, t)))
+    failed = _failed_after(trace, covered + 1)[0] if covered < T else None
     bound = np.where(np.arange(stream.T) < covered, formula, np.nan)
-    failed = failures(covered + 1)[0] if covered < T else None
     share, verdict = judge(regrets, bound, noise)
     return Score(trace, theorem, u, regrets, formula, bound, share, verdict, covered, failed)

@@ -1,12 +1,11 @@
 """What the game says: the verdict on each round, and the rules."""
 
 from olviz.engine.learner import Learner
-from olviz.experiments.opponents import OPPONENTS
 from olviz.kit.drawing.regret import statement
 from olviz.kit.drawing.style import learner_style
 from olviz.learners.kt import KT
 from olviz.player import markup as m
-from olviz.player.scene import Row, Text
+from olviz.player.scene import Text
 from olviz.theory.verdict import AHEAD, BROKEN, EMPTY, NO_BOUND, WITHIN
 from olviz.views.adversary.score import Score
 
@@ -22,17 +21,16 @@ _SOLVED = m.aside(
     "after the last. A round in between takes the hardest of those."
 )
 _THIS_ROUND = "Here x = «x», ŷ = «guess» and y = «y». Regret is «regret», against u = «u»."
-_FAR = m.aside("“Far” is a million. For NN-PA, “below” is 0; for labels, y is +1 or −1.")
 
 
 def headline(learner: Learner, score: Score | None) -> str:
+    """Markup: the verdict on the round on show."""
     name = m.tint(m.escape(learner.label), learner_style(learner).color)
     if not score:
         return f"A new game. Pick x, see what {name} predicts, and pick the y that hurts it."
-    trend = m.when("trend=1", ", up from «before:%»") + m.when("trend=-1", ", down from «before:%»")
+    challenge = m.when("latest", " Can you pass 100%?")
     verdicts = {
-        WITHIN: f"the regret of {name} is <b>«share:%»</b> of its bound{trend}."
-        + m.when("latest", " Can you pass 100%?"),
+        WITHIN: f"the regret of {name} is <b>«share:%»</b> of its bound.{challenge}",
         AHEAD: f"{name} is winning, with regret «regret». Pick y against its prediction.",
         EMPTY: "there is no score yet. The bound is 0, or too small to tell from rounding.",
         BROKEN: f"<b>you broke the bound.</b> {name} has regret «regret», over its «bound».",
@@ -50,12 +48,11 @@ def headline(learner: Learner, score: Score | None) -> str:
     return m.when("running", f"Round «at:int»: {told}") + m.when("!running", over)
 
 
-def explanations(score: Score | None) -> Row:
-    """How the score is worked out, and how each opponent plays."""
+def details(score: Score | None) -> Text:
+    """This round's numbers, and how the score is worked out."""
     text = RULES
     if score:
         text = m.paragraph(m.when("running", _THIS_ROUND)) + text
-        text += statement(score.theorem) if score.theorem else ""
-    rows = [[opponent.title, opponent.description] for opponent in OPPONENTS.values()]
-    opponents = Text(m.table(["", "how it plays"], rows) + _FAR, title="The opponents")
-    return Row([Text(text + _SOLVED, title="The score"), opponents], name="rules")
+    if score and score.theorem:
+        text += statement(score.theorem)
+    return Text(text + _SOLVED, title="The score", name="details")

@@ -13,6 +13,7 @@ from olviz.engine.trace import Trace
 from olviz.errors import InputError
 from olviz.kit import glossary
 from olviz.kit.context import Choices, Context
+from olviz.kit.drawing.regret import largest_regret
 from olviz.kit.fields import Lineup, group
 from olviz.kit.glossary import Glossary
 from olviz.kit.runs import (
@@ -34,6 +35,8 @@ from olviz.learners.pa import PassiveAggressive
 from olviz.learners.scinol2 import ScInOL2
 from olviz.limits import Limit
 from olviz.parameters import Choice, Numbers, Words, parameter
+from olviz.player.markup import escape
+from olviz.streams.stream import Stream
 from olviz.theory.comparators import Comparator
 from olviz.theory.hardest import hardest_comparator
 from olviz.theory.regret import Report
@@ -51,6 +54,8 @@ COMPARATORS = {
     "zero": "Zero",
     "typed": "Typed in",
 }
+_RUNAWAY = 1e12
+"""A regret this many times another's is on its way to diverging, and may leave the picture."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,9 +81,24 @@ class Comparison:
     def others(self) -> list[Report]:
         return [report for report in self.reports if report is not self.focus]
 
+    @property
+    def on_scale(self) -> list[Report]:
+        """The runs that an axis should hold: the focus, and any that would not flatten the rest."""
+        smallest = min(filter(None, map(largest_regret, self.reports)), default=0.0)
+        tame = [other for other in self.others if largest_regret(other) / _RUNAWAY <= smallest]
+        return [self.focus, *tame]
+
+    @property
+    def against(self) -> str:
+        """Markup for a title: which u it is, and that the tube is 0 if a learner has one of 0."""
+        words = f"against {escape(self.u.name)}"
+        if any(report.trace.learner.tube == 0 for report in self.reports):
+            words += ", with tube ε = 0"
+        return words
+
 
 @dataclass(frozen=True, kw_only=True)
-class ComparisonView(StreamView):
+class ComparedLearners(StreamView):
     """The settings that all pictures of /regret have."""
 
     stream: StreamSettings = group(StreamSettings(rounds=1_000, features=8, noise=0.1))
@@ -117,58 +137,50 @@ class ComparisonView(StreamView):
 
     def compare(self, context: Context) -> Comparison:
         """Run the learners, and measure their regret. One that cannot run gets a notice."""
-        traces, notices = self._run(context)
-        focus = next((trace for trace in traces if trace.learner.key == self.focus), traces[0])
-        u, unmet = self._comparator(focus, traces, context)
-
-        def measure(trace: Trace) -> Report:
-            words = f"The bound of {trace.learner.label}"
-            context.progress(traces.index(trace) / len(traces), words)
-            return cached_regret(trace, context, u)
-
-        reports, failed = _for_each(measure, traces)
-        shown = next((r for r in reports if r.trace.learner == focus.learner), reports[0])
-        return Comparison(reports, shown, u, [*notices, *unmet, *failed, *divergences(traces)])
-
-    def _run(self, context: Context) -> tuple[list[Trace], list[str]]:
         stream = self.stream.load(context)
         loss, notices = loss_for(stream, self.loss)
-        suited = [learner for learner in self.learners if not learner.refusal(stream)]
-        learners = _with_one_tube(suited) + [one for one in self.learners if one not in suited]
 
         def play(learner: Learner) -> Trace:
             if not learner.compiled:
                 OWN_ROUNDS.check(stream.T, f"For {learner.title}, in plain Python, the stream")
-            context.progress(learners.index(learner) / len(learners), f"Running {learner.label}")
             return cached_run(learner, stream, self.stream.seed, loss, context.progress)
 
-        traces, left_out = _for_each(play, learners)
-        return traces, notices + left_out
+        def measure(trace: Trace) -> Report:
+            context.progress(0.0, f"The bound of {trace.learner.label}")
+            return cached_regret(trace, context, u)
+
+        traces = _for_each(play, _with_one_tube(self.learners, stream), notices)
+        traces_by_key = {trace.learner.key: trace for trace in traces}
+        u = self._comparator(traces_by_key.get(self.focus, traces[0]), traces, context, notices)
+        reports = _for_each(measure, traces, notices)
+        focus = next((one for one in reports if one.trace.learner.key == self.focus), reports[0])
+        return Comparison(reports, focus, u, notices + divergences(traces))
 
     def _comparator(
-        self, focus: Trace, traces: Sequence[Trace], context: Context
-    ) -> tuple[Comparator, list[str]]:
-        """u, and a notice if it is not the one that was asked for."""
+        self, focus: Trace, traces: Sequence[Trace], context: Context, notices: list[str]
+    ) -> Comparator:
+        """The u that was asked for or, with a notice, the best in hindsight."""
         stream, size = focus.stream, focus.stream.d * focus.stream.K
-        match self.comparator:
-            case "zero":
-                return Comparator(np.zeros(stream.weight_shape), False, name="u = 0"), []
-            case "true" if stream.true_weights is not None:
-                return Comparator(stream.true_weights, False, name="the true weights"), []
-            case "typed" if len(self.u) == size:
-                return Comparator(np.reshape(self.u, stream.weight_shape), False, name="your u"), []
-            case "hardest" if focus.learner.theorem:
-                found = hardest(focus, context)
-                return replace(found, name=f"the hardest u found for {focus.learner.label}"), []
-        unmet = {
+        if self.comparator == "zero":
+            return Comparator(np.zeros(stream.weight_shape), False, name="u = 0")
+        if self.comparator == "true" and stream.true_weights is not None:
+            return Comparator(stream.true_weights, False, name="the true weights")
+        if self.comparator == "typed" and len(self.u) == size:
+            return Comparator(np.reshape(self.u, stream.weight_shape), False, name="your u")
+        if self.comparator == "hardest" and focus.learner.theorem:
+            name = f"the hardest u found for {focus.learner.label}"
+            return replace(_hardest(focus, context), name=name)
+        reasons = {
             "true": "This stream has no known true weights.",
             "typed": f"Type u's weights: this stream needs {size:,}, not {len(self.u):,}.",
             "hardest": f"{focus.learner.label} has no bound, so no u is hardest for it.",
-        }.get(self.comparator)
-        notices = [f"{unmet} Using the best in hindsight."] if unmet else []
-        return best_for_all(traces, context), notices
+        }
+        if self.comparator in reasons:
+            notices.append(f"{reasons[self.comparator]} Using the best in hindsight.")
+        return best_for_all(traces, context)
 
     def choices(self, context: Context) -> Choices:
+        """A setting that has no effect is offered nothing, and so has no control."""
         choices = super().choices(context) | loss_choices(self.stream, context)
         running = list(self.learners)
         with suppress(InputError):
@@ -194,30 +206,27 @@ def best_for_all(traces: Sequence[Trace], context: Context) -> Comparator:
     return replace(found, name=f"{found.name} ({domain.words})") if domains else found
 
 
-def hardest(trace: Trace, context: Context) -> Comparator:
+def _hardest(trace: Trace, context: Context) -> Comparator:
     """The u with the largest regret minus bound, as far as a search finds it."""
-
-    def search() -> Comparator:
-        return hardest_comparator(
-            trace, [cached_comparator(trace, context).weights], context.progress
-        )
-
     if not trace.finite_rounds:
         return Comparator(np.zeros(trace.stream.weight_shape), False)
-    return cached_for_run(trace, ("hardest",), search)
+    starts = [cached_comparator(trace, context).weights]
+    return cached_for_run(
+        trace, ("hardest",), lambda: hardest_comparator(trace, starts, context.progress)
+    )
 
 
-def _with_one_tube(learners: Sequence[Learner]) -> list[Learner]:
+def _with_one_tube(learners: Sequence[Learner], stream: Stream) -> list[Learner]:
     """So that all pay one loss, PA and NN-PA get the first tube, or none beside other learners."""
-    tubes = [learner.tube for learner in learners]
-    tube = 0.0 if None in tubes or not tubes else tubes[0] or 0.0
+    tubes = [learner.tube for learner in learners if not learner.refusal(stream)]
+    tube = tubes[0] if tubes and None not in tubes else None
     return [
-        replace(one, epsilon=tube) if isinstance(one, PassiveAggressive) else one
+        replace(one, epsilon=tube or 0.0) if isinstance(one, PassiveAggressive) else one
         for one in learners
     ]
 
 
-def _for_each(work: Callable[[A], R], items: Sequence[A]) -> tuple[list[R], list[str]]:
+def _for_each(work: Callable[[A], R], items: Sequence[A], notices: list[str]) -> list[R]:
     """Do the work for each item that allows it, with a notice for each other. Raise if all fail."""
     done, errors = [], []
     for item in items:
@@ -227,4 +236,5 @@ def _for_each(work: Callable[[A], R], items: Sequence[A]) -> tuple[list[R], list
             errors.append(error)
     if not done:
         raise errors[0]
-    return done, [f"Left out: {error}" for error in errors]
+    notices += [f"Left out: {error}" for error in errors]
+    return done

@@ -7,29 +7,29 @@ import numpy as np
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import extent
 from olviz.kit.drawing.names import named
-from olviz.kit.drawing.regret import regret_chart
+from olviz.kit.drawing.regret import curves, regret_chart
 from olviz.kit.drawing.style import DOTTED, MUTED
 from olviz.kit.view import Shown
 from olviz.player import markup as m
 from olviz.player.marks import Labels, Mark, Segments
 from olviz.player.scene import Scale
 from olviz.theory.regret import Report
-from olviz.views.regret.comparison import ComparisonView
-from olviz.views.regret.growth import growth, without_runaways
-from olviz.views.regret.panels import against, around, while_running
+from olviz.views.regret.comparison import ComparedLearners
+from olviz.views.regret.growth import growth
+from olviz.views.regret.scene import scene_around, while_running
 
 
 @dataclass(frozen=True, kw_only=True)
-class LogLog(ComparisonView):
+class LogLog(ComparedLearners):
     """Regret and bound where they are positive, beside lines that grow like √t and like t."""
 
     def compute(self, context: Context) -> Shown:
         comparison = self.compare(context)
         focus, others = comparison.focus, [_positive(other) for other in comparison.others]
-        picture = regret_chart(f"Regret {against(comparison)}", _positive(focus), others=others)
+        picture = regret_chart(f"Regret {comparison.against}", _positive(focus), others=others)
 
-        held = map(_positive, without_runaways(comparison.reports, focus))
-        powers = [np.log10(c) for r in held for c in (r.regret, r.bound) if c is not None]
+        held = [_positive(report) for report in comparison.on_scale]
+        powers = [np.log10(curve) for one in held for curve in curves(one)]
         low, high = np.clip(extent(*powers), -290, 290).tolist()
         bottom, top, T = 10 ** (low - 0.7), 10 ** (high + 0.2), max(len(focus.regret), 2)
         picture = replace(
@@ -38,7 +38,7 @@ class LogLog(ComparisonView):
             y=Scale(bottom, top, "regret, where positive (log scale)", log=True),
             marks=[*_powers_of_t(T, 2 * bottom, top), *picture.marks],
         )
-        return around(picture, while_running(focus, _headline(focus)), comparison, context)
+        return scene_around(picture, while_running(focus, _headline(focus)), comparison, context)
 
 
 def _positive(report: Report) -> Report:

@@ -9,13 +9,15 @@ from olviz.kit.drawing.names import named
 from olviz.kit.drawing.regret import regret_chart, regret_scale
 from olviz.kit.drawing.style import DOTTED, MUTED
 from olviz.kit.view import Shown
+from olviz.learners.ogd import AppendixA
+from olviz.learners.pa import Theorem1
 from olviz.player import markup as m
 from olviz.player.marks import Curve, Labels, Mark
 from olviz.theory.regret import Report
 from olviz.theory.verdict import AHEAD, BROKEN, EMPTY, NO_BOUND, WITHIN
-from olviz.views.regret.comparison import USUAL, Comparison, ComparisonView
-from olviz.views.regret.growth import grows_like_a_root, without_runaways
-from olviz.views.regret.panels import against, around, while_running
+from olviz.views.regret.comparison import USUAL, ComparedLearners
+from olviz.views.regret.growth import growth
+from olviz.views.regret.scene import scene_around, while_running
 
 _VERDICTS = {
     WITHIN: ", which is <b>«share:%»</b> of its bound.",
@@ -27,44 +29,48 @@ _VERDICTS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class TotalRegret(ComparisonView):
+class TotalRegret(ComparedLearners):
     """A learner's regret under its bound, with the gap shaded. Buttons add other learners."""
 
     def compute(self, context: Context) -> Shown:
         comparison = self.compare(context)
-        focus = comparison.focus
-        picture = regret_chart(f"Regret {against(comparison)}", focus, others=comparison.others)
-        y = regret_scale(without_runaways(comparison.reports, focus))
-        marks = [
-            replace(mark, name="the gap") if isinstance(mark, Curve) and mark.filled else mark
-            for mark in picture.marks
-        ]
-        picture = replace(picture, y=y, marks=[*_square_root(focus), *marks])
+        focus, title = comparison.focus, f"Regret {comparison.against}"
+        picture = regret_chart(title, focus, others=comparison.others, gap="the gap")
+        marks = [*_square_root(focus), *picture.marks]
+        picture = replace(picture, y=regret_scale(comparison.on_scale), marks=marks)
+
         told = f"By round «at:int», {named(focus)} has regret <b>«regret»</b>"
         told += "".join(m.when(f"verdict={kind}", words) for kind, words in _VERDICTS.items())
         headline = while_running(focus, told)
-        return around(picture, headline, comparison, context, buttons=self._buttons(comparison))
+        return scene_around(picture, headline, comparison, context, buttons=self._buttons(focus))
 
-    def _buttons(self, comparison: Comparison) -> str:
-        """Add one of the usual learners, or go back to a single one."""
-        keys, own = [learner.key for learner in self.learners], comparison.focus.trace
+    def _buttons(self, focus: Report) -> str:
+        """At most two: to add one of the usual learners, or to go back to a single one."""
+        keys, own = [learner.key for learner in self.learners], focus.trace.learner
         buttons = [
             m.button(f"Add {learner.title}", "learners", ",".join([*keys, learner.key]))
             for learner in USUAL
-            if learner.key not in keys and not learner.refusal(own.stream)
+            if learner.key not in keys and not learner.refusal(focus.trace.stream)
         ]
         if len(keys) > 1:
-            title = m.escape(own.learner.title)
-            buttons.append(m.button(f"Only {title}", "learners", own.learner.key))
+            buttons.append(m.button(f"Only {m.escape(own.title)}", "learners", own.key))
         return "".join(buttons[-2:])
 
 
 def _square_root(report: Report) -> list[Mark]:
-    """A multiple of √t that ends where the bound does, if the bound grows like that."""
-    if report.bound is None or not grows_like_a_root(report):
+    """A multiple of √t that ends where the bound does, if the bound grows like that.
+
+    With a fixed C or η, a bound is a constant plus a multiple of t, whatever it seems to do.
+    """
+    if report.bound is None or isinstance(report.theorem, Theorem1 | AppendixA):
+        return []
+    if not 0.35 <= (growth(report.bound) or 0) <= 0.75:
         return []
     T, last = len(report.bound), float(report.bound[-1])
     t = np.geomspace(1, T, 80)
-    name = Labels(x=0.3 * T, y=last * 0.3**0.5, text=["a multiple of √t"], anchor="end", dy=20)
-    root = Curve(x=t, y=last * np.sqrt(t / T), color=MUTED, dash=DOTTED, width=2.5)
-    return [root, replace(name, color=MUTED)]
+    return [
+        Curve(x=t, y=last * np.sqrt(t / T), color=MUTED, dash=DOTTED, width=2.5),
+        Labels(
+            x=0.3 * T, y=last * 0.3**0.5, text="a multiple of √t", color=MUTED, anchor="end", dy=20
+        ),
+    ]

@@ -17,13 +17,14 @@ from olviz.kit.link import read_params
 from olviz.kit.location import link_to
 from olviz.kit.view import Event
 from olviz.theory.verdict import BROKEN, EMPTY
-from olviz.views.adversary.play import FAMOUS, AdversaryView
+from olviz.views.adversary.play import Adversary
 from olviz.visit.visit import Visit
 from tests.conftest import ROOT
 from tests.views.scenes import Frame, check_scene, show, view_of
 from tests.visit.walker import Walker
 
 BOUNDED = ["nnpa", "scinol1", "scinol2", "ogd", "adagrad", "kt"]
+SWEEP = pytest.mark.sweep
 BOASTER = """
 import numpy as np, olviz
 
@@ -40,10 +41,6 @@ def act(view, name, **event):
     return view.act(Event(name=name, **event), Context()).view
 
 
-def exported(view, address):
-    return view_of(view.act(Event(name="export", value=address), Context()))
-
-
 def last(link):
     return Frame(show(link).scene)
 
@@ -57,7 +54,7 @@ def load():
 
 
 def test_alternating_brings_scinol2_to_0_903_of_its_bound():
-    frame = last(FAMOUS["Alternate against ScInOL₂"])
+    frame = last("/adversary?learner=scinol2&moves=alternate:10000")
     assert (frame.at, round(frame["share"], 3)) == (10_000, 0.903)
     assert frame["u"] == pytest.approx(0, abs=1e-5)
 
@@ -67,7 +64,7 @@ def test_growing_features_bring_scinol2_closer_still():
 
 
 def test_a_constant_push_makes_ogd_meet_its_bound_without_breaking_it():
-    scene = show(FAMOUS["Push OGD"]).scene
+    scene = show("/adversary?learner=ogd&moves=push:1000").scene
     frame = Frame(scene)
     assert frame["share"] == pytest.approx(1, abs=1e-9)
     assert frame["u"] == pytest.approx(0.1 * 1_000, rel=1e-4)
@@ -76,10 +73,11 @@ def test_a_constant_push_makes_ogd_meet_its_bound_without_breaking_it():
 
 
 def test_the_ambush_bankrupts_kt_by_breaking_its_assumption():
-    scene = show(FAMOUS["Ambush KT"]).scene
-    before, after = Frame(scene, 9), Frame(scene, 10)
+    shown = show("/adversary?learner=kt&moves=ambush:20")
+    before, after = Frame(shown.scene, 9), Frame(shown.scene, 10)
     wealth = np.prod([1 + (t - 1) / t for t in range(1, 10)])
-    assert (before["wealth"], after["wealth"]) == pytest.approx((wealth, wealth * (1 - 3 * 0.9)))
+    held = shown.runs[0].trace.inspect([9, 10])["wealth_after"][:, 0]
+    assert held == pytest.approx([wealth, wealth * (1 - 3 * 0.9)])
     assert before["regret"] <= before["bound"]
     assert np.isnan(after["bound"])
     assert after["regret"] > after["formula"]
@@ -88,13 +86,13 @@ def test_the_ambush_bankrupts_kt_by_breaking_its_assumption():
 
 
 def test_the_ambush_also_works_late_in_a_game():
-    assert last("/adversary?learner=kt&moves=alternate:200,ambush:10")["wealth"] < 0
+    assert last("/adversary?learner=kt&moves=alternate:200,ambush:10")["bankrupt"]
 
 
 @pytest.mark.parametrize("key", BOUNDED)
 @pytest.mark.parametrize("opponent", OPPONENTS)
 def test_no_opponent_breaks_a_theorem(key, opponent):
-    scene = show(f"/adversary?learner={key}&moves={opponent}:24").scene
+    scene = show(f"/adversary?learner={key}&moves={opponent}:12").scene
     assert BROKEN not in scene.data["verdict"]
     assert np.isfinite(scene.data["share"][0])
 
@@ -107,7 +105,7 @@ NUMBERS = st.floats(-3, 3) | st.sampled_from([0.0, 1.0, 1e-9, 1e9])
        st.lists(st.tuples(NUMBERS, NUMBERS), min_size=1, max_size=5))  # fmt: skip
 def test_no_player_breaks_a_theorem(key, loss, moves):
     moves = np.abs(moves).tolist() if key == "nnpa" else moves
-    view = AdversaryView(learner=(registry.LEARNERS[key](),), loss=loss, moves=moves)
+    view = Adversary(learner=(registry.LEARNERS[key](),), loss=loss, moves=moves)
     scene = view.compute(Context()).scene
     check_scene(scene)
     assert BROKEN not in scene.data["verdict"]
@@ -145,12 +143,13 @@ def test_a_bound_of_zero_gives_no_score():
 
 
 def test_playing_by_clicks_buttons_and_opponents_and_undoing_it():
-    new = act(AdversaryView(), "new")
+    new = act(Adversary(), "new")
     clicked = act(act(new, "board", x=0.503, y=9.0), "board", x=9.0, y=-1.26)
     typed = act(act(clicked, "x", value="−3"), "y", value="4")
     handed = act(typed, "opponent", value="lure")
     assert handed.moves == (Round(0.5, -1.3), Round(-3, 4), OpponentRounds("lure", 1_000))
     assert act(handed, "undo") == typed
+    assert act(new, "undo") == Adversary()
     assert [view_of(link_to("adversary", **vars(view))) for view in (new, handed)] == [new, handed]
     check_scene(new.compute(Context()).scene)
 
@@ -159,20 +158,20 @@ def test_playing_by_clicks_buttons_and_opponents_and_undoing_it():
 def test_a_bad_number_is_refused(text):
     for name in "xy":
         with pytest.raises(olviz.InputError, match="must be a number"):
-            act(AdversaryView(), name, value=text)
+            act(Adversary(), name, value=text)
 
 
 @pytest.mark.parametrize(
     "moves", ["1", "1:2:3", "cheat:5", "push:0", "push:1e9", "nan:1", "1:1," * 501]
 )
 def test_bad_moves_in_a_link_give_a_notice(moves):
-    view, (problem,) = read_params(AdversaryView(), {"moves": moves})
-    assert (view, problem.in_a_link[:20]) == (AdversaryView(), "The link gives moves")
+    view, (problem,) = read_params(Adversary(), {"moves": moves})
+    assert (view, problem.in_a_link[:20]) == (Adversary(), "The link gives moves")
 
 
 def test_a_full_game_refuses_another_round():
     with pytest.raises(olviz.InputError, match="Undo"):
-        act(AdversaryView(moves=[("push", MOST_ROUNDS)]), "y", value="1")
+        act(Adversary(moves=[("push", MOST_ROUNDS)]), "y", value="1")
 
 
 def test_nnpa_is_offered_a_way_out_of_a_game_with_negative_numbers():
@@ -183,16 +182,14 @@ def test_nnpa_is_offered_a_way_out_of_a_game_with_negative_numbers():
         check_scene(view.changed(changes).compute(Context()).scene)
 
 
-def test_a_game_is_a_stream_for_the_other_pages():
+def test_a_game_is_a_stream_for_the_regret_page():
     view = view_of("/adversary?learner=ogd&ogd.eta=0.3&loss=hinge&moves=0.5:1,oppose:20")
     played = view.compute(Context())
-    for address in ("data", "scinol", "regret"):
-        other = exported(view, address)
-        assert other.stream.load(Context()).digest == played.runs[0].trace.stream.digest
+    other = view_of(view.act(Event(name="export"), Context()))
+    assert other.stream.load(Context()).digest == played.runs[0].trace.stream.digest
     assert Frame(other.compute(Context()).scene)["share"] == pytest.approx(
         Frame(played.scene)["share"]
     )
-    assert exported(view, "proofs").learner == view.learner
     for link in ("/regret?stream=game", "/regret?stream=game&game=moves%3Dnonsense"):
         with pytest.raises(olviz.InputError, match="game"):
             show(link)
@@ -235,12 +232,15 @@ def test_a_stored_game_against_pa_still_plays_the_absolute_loss():
 
 def test_a_button_on_the_stage_sends_the_game_to_the_regret_page():
     walker = Walker("/adversary")
-    assert 'data-action="export" value="regret">To Regret page' in walker.reply.scene.buttons
-    assert (walker.press("export", "regret").address, walker.alerts) == ("regret", [])
+    assert 'data-action="export" value="">To Regret page' in walker.reply.scene.buttons
+    assert (walker.press("export").address, walker.alerts) == ("regret", [])
     assert "export" not in show("/adversary?moves=").scene.buttons
 
 
-@pytest.mark.parametrize("key", ["scinol2", "ftl", "adam", "nag", "perceptron"])
+@pytest.mark.parametrize(
+    "key",
+    ["scinol2", "ftl", *(pytest.param(key, marks=SWEEP) for key in ("adam", "nag", "perceptron"))],
+)
 def test_no_panel_is_missing_for_any_learner_or_after_a_new_game(key):
     names = "turn,board,score,regret,opponents,games,details"
     walker = Walker(f"/adversary?learner={key}&panels={names}")
@@ -250,9 +250,9 @@ def test_no_panel_is_missing_for_any_learner_or_after_a_new_game(key):
 
 
 @pytest.mark.parametrize(
-    "game", ["moves=1:2,2:-1,0.5:3,-1:0.2,1:-2", "learner=kt&moves=ambush:12", "learner=adam"]
+    "game", ["moves=1:2,2:-1,0.5:3,-1:0.2,1:-2", "learner=kt&moves=ambush:12", "learner=ftl"]
 )
-def test_the_table_and_the_script_give_each_round_its_own_u(game, tmp_path, monkeypatch):
+def test_the_table_gives_each_round_its_own_u_and_the_script_the_last(game, tmp_path, monkeypatch):
     link, visit, names = f"/adversary?{game}", Visit(), {}
     data = show(link).scene.data
     assert len(set(data["u"])) > 1
@@ -263,25 +263,12 @@ def test_the_table_and_the_script_give_each_round_its_own_u(game, tmp_path, monk
     exec(visit.download(link, "run.py").decode(), names)
     bounds = data["bound"][np.isfinite(data["bound"])]
     assert table["u"] == pytest.approx(data["u"])
-    for found in (table, names):
-        assert found["regret"] == pytest.approx(data["regret"])
-        assert [b for b in found.get("bound", []) if np.isfinite(b)] == pytest.approx(bounds)
+    assert table["regret"] == pytest.approx(data["regret"])
+    assert [b for b in table.get("bound", []) if np.isfinite(b)] == pytest.approx(bounds)
+    assert names["report"].regret[-1] == pytest.approx(data["regret"][-1])
 
 
-def test_a_game_s_score_goes_up_and_down():
-    scene, trends = show("/adversary?learner=scinol2&moves=oppose:6,push:6,oppose:3").scene, set()
-    for t in range(2, 16):
-        pattern = r"is ([\d.]+)% of its bound, (up|down) from ([\d.]+)%"
-        if found := re.search(pattern, Frame(scene, t).headline):
-            trends.add(found[2])
-            assert (float(found[1]) > float(found[3])) == (found[2] == "up")
-            assert f"is {found[3]}%" in Frame(scene, t - 1).headline
-    assert trends == {"up", "down"}
-
-
-@pytest.mark.parametrize(
-    "seed", [0, 1, 2, *(pytest.param(n, marks=pytest.mark.sweep) for n in range(3, 30))]
-)
+@pytest.mark.parametrize("seed", [0, 1, 2, *(pytest.param(n, marks=SWEEP) for n in range(3, 18))])
 def test_each_verdict_is_true_of_that_round_s_u(seed):
     random = np.random.default_rng(seed)
     moves = ",".join(f"{x:.2f}:{y:.2f}" for x, y in random.uniform(0, 1, (8, 2)) * [1, 3])

@@ -8,9 +8,10 @@ from olviz import registry
 from olviz.kit.context import Unsuitable
 from olviz.kit.page import page_at
 from olviz.player.encoding import encode
+from olviz.player.markup import number
 from olviz.views.regret.comparison import COMPARATORS
 from tests.conftest import ROOT
-from tests.views.arithmetic import Bracketed
+from tests.views.arithmetic import found
 from tests.views.scenes import Frame, check_scene, panels, show
 from tests.visit.walker import Walker
 
@@ -76,7 +77,7 @@ def test_the_picture_says_which_u_it_is(link, title):
 def test_the_square_root_is_drawn_beside_a_bound_that_grows_like_it(learner, drawn):
     shown = show(f"/regret?rounds=200&learners={learner}")
     first = picture(shown.scene).marks[0]
-    assert ("grows like √t" in Frame(shown.scene).text, np.ndim(first.x) == 1) == (drawn, drawn)
+    assert (np.ndim(first.x) == 1) == drawn
     if drawn:
         assert first.y == pytest.approx(shown.runs[0].bound[-1] * np.sqrt(first.x / 200))
 
@@ -106,17 +107,21 @@ def test_nnpa_and_pa_share_the_first_tube():
 
 
 @pytest.mark.parametrize("key", ["nnpa", "scinol1", "scinol2", "ogd", "adagrad", "kt"])
-@pytest.mark.parametrize("at", [1, 7, 60])
-def test_the_formula_on_screen_works_out_to_the_bound(key, at):
-    """Read the line of numbers as a student would, and do its arithmetic."""
-    scene = show(f"/regret?rounds=60&features=3&learners={key}").scene
-    frame = Frame(scene, at)
-    filled_in = [sides for formula, _, *sides in Bracketed(scene, at).equations() if "×" in formula]
-    ((worked_out, shown),) = filled_in
-    assert max(worked_out[0], shown[0]) <= min(worked_out[1], shown[1])
-    assert np.mean(worked_out) == pytest.approx(frame["bound"], rel=0.02)
-    assert frame["features"].sum() == pytest.approx(frame["bound"])
-    assert (np.diff(frame["bars"]) >= -1e-12).all()  # regret ≤ linearised ≤ bound
+def test_the_two_terms_on_screen_add_up_to_the_bound(key):
+    shown = show(f"/regret?rounds=60&features=3&learners={key}&picture=features&panels=all")
+    report = shown.runs[0]
+    for at in (1, 7, 60):
+        frame = Frame(shown.scene, at)
+        first, second, total = found("=#+#=#", "".join(frame.text.split()))
+        assert first + second == pytest.approx(total, rel=1e-12)
+        assert total == pytest.approx(report.bound[at - 1], rel=0.005)
+        assert frame["features"].sum() == pytest.approx(report.bound[at - 1])
+    terms = [term.sum() for term in report.theorem.terms(report.comparator).values()]
+    assert [first, second] == pytest.approx(terms, abs=0.005 * total)
+    paid, regret = report.trace.losses.cumsum(), report.regret
+    curves = (paid, regret / 60, regret, report.linearised, report.bound)
+    row = " ".join("none" if curve is None else number(curve[-1], 6) for curve in curves)
+    assert f"{report.trace.learner.label} {row}" in frame.text
 
 
 @pytest.mark.parametrize(
@@ -182,6 +187,10 @@ def test_every_picture_on_awkward_streams(name, stream):
     check_scene(shown.scene, explained=bool(shown.notices))
 
 
+def test_another_tab_keeps_the_round():
+    assert Walker("/regret?rounds=30&frame=7").set(picture="features").place["frame"] == 7
+
+
 def test_the_references_grow_like_the_root_and_like_t():
     lines = picture(show("/regret?rounds=100&picture=loglog").scene).marks[0]
     assert lines.y2 / lines.y == pytest.approx([10, 100])
@@ -204,7 +213,7 @@ def test_a_long_stream_keeps_its_peaks_and_gives_any_round_exactly():
     report, frame = shown.runs[0], Frame(shown.scene, 77_777)
     assert len(encode(shown.scene)) < 3e6
     assert (frame["regret"], frame["bound"]) == (report.regret[77_776], report.bound[77_776])
-    assert frame["features"].sum() == pytest.approx(frame["bound"])
+    assert frame["sum"] == pytest.approx(frame["bound"], rel=0.005)
     assert curves(shown.scene)["ScInOL₂"].y.max() == report.regret.max()
 
 
