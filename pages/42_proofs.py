@@ -1,7 +1,8 @@
 """Why does the bound hold?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.proofs.step_by_step import ProofsView
+from olviz.views.proofs.ideas import StepIdeas
+from olviz.views.proofs.step_by_step import StepByStep
 
 page = Page(
     menu="Proofs",
@@ -12,7 +13,7 @@ page = Page(
     ),
     same_frames=True,
     tabs=[
-        Tab("Check each step", ProofsView(), name="check", knobs="learner,fault"),
-        Tab("Its idea", ProofsView(), name="idea", knobs="learner,fault", panels="idea"),
+        Tab("Check each step", StepByStep(), name="check", knobs="learner,fault"),
+        Tab("Its idea", StepIdeas(), name="idea", knobs="learner,fault"),
     ],
 )

@@ -10,27 +10,22 @@ from collections.abc import Callable
 
 import numpy as np
 
-from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.learners.nnpa import NNPA
 from olviz.learners.ogd import OGD
 from olviz.learners.scinol1 import ScInOL1
 from olviz.learners.scinol2 import ScInOL2
 from olviz.theory.proofs import appendix_a, theorem1, theorem31, theorem32
-from olviz.theory.proofs.evidence import Evidence
+from olviz.theory.proofs.record import Record
 from olviz.theory.proofs.steps import Proof
 from olviz.theory.regret import Report
 
-PROOFS: dict[str, Callable[[Evidence], Proof]] = {
+PROOFS: dict[str, Callable[[Record], Proof]] = {
     NNPA.key: theorem1.proof,
     OGD.key: appendix_a.proof,
     ScInOL1.key: theorem31.proof,
     ScInOL2.key: theorem32.proof,
 }
-
-
-def has_proof(learner: Learner) -> bool:
-    return learner.key in PROOFS and bool(learner.theorem)
 
 
 def prove(report: Report) -> Proof:
@@ -46,4 +41,4 @@ def prove(report: Report) -> Proof:
     if report.bound is None:
         raise InputError(f"There is no bound to prove. {report.no_bound_reason}")
     with np.errstate(all="ignore"):
-        return PROOFS[learner.key](Evidence(report))
+        return PROOFS[learner.key](Record(report))

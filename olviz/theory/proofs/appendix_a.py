@@ -3,13 +3,10 @@
 For a rate that decays as η/√t, the sum is that of Theorem 1 in Zinkevich (2003).
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from olviz.arrays import Floats
 from olviz.learners.ogd import OGD
-from olviz.theory.proofs.evidence import Evidence, so_far, total
+from olviz.theory.proofs.record import Record, so_far, total
 from olviz.theory.proofs.steps import Proof, Step, Term
 
 _PLAN = (
@@ -29,26 +26,7 @@ _UNDERFLOW = 1e-310
 """A weight below this has lost the digits that the tolerance counts on."""
 
 
-class Triangle(NamedTuple):
-    """w, w′ and u in each round, weight by weight: linear ≤ progress + price, once summed."""
-
-    linear: Floats
-    """gx(w − u)"""
-    progress: Floats
-    """[(w − u)² − (w′ − u)²]/2η"""
-    price: Floats
-    """η(gx)²/2"""
-    left: Floats
-    """(w′ − u)²/2η"""
-
-
-def triangle(w: Floats, w_after: Floats, gx: Floats, u: Floats, eta: Floats) -> Triangle:
-    progress = (w - w_after) / eta * (w + w_after - 2 * u) / 2  # a difference of two squares
-    left = (w_after - u) / eta * (w_after - u) / 2
-    return Triangle(gx * (w - u), progress, eta * gx * gx / 2, left)
-
-
-def proof(run: Evidence) -> Proof:
+def proof(run: Record) -> Proof:
     """The proof for a fixed or a decaying rate, weight by weight where the bound allows that."""
     learner = run.trace.learner
     assert isinstance(learner, OGD)
@@ -62,7 +40,11 @@ def proof(run: Evidence) -> Proof:
     w, w_after = run.state("w", "w_after").values()
     weights = np.abs(w) + np.abs(w_after) + _UNDERFLOW
     size = np.where(eta > 0, weights / eta_t * (weights + np.abs(u)), 0.0)
-    parts = [*triangle(w, w_after, gx, u, eta_t), (w - u) / eta_t * (w - u) / 2, size]
+    linear, price = gx * (w - u), eta_t * gx * gx / 2
+    # The squared distances from u, over 2η: before the round, after it, and their difference.
+    distance, left = (w - u) / eta_t * (w - u) / 2, (w_after - u) / eta_t * (w_after - u) / 2
+    progress = (w - w_after) / eta_t * (w + w_after - 2 * u) / 2
+    parts = (linear, progress, price, left, distance, size)
     linear, progress, price, left, distance, size = parts if apart else map(total, parts)
     whose = "the feature's regret" if apart else "linearised regret"
 
@@ -151,10 +133,5 @@ def proof(run: Evidence) -> Proof:
             size=total(so_far(size)),
         ),
     ]
-    quantities = {"scores": run.scores}
-    if not learner.decay:
-        sizes = {"u": u, "S": np.hypot.accumulate(np.abs(gx), axis=0)}
-        if not apart:
-            sizes = {name: np.linalg.norm(v, axis=1, keepdims=True) for name, v in sizes.items()}
-        quantities |= {"left": left, "start": distance[:1], "eta": eta, **sizes}
+    quantities = {} if learner.decay else {"distances": np.vstack([distance[:1], left])}
     return Proof(run.report, steps, _PLAN, quantities)

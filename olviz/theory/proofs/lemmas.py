@@ -30,10 +30,10 @@ def lemma_c1(reach: Floats, alpha: Floats) -> tuple[Floats, Floats]:
 def lemma_c2(v: Floats, q: Floats) -> tuple[Floats, Floats]:
     """Both sides of Lemma C.2, with all but q² moved to the left."""
     bet = q * np.sign(v) / 2 * np.expm1(np.abs(v) / 2)
-    return bet + excess(moved(v, q) / 2) - excess(v / 2), q * q
+    return bet + excess(evidence_after(v, q) / 2) - excess(v / 2), q * q
 
 
-def moved(v: Floats, q: Floats) -> Floats:
+def evidence_after(v: Floats, q: Floats) -> Floats:
     """What a round makes of the evidence v: G/Ŝ after the update."""
     values: Floats = (v - q) / np.sqrt(1 + q * q)
     return values
@@ -52,4 +52,4 @@ def lemma_d1(reach: Floats, log_alpha: Floats) -> Floats:
 
 def lemma_d2(v: Floats, q: Floats) -> tuple[Floats, Floats]:
     """Both sides of Lemma D.2, with the √(1 + q²) that its proof has."""
-    return np.exp((h(moved(v, q)) - h(v) - q * q) / 2), 1 - q * np.clip(v, -1, 1) / 2
+    return np.exp((h(evidence_after(v, q)) - h(v) - q * q) / 2), 1 - q * np.clip(v, -1, 1) / 2

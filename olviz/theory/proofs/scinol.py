@@ -5,7 +5,7 @@ import numpy as np
 from olviz.arrays import Floats
 from olviz.engine.learner import Arrays
 from olviz.learners.scinol import ScInOL
-from olviz.theory.proofs import evidence
+from olviz.theory.proofs.record import Record
 
 
 def before(values: Floats) -> Floats:
@@ -16,15 +16,13 @@ def before(values: Floats) -> Floats:
 class Notation:
     """G and Ŝ include the round's update. A ratio is 0 until its feature is first non-zero."""
 
-    def __init__(self, run: evidence.Evidence, *more: str) -> None:
+    def __init__(self, run: Record, *more: str) -> None:
         learner = run.trace.learner
         assert isinstance(learner, ScInOL)
         self.epsilon = learner.epsilon
         self.state = state = run.state("w", "M", "r", "theta", "G_after", "S_after", *more)
-        self.G, self.S_hat = (
-            state["G_after"],
-            np.hypot(state["S_after"], run.for_each_class(state["M"])),
-        )
+        self.G = state["G_after"]
+        self.S_hat = np.hypot(state["S_after"], run.for_each_class(state["M"]))
         self.seen = self.S_hat > 0
         self.v = state["theta"]
         self.q = np.where(self.seen, run.gx / state["r"], 0.0)
@@ -35,7 +33,6 @@ class Notation:
         """|u|γ of Lemmas C.1 and D.1."""
         self.Gu = self.G * run.u
         self.quantities: Arrays = {
-            "scores": run.scores,
             "v": self.v,
             "q": self.q,
             "evidence": self.evidence,

@@ -80,9 +80,12 @@ class Step:
         return all(term.equal for term in self.terms[1:])
 
     @cached_property
+    def _largest(self) -> Floats:
+        return reduce(np.maximum, map(np.abs, self.sides))
+
+    @cached_property
     def tolerance(self) -> Floats:
-        largest = reduce(np.maximum, map(np.abs, self.sides))
-        tolerance: Floats = ROUNDING * np.fmax(largest, self.size) + _UNDERFLOW
+        tolerance: Floats = ROUNDING * np.fmax(self._largest, self.size) + _UNDERFLOW
         return tolerance
 
     @cached_property
@@ -116,9 +119,8 @@ class Step:
     @np.errstate(all="ignore")
     def share(self) -> Floats:
         """The slack as a share of the largest term, with 0 where it is only rounding."""
-        largest = reduce(np.maximum, map(np.abs, self.sides))
         level = np.abs(self.slack) <= _EQUAL * self.tolerance
-        return np.where(level, 0.0, np.clip(self.slack / largest, -2, 2))
+        return np.where(level, 0.0, np.clip(self.slack / self._largest, -2, 2))
 
     @cached_property
     def nontrivial(self) -> Bools:

@@ -7,8 +7,8 @@ real iterate whose score gains in every round, and one more step leads from that
 import numpy as np
 
 from olviz.learners.nnpa import NNPA
-from olviz.theory.proofs.evidence import Evidence, so_far, total
 from olviz.theory.proofs.lemmas import mitigated
+from olviz.theory.proofs.record import Record, so_far, total
 from olviz.theory.proofs.steps import Proof, Step, Term
 
 _PLAN = (
@@ -17,7 +17,7 @@ _PLAN = (
 )
 
 
-def proof(run: Evidence) -> Proof:
+def proof(run: Record) -> Proof:
     learner = run.trace.learner
     assert isinstance(learner, NNPA)
     C, epsilon, x = learner.C, learner.epsilon, run.x
@@ -48,15 +48,15 @@ def proof(run: Evidence) -> Proof:
     steps = [
         Step(
             key="mitigate",
-            title="Soften the loss",
+            title="Count a reduced loss",
             source="the function μ",
             why="A small loss causes a small step, whose effect is only quadratic in the loss. So "
-            "the proof counts a softened loss μ, which falls short of the real one by at most "
+            "the proof counts a reduced loss μ, which falls short of the real one by at most "
             "Cρ/2 a round.",
             purpose="It swaps the loss for one that each step can be shown to earn back.",
             terms=[
                 Term(r"\ell", "the loss", loss),
-                Term(r"\mu(\ell) + C\rho/2", "softened, plus a margin", mu + knee / 2),
+                Term(r"\mu(\ell) + C\rho/2", "reduced loss, plus a margin", mu + knee / 2),
             ],
         ),
         Step(
@@ -115,13 +115,13 @@ def proof(run: Evidence) -> Proof:
             source="Eqs. 23, 24 and 26",
             why="Add up the gains. Every loss pushes the score up, and the primal is a ceiling "
             "over it. So the learner can go on losing only about as fast as u does.",
-            purpose="It bounds the softened losses, which is nearly the theorem.",
+            purpose="It bounds the reduced losses, which is nearly the theorem.",
             terms=[promised, score, dual, primal],
             size=so_far(size),
         ),
         run.conclusion(
-            "Divide the two ends of the chain by C: the softened losses exceed the losses of u by "
-            "at most ‖u‖²/2C. Then give back what softening hid, which is at most Cρ/2 a round.",
+            "Divide the two ends of the chain by C: the reduced losses exceed the losses of u by "
+            "at most ‖u‖²/2C. Then give back the reduction, which is at most Cρ/2 a round.",
             [
                 Term(
                     r"\|u\|^2/2C + \sum [\ell - \mu(\ell)]",

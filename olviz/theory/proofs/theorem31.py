@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from olviz.theory.proofs.evidence import Evidence, so_far, total
 from olviz.theory.proofs.lemmas import excess, lemma_c1, lemma_c2
+from olviz.theory.proofs.record import Record, so_far, total
 from olviz.theory.proofs.scinol import Notation, before
 from olviz.theory.proofs.steps import Proof, Step, Term
 
@@ -14,7 +14,7 @@ _PLAN = (
 )
 
 
-def proof(run: Evidence) -> Proof:
+def proof(run: Record) -> Proof:
     n = Notation(run, "beta")
     beta, allowance = n.state["beta"], n.epsilon / run.t
     psi = beta * excess(n.evidence / 2)

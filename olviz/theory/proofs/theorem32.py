@@ -3,8 +3,8 @@
 import numpy as np
 
 from olviz.learners.scinol2 import Theorem32
-from olviz.theory.proofs.evidence import Evidence, so_far, total
 from olviz.theory.proofs.lemmas import h, lemma_d1, lemma_d2
+from olviz.theory.proofs.record import Record, so_far, total
 from olviz.theory.proofs.scinol import Notation, before
 from olviz.theory.proofs.steps import Proof, Step, Term
 
@@ -15,7 +15,7 @@ _PLAN = (
 )
 
 
-def proof(run: Evidence) -> Proof:
+def proof(run: Record) -> Proof:
     n, theorem = Notation(run, "eta", "eta_after"), run.report.theorem
     assert isinstance(theorem, Theorem32)
     z, epsilon, delta = n.evidence, n.epsilon, n.q**2 / 2

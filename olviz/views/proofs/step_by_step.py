@@ -1,6 +1,5 @@
 """/proofs: why each bound holds, step by step on the current run."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -11,7 +10,6 @@ from olviz.errors import InputError
 from olviz.kit import glossary
 from olviz.kit.cache import cached
 from olviz.kit.context import Choices, Context, Unsuitable
-from olviz.kit.drawing.regret import comparator_notes, statement
 from olviz.kit.drawing.style import RED
 from olviz.kit.fields import Lineup, group
 from olviz.kit.glossary import Glossary
@@ -32,16 +30,15 @@ from olviz.learners.scinol1 import ScInOL1
 from olviz.learners.scinol2 import ScInOL2
 from olviz.parameters import Choice, Integer, Numbers, parameter
 from olviz.player import markup as m
-from olviz.player.scene import Chart, Column, Frames, Omitted, Panel, Row, Scene, Text
+from olviz.player.scene import Column, Frames, Panel, Picture, Row, Scene, Text
 from olviz.streams.stream import Stream
 from olviz.theory.comparators import Comparator
-from olviz.theory.proofs import PROOFS, has_proof, prove
+from olviz.theory.proofs import PROOFS, prove
 from olviz.theory.proofs.faults import FAULTS
 from olviz.theory.proofs.steps import Proof
 from olviz.theory.regret import Report
 from olviz.views.proofs import words
-from olviz.views.proofs.ideas import idea_chart
-from olviz.views.proofs.sides import DrawnStep, sides_chart, slack_chart
+from olviz.views.proofs.sides import DrawnStep, sides_chart
 
 MOST_ROUNDS, MOST_CELLS, MOST_WEIGHTS = 20_000, 400_000, 40_000
 """A proof is checked on a prefix within these limits. A cell is one weight in one round."""
@@ -52,22 +49,15 @@ _NAMES = {
     ScInOL2.key: "ScInOL₂ (Theorem 3.2)",
 }
 _FAULTS = {"": "None", "bold": "Steps too large", "timid": "Steps too small"}
-_CHARTS: dict[str, Callable[[DrawnStep], Chart]] = {
-    "step": sides_chart,
-    "idea": idea_chart,
-    "slack": slack_chart,
-}
-"""The panels that draw each step, by name."""
-_COLUMNS = ("failures", "round", "left", "right", "slack", "share", "miss")
 
 
-def _by_weight(view: "ProofsView") -> bool:
+def _by_weight(view: "StepByStep") -> bool:
     """NN-PA's proof treats the weights together, and has its own loss."""
     return view.learner[0].key != NNPA.key
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProofsView(StreamView):
+class StepByStep(StreamView):
     """A proof whose steps are the frames. Each has a chart of this run, beside what it claims."""
 
     stream: StreamSettings = group(StreamSettings(rounds=200, features=8, noise=0.3))
@@ -152,54 +142,42 @@ class ProofsView(StreamView):
             )
         return cached_regret(trace, context, u), notices
 
+    def picture(self, shown: DrawnStep) -> Picture:
+        return sides_chart(shown)
+
+    def explanation(self, shown: DrawnStep) -> str:
+        """Markup, to stand beside the step's picture."""
+        return words.claim(shown)
+
     @np.errstate(all="ignore")
     def _scene(self, proof: Proof, column: int | None, context: Context) -> Scene:
         """`column` is the weight to draw, or None for the tightest at each step."""
-        data = {name: np.zeros(len(proof.steps)) for name in _COLUMNS}
         fault = FAULTS[self.learner[0].key].get(self.fault)
         planted = m.paragraph(m.tint(f"Fault: the learner {fault.words}.", RED)) if fault else ""
-        wanted = [name for name in _CHARTS if context.asks_for(name)] or ["step"]
-        rows: dict[str, list[Panel]] = {name: [] for name in _CHARTS}
         headline = question = ""
-        for n, step in enumerate(proof.steps):
+        pictures: list[Panel] = []
+        texts: list[Panel] = []
+        for n, step in enumerate(proof.steps, 1):
             context.progress(0.5 + 0.5 * n / len(proof.steps), "Checking the proof")
-            now, title = f"at={n + 1}", f"{words.CLAIMS[step.key]} "
-            headline += m.when(now, title + words.verdict(step))
-            question += m.when(now, f"{title}Does it hold on this run, and where is it tightest?")
-            place = step.tightest(column)
-            shown = DrawnStep(proof, step, place) if place else None
-            for name, value in words.columns(shown).items() if shown else ():
-                data[name][n] = value
-            for name in wanted:
-                picture = [replace(_CHARTS[name](shown), size=2, height=260)] if shown else []
-                if shown and name != "idea":
-                    told = words.large_claim(shown)
-                else:
-                    told = "" if context.asks_for("outline") else words.outline(proof)
-                    told += words.reasons(step) + (words.plan(proof) if n == 0 else "")
-                rows[name].append(Row([*picture, Text(planted + told)], when=now))
+            now, claim = f"at={n}", f"<b>Step {n}.</b> {words.CLAIMS[step.key]}"
+            headline += m.when(now, f"{claim} {words.verdict(step)}")
+            question += m.when(now, f"{claim} Does it hold on this run, and where is it tightest?")
+            if place := step.tightest(column):
+                shown = DrawnStep(proof, step, place)
+                pictures.append(replace(self.picture(shown), when=now, height=260))
+                texts.append(Text(planted + self.explanation(shown), when=now))
 
-        stage, *others = (
-            Column(rows[name], name=name, size=3.3) if name in wanted else Omitted(name=name)
-            for name in _CHARTS
-        )
-        assert proof.report.theorem is not None
-        notes = m.aside(words.METHOD) + comparator_notes([proof.report])
-        failing = np.flatnonzero(data["failures"]) + 1
+        outline = Text(words.outline(proof), name="outline", size=0)
+        beside = Column([outline, Column(texts, name="step")])
+        failing = np.flatnonzero([not step.holds for step in proof.steps]) + 1
         events = {"a step that fails": failing} if len(failing) else {}
         return Scene(
             headline=headline,
             question=question,
-            stage=stage,
+            stage=Row([Column(pictures, name="step slack", size=2.2), beside]),
             buttons=m.button("Use the best u instead of yours", "u") if self.u else "",
-            more=[
-                Text(words.plan(proof) + words.outline(proof), name="outline"),
-                Text(statement(proof.report.theorem), name="theorem"),
-                *others,
-                Text(notes, title="How it is checked", name="method"),
-            ],
+            more=[Text(words.theorem(proof), name="theorem")],
             frames=Frames(name="step", count=len(proof.steps), speed=1, events=events),
-            data=data,
         )
 
     def act(self, event: Event, context: Context) -> Go | str:
@@ -251,7 +229,7 @@ def _claimed(report: Report) -> Report:
 
 def _require_proof(learner: Learner, stream: Stream) -> None:
     """Raise `Unsuitable` unless the learner has a proof, and can run on the stream."""
-    if not has_proof(learner):
+    if not learner.theorem:
         remedy = (f"Show {_NAMES[NNPA.key]}", {"nnpa.variant": "I"})
         raise Unsuitable(f"olviz has no proof for {learner.label}.", [remedy])
     try:

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from olviz.kit.drawing.regret import comparator_notes, statement
 from olviz.kit.drawing.style import GREEN, RED
 from olviz.player import markup as m
 from olviz.player.typeset import tex
 from olviz.theory.proofs.steps import ROUNDING, Proof, Step
 from olviz.views.proofs.sides import DrawnStep
 
-METHOD = (
+_METHOD = (
     "Both sides are computed from the record of this run. A step that is about one weight is "
     "checked for all of them, and drawn for one. It is tightest where the room between its two "
     "ends is the smallest share of its largest term, leaving out rounds that only say 0 ≤ 0. A "
@@ -16,12 +17,12 @@ METHOD = (
     "can refute a step, but never prove it."
 )
 CLAIMS = {
-    "mitigate": "Softening the loss (squaring it near 0) lowers it by at most Cρ/2.",
+    "mitigate": "Each loss is at most a reduced loss, plus a margin.",
     "cap": "No step is longer than C.",
-    "gain": "Each round raises a score by at least C times the softened loss.",
+    "gain": "Each round raises a score by at least C times the reduced loss.",
     "clip": "The score is at most the dual, which clips the weights only once.",
     "duality": "The dual is at most the primal: C times u's loss, plus ½‖u‖².",
-    "chain": "C times all the softened losses is at most the primal.",
+    "chain": "C times all the reduced losses is at most the primal.",
     "convexity": "A round's regret is at most its regret on the loss's tangent.",
     "identity": "That regret equals the progress towards u, plus a price for the step.",
     "telescope": "All the progress together is at most one squared distance over 2η.",
@@ -45,51 +46,27 @@ _SHORT = 60
 """A claim with at most so many characters of LaTeX has room for large type."""
 
 
-def columns(shown: DrawnStep) -> dict[str, float]:
-    """The numbers of a step's frame, at the round and weight on show."""
-    step = shown.step
-    return {
-        "failures": float(step.broken.any(axis=1).sum()),
-        "round": shown.place.round,
-        "left": shown.value(step.sides[0]),
-        "right": shown.value(step.sides[-1]),
-        "slack": shown.value(step.slack),
-        "share": shown.value(step.share),
-        "miss": abs(shown.value(step.weakest)),
-    }
-
-
 def verdict(step: Step) -> str:
     """Markup: in how many rounds the step holds or fails."""
     if not step.checked.any():
         overflows = step.unchecked_rounds > 0
         return "Its numbers are too large to check." if overflows else "It claims nothing here."
     count = len(step.checked) - step.unchecked_rounds
-    rounds = m.counted(count, "round") + (" that do not overflow" if step.unchecked_rounds else "")
-    many = step.checked.shape[1] > 1
+    rounds = m.counted(count, "round")
+    if step.unchecked_rounds:
+        rounds += " that do not overflow"
     if not step.holds:
-        which = ", for some weight" if many else ""
-        return f"{m.tint('✗ Fails', RED)} in «failures:int» of {rounds}{which}."
-    which = ", for every weight" if many else ""
-    return f"{m.tint('✓ Holds', GREEN)} in {'all ' if count > 1 else ''}{rounds}{which}."
+        return f"{m.tint('✗ Fails', RED)} in {step.broken.any(axis=1).sum():,} of {rounds}."
+    return f"{m.tint('✓ Holds', GREEN)} in {'all ' if count > 1 else ''}{rounds}."
 
 
 def claim(shown: DrawnStep) -> str:
     """Markup: the step's terms with their values in one round, and which round that is."""
     step = shown.step
-    lead = f"For {shown.weight} it" if step.checked.shape[1] > 1 else "It"
-    where = m.aside(m.outcome(f"{lead} {_closest(shown) if step.holds else _failure(shown)}"))
-    return m.paragraph(f"<b>The claim</b> ({step.source})") + _inequality(shown) + where
-
-
-def large_claim(shown: DrawnStep) -> str:
-    """Markup: the claim, in larger type if it is short."""
-    short = sum(len(term.symbols) for term in shown.step.terms) <= _SHORT
-    return f'<div style="font-size:{1.45 if short else 1}em">{claim(shown)}</div>'
-
-
-def reasons(step: Step) -> str:
-    return m.paragraph(f"<b>Why it is true.</b> {step.why} <b>What it is for.</b> {step.purpose}")
+    where = m.aside(m.outcome(_closest(shown) if step.holds else _failure(shown)))
+    short = sum(len(term.symbols) for term in step.terms) <= _SHORT
+    terms = f'<div style="font-size:{1.3 if short else 1}em">{_inequality(shown)}</div>'
+    return m.paragraph(f"<b>The claim</b> ({step.source})") + terms + where
 
 
 def _weakest_link(shown: DrawnStep) -> int:
@@ -100,42 +77,48 @@ def _failure(shown: DrawnStep) -> str:
     step, link = shown.step, _weakest_link(shown)
     a, b = step.terms[link : link + 2]
     how = "differs from" if b.equal else "is above"
-    told = f"first fails in round «round:int», where “{a.words}” {how} “{b.words}” by «miss»."
+    t, miss = shown.place.round, m.number(abs(shown.value(step.weakest)))
+    told = f"It first fails in round {t:,}, where “{a.words}” {how} “{b.words}” by {miss}."
     if step.key != "theorem":
         return told
-    if over := int((step.sides[0] - step.sides[-1] > step.tolerance).sum()):
+    over = int((step.sides[0] - step.sides[-1] > step.tolerance).sum())
+    if over:
         return f"{told} Regret is over the bound in {m.counted(over, 'round')}."
     return f"{told} Regret stays under the bound, but nothing guarantees that."
 
 
 def _closest(shown: DrawnStep) -> str:
-    step = shown.step
+    step, there = shown.step, f"round {shown.place.round:,}"
     if not shown.value(step.nontrivial):
-        return "only says 0 ≤ 0 on this run, as in round «round:int»."
+        return f"It only says 0 ≤ 0 on this run, as in {there}."
     if step.is_identity:
-        return "is off by at most «miss», in round «round:int», through rounding."
-    if ties := int(shown.curve(step.nontrivial & (step.share <= 0)).sum()):
-        several = f"{ties:,} rounds, first in " if ties > 1 else ""
-        return f"is an equality in {several}round «round:int»."
-    share = " («share:%»)" if shown.value(step.share) >= 1e-3 else ""
-    return f"is tightest in round «round:int», with «slack» to spare{share}."
+        miss = m.number(abs(shown.value(step.weakest)))
+        return f"It is off by at most {miss}, in {there}, through rounding."
+    if shown.value(step.share) <= 0:
+        return f"It is an equality in {there}."
+    return f"It is tightest in {there}, with {m.number(shown.value(step.slack))} to spare."
 
 
 def _inequality(shown: DrawnStep) -> str:
     """One term a line: its symbols, its meaning, and its value in the round on show."""
     lines = ""
     for n, (term, style) in enumerate(zip(shown.step.terms, shown.styles, strict=True)):
-        sign = "" if n == 0 else "{} = " if term.equal else r"{} \le "
+        sign = "{} = " if term.equal else r"{} \le "
+        symbols = sign + term.symbols if n else term.symbols
         value = m.number(shown.value(shown.step.sides[n]), 5)
         if not shown.step.holds and n == _weakest_link(shown) + 1:
             value += " " + m.tint("✗ fails here", RED)
         note = f"{m.tint(term.words, style.color)}: {m.outcome(value)}"
-        lines += f'<div class="ol-formula">{tex(sign + term.symbols)}<span>{note}</span></div>'
+        lines += f'<div class="ol-formula">{tex(symbols)}<span>{note}</span></div>'
     return lines
 
 
-def plan(proof: Proof) -> str:
-    return m.paragraph(f"<b>The plan.</b> {proof.plan}")
+def theorem(proof: Proof) -> str:
+    """Markup: the theorem, the plan of its proof, and how the steps are checked."""
+    assert proof.report.theorem is not None
+    plan = m.paragraph(f"<b>The plan.</b> {proof.plan}")
+    notes = m.aside(_METHOD) + comparator_notes([proof.report])
+    return statement(proof.report.theorem) + plan + notes
 
 
 def outline(proof: Proof) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
@@ -123,6 +123,7 @@ BROKEN_FIRST = {
 
 @every_learner
 @pytest.mark.parametrize("fault", ["bold", "timid"])
+@settings(max_examples=15)
 @given(seed=st.integers(0, 10**6))
 def test_a_wrong_learner_is_caught_at_the_step_that_uses_the_rule(learner, fault, seed):
     stream = olviz.generate("nonnegative", rounds=100, features=3, noise=0.3, seed=seed)

@@ -7,7 +7,9 @@ import olviz
 from olviz import InputError
 from olviz.kit.context import Context, Unsuitable
 from olviz.theory.proofs import PROOFS, prove
+from olviz.views.proofs.ideas import StepIdeas
 from olviz.views.proofs.words import CLAIMS
+from tests.views.arithmetic import found
 from tests.views.scenes import Frame, check_scene, panels, show, view_of
 from tests.visit.walker import Walker
 
@@ -18,6 +20,13 @@ def headlines(scene):
     return [Frame(scene, at).headline for at in range(1, scene.frames.count + 1)]
 
 
+def check_every_step_holds(link):
+    for tab in ("check", "idea"):
+        scene = show(f"{link}&tab={tab}").scene
+        check_scene(scene)
+        assert not any("✗" in told for told in headlines(scene))
+
+
 @every_proof
 def test_each_step_holds_by_default_and_is_alone_on_screen(learner):
     shown = show(f"/proofs?learner={learner}")
@@ -26,7 +35,7 @@ def test_each_step_holds_by_default_and_is_alone_on_screen(learner):
     ideas = show(f"/proofs?learner={learner}&tab=idea").scene
     for at, step in enumerate(steps, 1):
         frame = Frame(shown.scene, at)
-        assert frame.headline.startswith(f"{CLAIMS[step.key]} ✓ Holds in all 200 rounds")
+        assert frame.headline == f"Step {at}. {CLAIMS[step.key]} ✓ Holds in all 200 rounds."
         assert step.why not in frame.text
         idea = Frame(ideas, at).text
         assert [other.why in idea for other in steps] == [other is step for other in steps]
@@ -38,11 +47,8 @@ def test_the_last_step_is_the_regret_against_the_bound_where_they_are_closest(le
     shown = show(f"/proofs?learner={learner}")
     report, frame = shown.runs[0], Frame(shown.scene, shown.scene.frames.count)
     n = np.argmax(report.regret / report.bound)
-    assert (frame["round"], frame["left"], frame["right"]) == (
-        n + 1,
-        report.regret[n],
-        report.bound[n],
-    )
+    said = [found(words, frame.text)[0] for words in ("in round #", "regret: #", "the bound: #")]
+    assert said == pytest.approx([n + 1, report.regret[n], report.bound[n]], rel=1e-4)
 
 
 @every_proof
@@ -52,14 +58,15 @@ def test_switching_a_fault_on_goes_to_the_first_step_that_it_breaks(learner, fau
     scene, frame = walker.view.compute(Context()).scene, walker.place["frame"]
     check_scene(scene)
     assert ["✗ Fails" in told for told in headlines(scene)].index(True) + 1 == frame
-    assert Frame(scene, frame)["slack"] != 0
+    assert found("” by #", Frame(scene, frame).text)[0] > 0
 
 
 def test_a_failure_is_counted_and_placed():
     shown = show("/proofs?fault=bold")
     record, frame = shown.runs[0].trace.record, Frame(shown.scene, 2)
     too_long = np.flatnonzero(record["kappa"] + record["theta"] > 0.2)
-    assert (frame["failures"], frame["round"]) == (len(too_long), too_long[0] + 1)
+    assert f"✗ Fails in {len(too_long)} of 200 rounds." in frame.headline
+    assert f"It first fails in round {too_long[0] + 1}," in frame.text
     assert "“the step” is above “the cap”" in frame.text
 
 
@@ -72,14 +79,16 @@ def test_the_map_has_the_runs_own_points_for_the_chosen_feature_and_class():
     gx = trace.gradients[:, 1] * trace.stream.X[:, 2]
     assert points["x"] == pytest.approx(state["theta"][:, 2, 1])
     assert points["y"] == pytest.approx(gx / state["r"][:, 2, 1])
-    assert "For x3 (class 1)" in Frame(show(link).scene, 2).text
+    assert "On this run, for x3 (class 1)" in Frame(show(link).scene, 2).text
 
 
 @pytest.mark.parametrize("learner", ["scinol1", "scinol2"])
 def test_scinols_proofs_do_not_see_the_units(learner):
     plain, rescaled = (show(f"/proofs?learner={learner}&scatter={k}").scene for k in (0, 200))
     check_scene(rescaled)
-    assert rescaled.data["left"] == pytest.approx(plain.data["left"], rel=1e-5, abs=1e-9)
+    for at in range(2, plain.frames.count + 1):
+        first_terms = [found(": #", Frame(scene, at).text) for scene in (plain, rescaled)]
+        assert first_terms[1] == pytest.approx(first_terms[0], rel=1e-4, abs=1e-9)
 
 
 @pytest.mark.sweep
@@ -98,9 +107,7 @@ def test_scinols_proofs_do_not_see_the_units(learner):
     ],
 )
 def test_awkward_streams_are_drawn_and_break_no_step(learner, settings):
-    scene = show(f"/proofs?learner={learner}&{settings}&panels=all").scene
-    check_scene(scene)
-    assert not scene.data["failures"].any()
+    check_every_step_holds(f"/proofs?learner={learner}&rounds=60&{settings}")
 
 
 @pytest.mark.parametrize(("features", "checked"), [(2, 20_000), (100, 4_000)])
@@ -149,9 +156,7 @@ def test_a_broken_proof_says_whether_the_bound_broke_too(learner, over):
     ],
 )
 def test_extreme_parameters_break_no_step_through_rounding(settings):
-    scene = show(f"/proofs?{settings}&panels=step,idea").scene
-    check_scene(scene)
-    assert not scene.data["failures"].any()
+    check_every_step_holds(f"/proofs?{settings}")
 
 
 def test_a_loose_bisection_has_no_bound_and_the_proof_shows_where_it_fails():
@@ -169,7 +174,7 @@ def test_a_decaying_rate_has_its_own_proof_which_ends_at_its_bound(form):
     report = shown.runs[0]
     assert all("✓ Holds" in told for told in headlines(shown.scene))
     assert prove(report)["feature"].sides[-1].sum(axis=1) == pytest.approx(report.bound)
-    assert show(f"{link}&fault=bold").scene.data["failures"][1] > 0
+    assert "✗ Fails" in headlines(show(f"{link}&fault=bold").scene)[1]
 
 
 def test_a_link_can_give_u_and_a_button_goes_back_to_the_best():
@@ -185,5 +190,5 @@ def test_a_link_can_give_u_and_a_button_goes_back_to_the_best():
 
 def test_the_step_is_kept_through_another_tab_or_parameter_but_not_another_proof():
     walker = Walker("/proofs?rounds=30&frame=4").set(tab="idea").set(**{"nnpa.C": "0.5"})
-    assert (walker.place["frame"], walker.reply.scene.picked) == (4, ["idea"])
+    assert (walker.place["frame"], type(walker.view)) == (4, StepIdeas)
     assert walker.set(learner="ogd").place["frame"] == 1

@@ -21,7 +21,7 @@ def so_far(values: Floats) -> Floats:
     return np.cumsum(values, axis=0)
 
 
-class Evidence:
+class Record:
     """The numbers of one run that a proof refers to.
 
     Every array has one row a round. Weight (i, k) of a multiclass run is column iK + k.
