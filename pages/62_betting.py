@@ -1,9 +1,9 @@
 """How can a learner do without a rate?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.betting.game import GameView
-from olviz.views.betting.scale import ScaleView
-from olviz.views.betting.target import TargetView
+from olviz.views.betting.game import CoinGame
+from olviz.views.betting.scale import LargerX
+from olviz.views.betting.target import BetAsWeight
 
 page = Page(
     menu="Coin betting",
@@ -17,8 +17,8 @@ page = Page(
     work="game",
     tab_key="topic",
     tabs=[
-        Tab("Play", GameView(), name="play", knobs="share"),
-        Tab("The bet is a weight", TargetView(), name="target", knobs="distance,eta"),
-        Tab("When x exceeds 1", ScaleView(), name="scale", knobs="size"),
+        Tab("Play", CoinGame(), name="play", knobs="share"),
+        Tab("The bet is a weight", BetAsWeight(), name="target", knobs="distance,eta"),
+        Tab("When x exceeds 1", LargerX(), name="scale", knobs="size"),
     ],
 )

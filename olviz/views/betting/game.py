@@ -7,7 +7,6 @@ import numpy as np
 
 from olviz.errors import InputError
 from olviz.kit.context import Changes, Context
-from olviz.kit.drawing.style import INK
 from olviz.kit.glossary import Glossary
 from olviz.kit.runs import cached_run
 from olviz.kit.view import Event, Go, Shown, View
@@ -29,22 +28,19 @@ _BUTTONS = (
     + m.button("New coin", "new")
 )
 _NO_RATE = (
-    "Use a <b>bet as the weight</b>: with no rate, wins and losses take it from 0 to "
+    "It can <b>gamble</b>. Its bet is its weight, which wins and losses take from 0 to "
     f"{m.tint('«kt_bet»', KT_COLOR)}."
 )
 _SCORE = (
-    f"{m.tint('you have «you»', INK)}, "
-    + m.when("lead=0", "less than")
-    + m.when("lead=1", "about the same as")
-    + m.when("lead=2", "more than")
-    + " "
+    "With heads in «heads:int» of «t:int», <b>you have «you»</b>, «lead:leads» your rival "
     + m.tint("KT's «kt»", KT_COLOR)
     + "."
 )
+_NEW_GAME = "You have 1. This coin is biased, but which way? Pick a share, and toss."
 
 
 @dataclass(frozen=True, kw_only=True)
-class GameView(View):
+class CoinGame(View):
     """The wealth of the visitor and of KT, toss by toss, beside the stakes that a toss decides.
 
     Until a coin has been taken, the page's own picture is an example game, led by KT's bets.
@@ -82,32 +78,21 @@ class GameView(View):
         game = replace(self, tosses=2 * EXAMPLE, shares=()) if example else self
         coins, T = coins_of(game.tosses), len(game.tosses)
         runs = [cached_run(KT(), Stream(np.ones((T, 1)), coins), 0, "linear")] if T else []
-        history = wealth.history(coins, game._shares, runs[0] if runs else None)
-
-        headline = f"With heads in «heads:int» of «t:int», {_SCORE}"
-        pictures = [wealth.over_time(history, self._title, bounds=True), wealth.stakes()]
+        history = wealth.history(coins, game._shares, runs[0].predictions if T else np.empty(0))
         if example:
-            headline = _NO_RATE
-            title = "Wealth in this example. Toss to play"
-            pictures = [wealth.bets(history), wealth.over_time(history, title, bounds=False)]
-        elif not T:
-            headline = "You have 1. This coin is biased, but which way? Pick a share, and toss."
-        side, stake = "heads" if self.share >= 0 else "tails", abs(self.share) * history["you"][-1]
-        next_bet = f"<span>Next you stake <b>{m.number(stake)}</b> on {side}.</span>"
+            headline, pictures = _NO_RATE, [wealth.bets(history), wealth.gambler_alone(history)]
+        else:
+            headline = _SCORE if T else _NEW_GAME
+            pictures = [wealth.both_players(self._title, history), wealth.stakes()]
+        count, caption = max(T, 1), "" if T else "no toss yet"
         scene = Scene(
             headline=headline,
             stage=Row(pictures, name="wealth"),
             buttons="" if "coin" in context.panels else _BUTTONS,
-            more=[
-                Text(
-                    m.toolbar(_BUTTONS, "" if example else next_bet), name="coin", wide=True, size=0
-                ),
-                Row([wealth.guarantee(), wealth.rule()], height=400),
-            ],
-            frames=Frames(
-                name="toss", count=max(T, 1), start=max(T, 1), caption="" if T else "no toss yet"
-            ),
-            data={name: column[1:] if T else column for name, column in history.items()},
+            more=[Text(m.toolbar(_BUTTONS), name="coin", wide=True, size=0), wealth.rule()],
+            frames=Frames(name="toss", count=count, start=count, caption=caption),
+            data={name: column[-count:] for name, column in history.items()},
+            words=wealth.WORDS,
         )
         return Shown(scene, runs=runs)
 
@@ -120,8 +105,9 @@ class GameView(View):
 
     @property
     def _shares(self) -> tuple[float, ...]:
-        """One for each toss."""
-        return (*self.shares, *[self.share] * len(self.tosses))[: len(self.tosses)]
+        """One for each toss. Tosses that were typed get the present share."""
+        T = len(self.tosses)
+        return (self.shares + (self.share,) * T)[:T]
 
     @property
     def _coin(self) -> int:
@@ -143,10 +129,11 @@ class GameView(View):
     def act(self, event: Event, context: Context) -> Go | str:
         T, game = len(self.tosses), replace(self, coin=self._coin)
         if event.name == "toss" and event.value in ("1", "10"):
-            if (count := min(int(event.value), MOST_TOSSES - T)) < 1:
+            if T == MOST_TOSSES:
                 raise InputError(f"A game holds {MOST_TOSSES} tosses. Take a new coin.")
-            tosses = self.tosses + self._tossed(T + count)[T:]
-            return Go(replace(game, tosses=tosses, shares=(*self._shares, *[self.share] * count)))
+            new = self._tossed(min(T + int(event.value), MOST_TOSSES))[T:]
+            shares = self._shares + (self.share,) * len(new)
+            return Go(replace(game, tosses=self.tosses + new, shares=shares))
         if event.name == "undo":
             return Go(replace(game, tosses=self.tosses[:-1], shares=self._shares[:-1]))
         if event.name == "new":

@@ -1,7 +1,6 @@
 """Coin betting as learning: the bet is a weight."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -33,7 +32,7 @@ _TRANSLATION = m.paragraph(
 
 
 @dataclass(frozen=True, kw_only=True)
-class TargetView(View):
+class BetAsWeight(View):
     """KT and gradient descent on their way to one number, beside the time that each takes."""
 
     distance: float = parameter(
@@ -48,29 +47,14 @@ class TargetView(View):
     def compute(self, context: Context) -> Shown:
         kt, ogd = (_towards(learner, self.distance) for learner in (KT(), OGD(eta=self.eta)))
         target = Curve(x=[0, _ROUNDS], y=self.distance, color=GREEN, name="target", term="y")
-        paths: list[Mark] = [target]
-        times: list[Mark] = []
-        sentences = []
-        for trace in (kt, ogd):
-            name, color = trace.learner.title, learner_style(trace.learner).color
-            look: Any = {"color": color, "name": name, "width": 3.5}
-            arrivals = _arrivals(trace.learner, np.append(_DISTANCES, self.distance))
-            t = np.nan_to_num(arrivals[-1], nan=np.inf)
-            paths.append(
-                Curve(x=np.arange(1.0, _ROUNDS + 1), y=trace.predictions, until="at", **look)
-            )
-            times.append(Curve(x=_DISTANCES, y=arrivals[:-1], **look))
-            times.append(Points(x=self.distance, y=t, color=color, pinned=True, size=16))
-            late = f"needs more than {_ROUNDS} rounds"
-            early = f"first reaches the target in round <b>{t:.0f}</b>"
-            sentences.append(f"{m.tint(name, color)} {late if np.isinf(t) else early}.")
-
+        t = np.arange(1.0, _ROUNDS + 1)
+        paths = [replace(_line(one.learner, t, one.predictions), until="at") for one in (kt, ogd)]
         approach = Sketch(
             name="approach",
             title="The weight on its way to the target. KT's weight is its bet",
             x=Scale(0, _ROUNDS, "round"),
             y=Scale(*padded(0, kt.predictions, 1.3 * self.distance), "weight w"),
-            marks=paths,
+            marks=[target, *paths],
             size=1.7,
         )
         arrival = Sketch(
@@ -78,11 +62,11 @@ class TargetView(View):
             title="How long each target takes",
             x=Scale(0.8, 12_000, "target y (log scale)", log=True),
             y=Scale(0, _ROUNDS, "round of arrival"),
-            marks=times,
+            marks=[*self._times(kt.learner), *self._times(ogd.learner)],
         )
         coins, bets = -kt.gradients, kt.predictions
         scene = Scene(
-            headline=" ".join(sentences),
+            headline=f"The gambler {self._sentence(kt.learner)} {self._sentence(ogd.learner)}",
             stage=Row([approach, arrival]),
             more=[Text(_TRANSLATION, size=0, name="dictionary", wide=True)],
             frames=Frames(name="round", count=_ROUNDS, start=_ROUNDS, speed=5),
@@ -90,11 +74,30 @@ class TargetView(View):
         )
         return Shown(scene, runs=[kt, ogd])
 
+    def _arrival(self, learner: Learner) -> float:
+        """The round in which it first reaches this target, or ∞."""
+        return float(np.nan_to_num(_arrivals(learner, np.array([self.distance]))[0], nan=np.inf))
+
+    def _times(self, learner: Learner) -> list[Mark]:
+        """How many rounds each target takes, with a point at this one."""
+        line = _line(learner, _DISTANCES, _arrivals(learner, _DISTANCES))
+        own = self._arrival(learner)
+        return [line, Points(x=self.distance, y=own, color=line.color, pinned=True, size=16)]
+
+    def _sentence(self, learner: Learner) -> str:
+        name, t = m.tint(learner.title, learner_style(learner).color), self._arrival(learner)
+        if t > _ROUNDS:
+            return f"{name} needs more than {_ROUNDS} rounds."
+        return f"{name} first reaches the target in round <b>{t:.0f}</b>."
+
+
+def _line(learner: Learner, x: Floats, y: Floats) -> Curve:
+    return Curve(x=x, y=y, color=learner_style(learner).color, name=learner.title, width=3.5)
+
 
 def _towards(learner: Learner, distance: float) -> Trace:
-    return cached_run(
-        learner, Stream(np.ones((_ROUNDS, 1)), np.full(_ROUNDS, distance)), 0, "absolute"
-    )
+    stream = Stream(np.ones((_ROUNDS, 1)), np.full(_ROUNDS, distance))
+    return cached_run(learner, stream, 0, "absolute")
 
 
 def _arrivals(learner: Learner, distances: Floats) -> Floats:

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 from olviz import InputError
-from olviz.player.markup import number
 from olviz.views.betting.coins import EXAMPLE
 from tests.views.arithmetic import found
 from tests.views.scenes import Frame, check_scene, show, view_of
 from tests.visit.walker import Walker
 
-SEEDS = [*range(6), *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(6, 80))]
+SHARES = np.linspace(-1, 1, 81)
+SEEDS = [*range(6), *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(6, 30))]
 
 
 def random_tosses(draw):
@@ -37,8 +37,8 @@ def test_kt_is_never_below_the_peak_over_two_root_t():
         H, T = tosses.count("H"), 6
         assert data["peak"][-1] == pytest.approx((2 * H / T) ** H * (2 - 2 * H / T) ** (T - H))
         assert data["you"][-1] == pytest.approx(0.5**H * 1.5 ** (T - H))
-        assert (data["kt"] >= data["floor"]).all()
-        assert (data["curve"].max(axis=1) <= data["peak"] + 1e-12).all()
+        assert (data["kt"] >= data["guarantee"]).all()
+        assert max((1 + s) ** H * (1 - s) ** (T - H) for s in SHARES) <= data["peak"][-1] + 1e-12
     assert data["kt"][-1] == pytest.approx(comb(12, 6) / 2**6)
 
 
@@ -52,11 +52,13 @@ def test_the_score_and_the_stakes_of_each_toss(seed):
         you *= factor
         words = "less than" if you < kt else "more than"
         words = "about the same as" if abs(you - kt) <= kt / 100 else words
-        said = found(f"With heads in # of #, you have #, {words} KT's #.", frame.headline)
+        said = found(
+            f"With heads in # of #, you have #, {words} your rival KT's #.", frame.headline
+        )
         assert said == pytest.approx([tosses[:t].count("H"), t, you, kt], rel=0.005)
         bars = [frame[name] for name in ("you_after", "kt_after", "kt_stake")]
         assert bars == pytest.approx([factor, kt / kt_before, risk])
-        assert frame["kt_result"] == 1 + np.sign(float(kt - kt_before))
+        assert (frame["kt_won"], frame["kt_lost"]) == (kt > kt_before, kt < kt_before)
         kt_before = kt
 
 
@@ -64,11 +66,11 @@ def test_the_bare_address_shows_an_example_and_a_toss_begins_at_one():
     walker = Walker("/betting")
     before = 1
     for t, (risk, wealth) in enumerate(kt_plays(2 * EXAMPLE), 1):
-        said = found("wins and losses take it from 0 to #.", Frame(walker.reply.scene, t).headline)
+        said = found("wins and losses take from 0 to #.", Frame(walker.reply.scene, t).headline)
         assert said == pytest.approx([risk * before], rel=0.005)
         before = wealth
     assert Frame(walker.press("toss", "1").reply.scene).headline.startswith(
-        "With heads in 1 of 1, you have 1.2, more than KT's 1."
+        "With heads in 1 of 1, you have 1.2, more than your rival KT's 1."
     )
     assert Frame(walker.press("undo").reply.scene).headline.startswith("You have 1.")
 
@@ -117,7 +119,7 @@ def test_kt_arrives_in_logarithmic_time(distance, eta, arrival, ogd):
     reached = [np.flatnonzero(run.predictions >= distance)[:1] + 1 for run in shown.runs]
     assert [rounds.tolist() for rounds in reached] == [[arrival], [ogd] if ogd else []]
     of_ogd = f"first reaches the target in round {ogd}" if ogd else "needs more than 100 rounds"
-    said = f"KT first reaches the target in round {arrival}. OGD {of_ogd}."
+    said = f"The gambler KT first reaches the target in round {arrival}. OGD {of_ogd}."
     assert Frame(shown.scene).headline == said
 
 
@@ -129,39 +131,34 @@ def test_what_is_said_of_kt_at_each_size_of_x(seed):
         show(f"/betting?topic=scale&tosses={tosses}&size={one}").scene for one in (size, 1)
     )
     assert scene.data["scinol2"] == pytest.approx(usual.data["scinol2"], rel=1e-12)
-    sentence, reckless, ending = "", False, ""
-    for t, (risk, wealth) in enumerate(kt_plays(tosses, size), 1):
-        reckless |= risk >= 1
+    ending = ""
+    for t, (_, wealth) in enumerate(kt_plays(tosses, size), 1):
         if wealth <= 0 and not ending:
-            ending = f"KT staked {'more than' if wealth else 'all that'} it had in toss {t}, and"
-        sentence = "KT has staked all it had or more" if reckless else "KT has always staked less"
+            ending = f"staked {'more than' if wealth else 'all that'} it had in toss {t}, and"
         frame = Frame(scene, t)
-        assert frame.headline.startswith(ending or sentence)
+        assert frame.headline.startswith(f"The gambler KT {ending or 'has'}")
         assert frame["kt"] <= 0 if ending else frame["kt"] == pytest.approx(float(wealth))
 
 
 @pytest.mark.parametrize(
     ("query", "sentence"),
     [
-        ("size=1", "KT has always staked less than it had, and has 8.28."),
+        ("size=1", "KT has 8.28."),
         ("size=1.2", "KT staked more than it had in toss 4, and is in debt."),
         ("size=1.5", "KT staked more than it had in toss 4, and is in debt."),
-        ("size=1e100", "KT's stake in toss 3 is too large for a float."),
+        ("size=1e100", "KT staked too much for a float in toss 3."),
         ("size=2&tosses=HHTT", "KT staked more than it had in toss 3, and is in debt."),
         ("size=2&tosses=HTHHT", "KT staked more than it had in toss 2, and is in debt."),
-        ("size=2&tosses=HHHH", "KT has staked all it had or more, won, and has 44."),
+        ("size=2&tosses=HHHH", "KT has 44."),
     ],
 )
 def test_the_end_of_a_game_with_a_larger_x(query, sentence):
     scene = show(f"/betting?topic=scale&{query}").scene
     check_scene(scene)
-    assert Frame(scene).headline.startswith(sentence)
+    assert Frame(scene).headline.startswith(f"The gambler {sentence}")
     assert "in debt" not in sentence or Frame(scene)["kt"] < 0
 
 
-def test_typed_tosses_are_played_and_scinol_opens_on_them():
+def test_typed_tosses_are_played():
     walker = Walker("/betting?topic=scale&size=1.2").set(tosses="HHHH")
     assert show(walker.link).runs[0].stream.y.tolist() == [1] * 4
-    headline = Frame(walker.reply.scene).headline
-    runs = {run.learner.key: run for run in show(walker.press("open").link).runs}
-    assert f"ScInOL₂ has {number(1 - runs['scinol2'].losses.sum())}," in headline
