@@ -87,6 +87,10 @@ def test_a_finger_steps_turns_a_knob_drags_a_point_and_tosses_a_coin(visit):
     moved = swipe(visitor, page.locator(".ol-handle[data-action=w]"), -30, -20).address["w"]
     assert float(moved.split(",")[0]) < float(w.split(",")[0])
 
+    chart = visitor.open("/scinol?frame=900").page.locator(".ol-scrubs").first
+    assert swipe(visitor, chart, 4, -120).frame == 900  # it only scrolls
+    assert swipe(visitor, chart, -60, 0).frame < 500
+
     visitor.open("/betting").page.get_by_role("button", name="Toss").first.tap()
     expect(visitor.headline).to_contain_text(re.compile("heads in [01] of 1,"))
 

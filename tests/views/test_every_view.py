@@ -21,11 +21,13 @@ from tests.views.refusals import expected_refusal
 from tests.views.scenes import check_scene, panels
 from tests.views.tabs import every_stream_tab, every_tab, name_of
 
+FEWER = {"completion": {"matrix": "ratings", "rank": "3", "passes": "2"}}
+
 
 def small(location, changes):
     """The tab with these changes and every panel, on little data unless they say otherwise."""
     few = {"rounds": "30"} if isinstance(location.view, StreamView) else {}
-    few |= {"rank": "3", "passes": "2"} if location.page.address == "completion" else {}
+    few |= FEWER.get(location.page.address, {})
     return replace(location, view=location.view.changed(few | changes), panels="all")
 
 

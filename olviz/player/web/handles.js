@@ -7,6 +7,8 @@ import { set } from "./dom.js";
 
 /** @type {Record<string, number[]>} */
 const NUDGES = { ArrowLeft: [-8, 0], ArrowRight: [8, 0], ArrowUp: [0, -8], ArrowDown: [0, 8] };
+/** Pixels. By then a browser has taken over a finger that is scrolling. */
+const SIDEWAYS = 20;
 
 /**
  * @param {SVGElement} element
@@ -90,13 +92,22 @@ export function scrubOn(element, column, currentAxes, { record, seek }) {
     seek(frame, event.type === "pointerup");
   }
   element.classList.add("ol-scrubs");
+  /** Where a finger came down, until it has shown that it is not scrolling the page. */
+  let undecided = Number.NaN;
   element.onpointerdown = (event) => {
     if (event.button || (event.target instanceof Element && event.target.closest("[role=button]")))
       return;
     element.setPointerCapture(event.pointerId);
+    undecided = event.pointerType === "touch" ? event.clientX : Number.NaN;
+    if (Number.isNaN(undecided)) follow(event);
+  };
+  element.onpointermove = (event) => {
+    if (!element.hasPointerCapture(event.pointerId)) return;
+    if (Math.abs(event.clientX - undecided) < SIDEWAYS) return;
+    undecided = Number.NaN;
     follow(event);
   };
-  element.onpointermove = element.onpointerup = (event) => {
+  element.onpointerup = (event) => {
     if (element.hasPointerCapture(event.pointerId)) follow(event);
   };
 }
