@@ -1,7 +1,8 @@
 """Do the published results reproduce?"""
 
+from olviz.experiments.rate_grid import LINEUP
 from olviz.kit.page import Page, Tab
-from olviz.views.experiments.view import ExperimentsView
+from olviz.views.experiments.toy import Toy
 
 page = Page(
     menu="The paper's results",
@@ -13,5 +14,8 @@ page = Page(
     explained_in="scinol",
     precomputed=True,
     tab_key="experiment",
-    tabs=[Tab("Toy", ExperimentsView(), "toy")],
+    tabs=[
+        Tab("Against its best rival", Toy(), "toy"),
+        Tab("All six learners", Toy(learners=LINEUP), "all"),
+    ],
 )

@@ -3,8 +3,7 @@
 from olviz import NNPA, ScInOL2
 from olviz.kit.page import Page, Tab
 from olviz.kit.source import StreamSettings
-from olviz.views.compare.held_out import HeldOut
-from olviz.views.compare.in_order import InOrder
+from olviz.views.compare.errors import HeldOut, InOrder
 from olviz.views.compare.paper import PaperTest
 
 stream = StreamSettings(stream="diabetes")

@@ -7,17 +7,9 @@ import numpy as np
 
 from olviz.arrays import Floats
 from olviz.engine.trace import Trace
-from olviz.experiments.sweeps import (
-    check_work,
-    ladder,
-    learning_curve,
-    mean_of,
-    part_of,
-    sweep,
-    work,
-)
+from olviz.experiments import sweeps
+from olviz.experiments.sweeps import ladder, learning_curve, mean_of, part_of
 from olviz.learners.nnpa import NNPA
-from olviz.parameters import Number
 from olviz.progress import Progress, silent
 from olviz.streams.stream import Stream
 from olviz.theory.comparators import best_comparator
@@ -26,10 +18,14 @@ MEASURES = ("loss", "passive", "low", "high", "zeros", "error")
 """The mean ε-insensitive loss, the share of rounds in each of Lemma 1's cases, the share of final
 weights that are exactly 0, and the mean of |ŷ − y|."""
 _COLUMNS, _ROWS = 13, 8
+_LARGEST = 1e100
+"""The largest C and ε that NN-PA allows. The least C is its inverse."""
 
 
 @dataclass(frozen=True)
 class Grid:
+    """The runs of NN-PA at each ε and each C."""
+
     learner: NNPA
     Cs: Floats
     epsilons: Floats
@@ -60,30 +56,24 @@ def theorem_C(stream: Stream, epsilon: float, progress: Progress = silent) -> fl
 def nnpa_grid(learner: NNPA, streams: Sequence[Stream], *, progress: Progress = silent) -> Grid:
     """The grid suits the data: C lies around Theorem 1's, and ε reaches the targets' spread."""
     first = streams[0]
-    check_work(work([learner], first) * _COLUMNS * _ROWS * len(streams))
-    spread = float(mean_of(np.abs(first.y - np.quantile(first.y, 0.5, method="lower")), 0))
-    widest = _allowed("epsilon", 2 * spread or 1.0, 1e3, 1)
+    sweeps.check_work(sweeps.work([learner], first) * _COLUMNS * _ROWS * len(streams))
+    spread = float(mean_of(np.abs(first.y - np.quantile(first.y, 0.5, method="lower"))))
+    widest = float(np.clip(2 * spread or 1.0, 1e-297, _LARGEST))
     epsilons = [0.0, *ladder(widest / 1e3, widest)[1 - _ROWS :]]
     marked = [
         theorem_C(first, epsilon, part_of(progress, n, 2 * len(epsilons)))
         for n, epsilon in enumerate(epsilons)
     ]
-    middle = round(np.log10(_allowed("C", np.nan_to_num(marked[0], nan=1.0), 1e3, 1e3)))
+    central_C = np.clip(np.nan_to_num(marked[0], nan=1.0), 1e3 / _LARGEST, _LARGEST / 1e3)
+    middle = round(np.log10(central_C))
     Cs = ladder(float(f"1e{middle - 3}"), float(f"1e{middle + 3}"), _COLUMNS)
 
     learners = [replace(learner, C=C, epsilon=epsilon) for epsilon in epsilons for C in Cs]
-    found = sweep(learners, streams, summary=_summary, progress=part_of(progress, 1, 2))
+    found = sweeps.sweep(learners, streams, summary=_summary, progress=part_of(progress, 1, 2))
     found = found.reshape(len(epsilons), len(Cs), len(streams), -1)
     curves = found[..., len(MEASURES) :]
     measures = {name: found[..., n] for n, name in enumerate(MEASURES)}
     return Grid(learner, np.array(Cs), np.array(epsilons), measures, curves, np.array(marked))
-
-
-def _allowed(name: str, value: float, below: float, above: float) -> float:
-    """The nearest value that leaves a parameter room to shrink and to grow by these factors."""
-    spec = NNPA.specs()[name]
-    assert isinstance(spec, Number)
-    return float(np.clip(value, max(spec.low, 1e-300) * below, spec.high / above))
 
 
 def measures_of(trace: Trace) -> dict[str, float]:
@@ -92,7 +82,7 @@ def measures_of(trace: Trace) -> dict[str, float]:
         return dict.fromkeys(MEASURES, np.nan) | {"loss": np.inf, "error": np.inf}
     cases = np.bincount(trace.record["case"], minlength=3) / trace.stream.T
     zeros = (trace.final_weights == 0).mean()
-    values = (mean_of(trace.losses, 0), *cases, zeros, learning_curve(trace)[-1])
+    values = (sweeps.mean_loss(trace), *cases, zeros, learning_curve(trace)[-1])
     return dict(zip(MEASURES, map(float, values), strict=True))
 
 

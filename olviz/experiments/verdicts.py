@@ -23,7 +23,6 @@ from olviz.streams.blocks import blocks
 from olviz.streams.stream import Stream
 from olviz.streams.transforms import random_factors
 
-ONE_ROUNDING = float(np.finfo(float).eps)
 TOLERANCE = 1e-9
 """Runs are equal to rounding if no relative difference is larger."""
 _ROUNDING_GAP, _SMALL_GAP = 1e-13, 1e-5
@@ -32,6 +31,8 @@ that has grown."""
 
 
 class Verdict(IntEnum):
+    """How closely two runs' predictions agree."""
+
     IDENTICAL = 0
     ROUNDING = 1
     DIFFERENT = 2
@@ -53,12 +54,28 @@ class Cause(IntEnum):
 
 @dataclass(frozen=True)
 class Comparison:
+    """The verdict on two runs of one learner."""
+
     verdict: Verdict
     gap: float
     """The largest of `relative_gaps`."""
     cause: Cause = Cause.NONE
     parted: int = 0
     """The round of the kink, or else the first that differs by more than TOLERANCE. 0 if none."""
+
+    @property
+    def parting(self) -> str:
+        """The words that follow "the runs differ".
+
+        >>> Comparison(Verdict.DIFFERENT, 0.1, Cause.GROWTH, 1200).parting
+        'from round 1,200, as rounding errors grew'
+        """
+        why = {
+            Cause.KINK: ", by a rounding error at the loss's kink",
+            Cause.GROWTH: ", as rounding errors grew",
+            Cause.DIVERGENCE: ", where one run diverged",
+        }
+        return f"from round {self.parted:,}{why.get(self.cause, '')}"
 
 
 @np.errstate(all="ignore")
@@ -83,6 +100,7 @@ def relative_gaps(original: Trace, changed: Trace) -> Floats:
 
 
 def compare(original: Trace, changed: Trace) -> Comparison:
+    """Whether two runs predict the same and, if not, from when and why."""
     gaps = relative_gaps(original, changed)
     gap = float(gaps.max())
     if gap <= TOLERANCE:
@@ -120,9 +138,7 @@ class Invariance:
         return self.comparison.gap
 
     def __repr__(self) -> str:
-        verdict = (
-            "invariant" if self.invariant else f"differs from round {self.comparison.parted:,}"
-        )
+        verdict = "invariant" if self.invariant else f"differs {self.comparison.parting}"
         return (
             f"<Invariance: {self.original.learner.label} {verdict}, "
             f"largest difference {self.largest_difference:.2g}>"
@@ -163,26 +179,6 @@ def check_invariance(
     rescaled = run(learner, stream.rescaled(given), seed, loss)
     each = np.broadcast_to(np.asarray(given, dtype=np.float64), stream.d)
     return Invariance(original, rescaled, each, compare(original, rescaled))
-
-
-def mean_loss(trace: Trace) -> float:
-    """Infinite if the run diverged."""
-    return np.inf if trace.diverged_at else float((trace.losses / trace.stream.T).sum())
-
-
-def zero_prediction_loss(trace: Trace) -> float:
-    """The mean loss of always predicting 0: ln 2 for the logistic loss, and ln K for softmax."""
-    y, losses = trace.stream.y, np.empty(trace.stream.T)
-    for rows in blocks(len(y), trace.stream.K):
-        losses[rows] = LOSSES[trace.loss].value(np.zeros_like(trace.predictions[rows]), y[rows])
-    return float((losses / trace.stream.T).sum())
-
-
-def scores(trace: Trace) -> Floats:
-    """One prediction a round to draw: ŷ, or of K scores that of the true class."""
-    if trace.predictions.ndim == 1:
-        return trace.predictions
-    return np.asarray(trace.predictions[np.arange(trace.stream.T), trace.stream.y.astype(int)])
 
 
 def picked_factors(pick: str, d: int, seed: int) -> Floats:

@@ -9,7 +9,7 @@ from olviz.cli import main
 from olviz.course import folders
 from olviz.experiments.search import project
 from olviz.kit.location import open_link
-from olviz.views.experiments import toy
+from olviz.views.experiments import toy_runs as toy
 from tests.course.prose import Page, unexplained
 
 ARTICLES = folders.read_course().articles
@@ -53,11 +53,13 @@ def scinol():
     for mode in ("shift", "rotation", "midstream", "outlier"):
         changed = Page(f"/invariance?learners=ogd,scinol2&mode={mode}&frame=51")
         assert (changed["scinol2_verdict"], changed["ogd_verdict"] < 2) == (2, mode == "rotation")
-    plain, rich = (Page(f"/scinol?rounds=1000&epsilon={epsilon}") for epsilon in (1, 100))
+    plain, rich = (
+        Page(f"/scinol?rounds=1000&epsilon={epsilon}&panels=all") for epsilon in (1, 100)
+    )
     assert rich["aregret"] < plain["aregret"] / 2
     wealth = plain.scene.data["bbudget"]
     assert (wealth[1:] >= wealth[:-1] / 2).all()
-    results = Page("/experiments").scene.data
+    results = Page("/experiments?experiment=all").scene.data
     for key in ("ogd", "adam", "adagrad"):
         assert (results[f"loss_{key}"] > results["loss_scinol2"]).all()
     assert results["loss_nag"][-1] < results["loss_scinol2"][-1]

@@ -8,7 +8,8 @@ from numpy.testing import assert_allclose
 from sklearn.preprocessing import StandardScaler
 
 import olviz
-from olviz.experiments.verdicts import Cause, Verdict, compare, picked_factors, zero_prediction_loss
+from olviz.experiments.sweeps import zero_prediction_loss
+from olviz.experiments.verdicts import Cause, Verdict, compare, picked_factors
 from olviz.views.invariance.changes import POSITIONS, Midstream, Outlier, Rescale, Rotate, Shift
 from olviz.views.invariance.standardise import standardised
 from olviz.views.invariance.why import power_law
@@ -78,25 +79,23 @@ def test_an_invariant_rule_with_a_wild_rate_can_amplify_rounding():
 
 
 def test_the_idle_loss_is_ln_k():
-    for name, K in (("binary", 2), ("multiclass", 3)):
-        assert zero_prediction_loss(olviz.run(olviz.OGD(), olviz.generate(name))) == pytest.approx(
-            np.log(K)
-        )
+    for name, loss, K in (("binary", "logistic", 2), ("multiclass", "softmax", 3)):
+        assert zero_prediction_loss(olviz.generate(name), loss) == pytest.approx(np.log(K))
 
 
 @pytest.mark.parametrize("kind", [Rescale, Midstream, Outlier, Shift, Rotate])
 def test_undoing_a_change_keeps_the_last_rounds_prediction(kind):
-    stream, change = olviz.generate("signed", rounds=50, features=3), kind(1)
-    w = np.array([0.3, -2.0, 1.1])
-    assert np.array_equal(change.apply(stream, change.amounts[POSITIONS // 2]).X, stream.X)
+    stream = olviz.generate("signed", rounds=50, features=3)
+    change, w = kind(stream, 1), np.array([0.3, -2.0, 1.1])
+    assert np.array_equal(change.apply(change.amounts[POSITIONS // 2]).X, stream.X)
     for amount in change.amounts[::7]:
-        v, offset = change.undo(w, stream, amount)
-        assert v @ stream.X[-1] + offset == pytest.approx(w @ change.apply(stream, amount).X[-1])
+        v, offset = change.undo(w, amount)
+        assert v @ stream.X[-1] + offset == pytest.approx(w @ change.apply(amount).X[-1])
 
 
 def test_every_slider_of_factors_rises_through_1():
     for decades in range(1, 251):
-        amounts = Rescale(0, decades).amounts
+        amounts = Rescale(None, 0, decades).amounts
         assert (np.diff(amounts) > 0).all()
         assert amounts[POSITIONS // 2] == 1
 
@@ -105,7 +104,7 @@ def test_every_slider_of_factors_rises_through_1():
 def test_a_giant_value_silences_its_own_feature_and_no_other(learner):
     stream = olviz.generate("binary")
     usual = olviz.run(learner, stream)
-    tiny, giant = (olviz.run(learner, Outlier(1).apply(stream, a)) for a in (1e-250, 1e250))
+    tiny, giant = (olviz.run(learner, Outlier(stream, 1).apply(a)) for a in (1e-250, 1e250))
     alone = olviz.run(learner, olviz.Stream(stream.X[:, :1], stream.y, "binary"))
     assert_allclose(tiny.final_weights, usual.final_weights, rtol=0.02)
     assert abs(giant.final_weights[1]) < 1e-240
@@ -144,5 +143,4 @@ def test_standardising_keeps_an_intercept_and_an_unseen_feature():
 
 def test_a_power_law_is_measured_and_not_assumed():
     a = np.array([0.1, 1, 10])
-    assert power_law(a, a[None] ** 2)[1] > 1
-    assert power_law(a, np.full((1, 3), np.nan)) is None
+    assert [power_law(a, a**p) for p in (-1, 0, 1, 1.001, 2)] == [-1, 0, 1, None, None]

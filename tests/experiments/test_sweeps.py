@@ -70,9 +70,9 @@ def test_hindsights_rates_bring_the_bound_down_to_the_sum_of_u_times_S(name):
 
 
 def test_hindsights_ogd_is_free_of_units_and_within_its_bound():
-    plain = hindsight_runs([olviz.ScInOL2()], streams(), "absolute")
+    plain = hindsight_runs(streams(), "absolute")
     factors = np.array([1e-4, 1, 30, 1e5])
-    scaled = hindsight_runs([olviz.ScInOL2()], [s.rescaled(factors) for s in streams()], "absolute")
+    scaled = hindsight_runs([s.rescaled(factors) for s in streams()], "absolute")
     assert scaled.rates * factors**2 == pytest.approx(plain.rates, rel=1e-4)
     assert scaled.curves == pytest.approx(plain.curves, rel=1e-4)
     assert (scaled.regrets <= scaled.bounds).all()

@@ -1,11 +1,11 @@
 """The two ways to compare learners: row by row in order, and on rows that are held out."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields
 
 import numpy as np
 
-from olviz.arrays import Floats, Ints, handed_over
+from olviz.arrays import Floats
 from olviz.engine.learner import Learner
 from olviz.engine.machine import Machine
 from olviz.engine.trace import run
@@ -14,10 +14,9 @@ from olviz.experiments.compare.baselines import held_out_baselines, running_base
 from olviz.experiments.compare.giveaways import giveaways
 from olviz.experiments.compare.rates import MOST_ROWS, guesses, with_best_rate
 from olviz.experiments.compare.table import Comparison, Entry, Scoring
-from olviz.experiments.rate_grid import split, weights_after
+from olviz.experiments.rate_grid import learn_pass, some_rows, split
 from olviz.experiments.sweeps import check_work, part_of, work
 from olviz.progress import Progress, silent
-from olviz.streams.blocks import table
 from olviz.streams.stream import Stream
 from olviz.streams.transforms import first_rounds
 
@@ -95,19 +94,16 @@ def held_out(
 
     With `tune`, rates are chosen on the training rows.
     """
-    if stream.T < 3:
-        raise InputError("Holding out a third needs at least 3 rows. Choose a longer stream.")
     check_work(work(learners, stream) * passes * 2 / 3)
     test, (train,) = split(stream.T, 1, seed)
     test = np.sort(test)
-    training, X = _some_rows(stream, train), stream.X[test]
+    training, X = some_rows(stream, train), stream.X[test]
 
     def predict(learner: Learner, progress: Progress) -> Floats:
         machine = Machine(learner, stream, learner.choose_loss(stream.task))
         for done in range(passes):
             progress(done / passes, f"Training {learner.label}")
-            first, last = done * training.T + 1, np.array([(done + 1) * training.T])
-            (weights,) = weights_after(machine, training.X, training.y, first, last)
+            weights = learn_pass(machine, training, done)
         with np.errstate(all="ignore"):
             scores = X @ weights
         return np.where(np.isfinite(scores), scores, np.nan)
@@ -115,11 +111,6 @@ def held_out(
     baselines = held_out_baselines(stream, train, test)
     trial = first_rounds(training, MOST_ROWS) if tune else None
     return _compared(learners, Scoring(stream, test), predict, baselines, trial, progress)
-
-
-def _some_rows(stream: Stream, rows: Ints) -> Stream:
-    X = table(len(rows), stream.d, lambda some: stream.X[rows[some]])
-    return stream.replace(X=handed_over(X), y=stream.y[rows])
 
 
 def _compared(
@@ -132,13 +123,14 @@ def _compared(
 ) -> Comparison:
     """`predict` gives a learner's scores. Rates are first chosen on `trial`, if there is one."""
     stream, entries = scoring.stream, []
-    for n, (name, learner) in enumerate(zip(_names(learners, baselines), learners, strict=True)):
+    names = _names(learners, list(baselines))
+    for n, (name, learner) in enumerate(zip(names, learners, strict=True)):
         report = part_of(progress, n, len(learners))
         report(0.0, f"Running {learner.label}")
         try:
             if reason := learner.refusal(stream):
                 raise InputError(reason)
-            if trial:
+            if trial is not None:
                 learner = with_best_rate(learner, trial, part_of(report, 0, 2))
                 report = part_of(report, 1, 2)
             predictions = guesses(predict(learner, report), stream.task)
@@ -149,22 +141,22 @@ def _compared(
     return Comparison(scoring, entries, giveaways(stream))
 
 
-def _names(learners: Sequence[Learner], taken: Iterable[str]) -> list[str]:
+def _names(learners: Sequence[Learner], taken: list[str]) -> list[str]:
     """Their titles. Those that share one get the parameters that differ, or else a number.
 
     >>> from olviz import OGD, Adam
     >>> _names([OGD(eta=1), OGD(eta=2), Adam(), Adam()], [])
     ['OGD (eta=1.0)', 'OGD (eta=2.0)', 'Adam', 'Adam (2)']
     """
-    names: list[str] = []
+    names, seen = [], Counter(taken)
     for learner in learners:
-        twins = [other for other in learners if other.title == learner.title]
-        values = {field.name: getattr(learner, field.name) for field in fields(learner)}
+        twins = [vars(other) for other in learners if other.title == learner.title]
         differing = [
             f"{key}={value}"
-            for key, value in values.items()
-            if any(str(getattr(twin, key, value)) != str(value) for twin in twins)
+            for key, value in vars(learner).items()
+            if any(str(twin.get(key, value)) != str(value) for twin in twins)
         ]
-        names.append(f"{learner.title} ({', '.join(differing)})" if differing else learner.title)
-    before = [[*taken, *names[:n]].count(name) for n, name in enumerate(names)]
-    return [f"{name} ({n + 1})" if n else name for name, n in zip(names, before, strict=True)]
+        name = f"{learner.title} ({', '.join(differing)})" if differing else learner.title
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names

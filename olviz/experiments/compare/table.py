@@ -9,6 +9,7 @@ import numpy as np
 
 from olviz.arrays import Floats, Ints
 from olviz.engine.learner import Learner
+from olviz.experiments.compare.rates import errors_of
 from olviz.experiments.compare.verdict import spelled_errors, verdict
 from olviz.streams.stream import Stream
 
@@ -61,28 +62,23 @@ class Scoring:
     @property
     def _block(self) -> int:
         """The rows from one window's end to the next."""
-        return -(-len(self.rows) // _BLOCKS)
+        return math.ceil(len(self.rows) / _BLOCKS)
 
     def entry(self, name: str, learner: Learner | None, predictions: Floats) -> Entry:
         """Score a prediction for each of the rows. A NaN stands for a learner that has diverged."""
-        everything = len(self.rows) == self.stream.T
-        targets = self.stream.y if everything else self.stream.y[self.rows]
+        errors = errors_of(predictions, self.stream.y[self.rows], self.stream.task)
+        scored = errors[self.unscored :]
+        edges = np.linspace(0, len(scored), math.isqrt(len(scored)) + 1).astype(int)
+        whole_blocks = errors[: len(errors) - len(errors) % self._block].reshape(-1, self._block)
+        count = self.window // self._block
         with np.errstate(all="ignore"):
-            errors = predictions - targets
-            np.abs(errors, out=errors)
-            if self.stream.task != "regression":
-                np.sign(errors, out=errors)
-            scored = errors[self.unscored :]
             error = float(scored.mean())
-            edges = np.linspace(0, len(scored), math.isqrt(len(scored)) + 1).astype(int)
             batches = np.add.reduceat(scored, edges[:-1]) / np.diff(edges)
-            whole = len(errors) - len(errors) % self._block
-            blocks = errors[:whole].reshape(-1, self._block).mean(axis=1)
-            count = self.window // self._block
-            rolling = np.convolve(blocks, np.full(count, 1 / count), mode="valid")
-        note = "" if np.isfinite(error) else "It diverged: its numbers grew past about 1e308."
-        error = np.inf if note else error
-        return Entry(name, learner, error, note, predictions, rolling, batches)
+            rolling = np.convolve(whole_blocks.mean(axis=1), np.full(count, 1 / count), "valid")
+        if np.isfinite(error):
+            return Entry(name, learner, error, "", predictions, rolling, batches)
+        note = "It diverged: its numbers grew past about 1e308."
+        return Entry(name, learner, np.inf, note, predictions, rolling, batches)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -117,8 +113,8 @@ class Comparison:
         import pandas as pd
 
         names = pd.Index([entry.name for entry in self.entries], name="learner")
-        errors, notes = ([getattr(e, key) for e in self.entries] for key in ("error", "note"))
-        return pd.DataFrame({"error": errors, "note": notes}, index=names)
+        rows = [(entry.error, entry.note) for entry in self.entries]
+        return pd.DataFrame(rows, columns=["error", "note"], index=names)
 
     @property
     def predictions(self) -> dict[str, Floats]:

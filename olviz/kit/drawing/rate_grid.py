@@ -1,30 +1,27 @@
 """Drawing the ScInOL paper's experiments. A frame is a rate, and the last gives each its best."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
-from olviz.arrays import Floats, Ints
-from olviz.experiments.rate_grid import RATES, Entry, RateGrid
-from olviz.experiments.sweeps import mean_of, needs_tuning
+from olviz.arrays import Ints
+from olviz.experiments.rate_grid import RATES, Tested
+from olviz.experiments.sweeps import is_rate, mean_of
 from olviz.kit.drawing.charts import Axis, Series, chart
-from olviz.kit.drawing.spread import (
-    level,
-    loss_axis,
-    moving_spread,
-    named,
-    outcome_spread,
-    point,
-    spread_columns,
-    wide_table,
-)
+from olviz.kit.drawing.spread import loss_axis, named, point, spread, spread_columns
 from olviz.kit.drawing.style import learner_style
+from olviz.kit.drawing.tunings import (
+    best_without_rate,
+    leader,
+    learning_curves,
+    results_table,
+    tuning_columns,
+)
 from olviz.kit.fields import Lineup
 from olviz.kit.view import Download
 from olviz.player import markup as m
-from olviz.player.marks import Curve, Labels, Mark
-from olviz.player.scene import Chart, Columns, Frames, Panel, Row, Scene, Text
+from olviz.player.marks import Labels, Mark
+from olviz.player.scene import Chart, Frames, Panel, Row, Scene
 from olviz.streams.writing import table_csv
 
 BEST = len(RATES)
@@ -34,7 +31,7 @@ LEARNERS = Lineup(
     label="learners",
     main=True,
     offers=lambda kind: "binary" in kind.tasks and kind.key not in ("pa", "perceptron", "ftl"),
-    hides=lambda learner, name: name == learner.tuned and needs_tuning(learner),
+    hides=is_rate,
 )
 """Those that learn classes under the logistic loss."""
 
@@ -47,16 +44,38 @@ METHOD = (
 
 
 def grid_scene(
-    grid: RateGrid, claim: str, pictures: Sequence[Panel], more: Sequence[Panel], buttons: str
+    results: Sequence[Tested],
+    pictures: Sequence[Panel],
+    more: Sequence[Panel],
+    buttons: str,
+    claim: str = "",
 ) -> Scene:
-    """`claim` is the headline's first sentence, in place of the best loss with no rate."""
+    """The scene around some pictures. A `claim` replaces the headline's first sentence."""
+    frames = [_by_frame(result) for result in results]
+    data = {"rate_at": np.arange(BEST + 1.0), **tuning_columns(frames)}
+    accuracies = ["accuracy"]
+    for result in frames:
+        key = result.learner.key
+        data |= spread_columns(f"accuracy_{key}", result.accuracies)
+        accuracies.append(m.when(f"state_{key}=0", f"«accuracy_{key}:%»"))
+
+    free = best_without_rate(results)
+    to_beat = free.least_loss if free else np.inf
+    data["wins"] = data["least"] < to_beat
+    wins, loses = f"{leader(results)} has the least test loss, <b>«least»</b>.", "all runs diverge."
+    if free and np.isfinite(to_beat):
+        claim = claim or f"{named(free.learner)}'s test loss is <b>{m.number(to_beat)}</b>."
+        wins, loses = f"{leader(results)} does better, at <b>«least»</b>.", "no rival does better."
+    if any(result.has_rate for result in results):
+        claim += f" «rate_at:settings», {m.when('wins', wins)}{m.when('!wins', loses)}"
+
     rates = [f"η = {m.number(rate)}" for rate in RATES]
     return Scene(
-        headline=f"{claim or _best_without_rate(grid)} {_best_rival(grid)}".strip(),
+        headline=claim.strip() or "All runs diverge.",
         question="«rate_at:settings», does any rival beat ScInOL, which has no rate?",
         stage=Row(pictures),
         buttons=buttons,
-        more=[Text(_results_table(grid), name="table", wide=True), *more],
+        more=[results_table(results, [accuracies]), *more],
         frames=Frames(
             name="rivals' rate",
             count=BEST + 1,
@@ -64,7 +83,7 @@ def grid_scene(
             caption="«rate_at:rates»",
             knob=True,
         ),
-        data=_columns(grid),
+        data=data,
         words={
             "rates": [*rates, "each one's best"],
             "settings": [*(f"At {rate}" for rate in rates), "Tuned with hindsight"],
@@ -72,134 +91,73 @@ def grid_scene(
     )
 
 
-def _shown_rates(entry: Entry) -> Ints:
-    """The position of the rate that each frame shows."""
-    return np.append(np.arange(len(RATES)), entry.best)
+def _by_frame(result: Tested) -> Tested:
+    """The result at each rate, and then at its best once more."""
+    at = [*range(BEST), result.best]
+    return Tested(result.learner, result.rates[at], result.curves[at], result.accuracies[at])
 
 
-def _columns(grid: RateGrid) -> Columns:
-    data: dict[str, Floats] = {"rate_at": np.arange(BEST + 1.0)}
-    finals = []
-    for entry in grid.entries:
-        key, shown = entry.learner.key, _shown_rates(entry)
-        data |= spread_columns(f"loss_{key}", entry.losses[shown])
-        data |= spread_columns(f"accuracy_{key}", entry.accuracies[shown])
-        data[f"rate_{key}"] = np.array(RATES)[shown]
-        data[f"finite_{key}"] = np.isfinite(data[f"loss_{key}"]) * 1.0
-        finals.append(data[f"loss_{key}"] if entry.tuned else np.full(BEST + 1, np.inf))
-    untuned = min((entry.final[0] for entry in grid.entries if not entry.tuned), default=np.inf)
-    least = np.min(finals, axis=0)
-    return data | {"leader": np.argmin(finals, axis=0), "least": least, "wins": least < untuned}
-
-
-def _best_without_rate(grid: RateGrid) -> str:
-    free = [entry for entry in grid.entries if not entry.tuned and np.isfinite(entry.final[0])]
-    if not free:
-        return ""
-    best = min(free, key=lambda entry: entry.final[0])
-    return f"{named(best.learner)}'s test loss is <b>{m.number(best.final[0])}</b>."
-
-
-def _best_rival(grid: RateGrid) -> str:
-    """Whether, in this frame, a learner with a rate beats all of those with none."""
-    if not any(entry.tuned for entry in grid.entries):
-        return ""
-    leader = "".join(m.when(f"leader={n}", named(e.learner)) for n, e in enumerate(grid.entries))
-    wins, loses = f"{leader} does better, at <b>«least»</b>.", "no rival does better."
-    if not _best_without_rate(grid):
-        wins, loses = f"{leader} has the least test loss, <b>«least»</b>.", "every run diverges."
-    return f"«rate_at:settings», {m.when('wins', wins)}{m.when('!wins', loses)}"
-
-
-def _results_table(grid: RateGrid) -> str:
-    def cells(text: str) -> Iterator[str]:
-        for key in (entry.learner.key for entry in grid.entries):
-            finite = m.when(f"finite_{key}", text.format(key))
-            yield m.outcome(finite + m.when(f"!finite_{key}", "diverged"))
-
-    rates = (m.outcome(f"«rate_{e.learner.key}»") if e.tuned else "none" for e in grid.entries)
-    rows = [
-        ["learning rate", *rates],
-        ["test loss", *cells("<b>«loss_{}»</b>")],
-        ["accuracy", *cells("«accuracy_{}:%»")],
-    ]
-    return wide_table(["", *(named(entry.learner) for entry in grid.entries)], rows)
-
-
-def grid_loss_axis(grid: RateGrid, above: float, *more: float) -> Axis:
+def cross_entropy_axis(results: Sequence[Tested], idle: float, above: float, *more: float) -> Axis:
     """It reaches `above` times the loss of no learning, and down to `more` too."""
-    means = [mean_of(entry.losses, axis=1).min() for entry in grid.entries]
-    return loss_axis("mean cross-entropy", [*means, *more], grid.idle, above)
-
-
-def _weighted(marks: Sequence[Mark], entry: Entry) -> list[Mark]:
-    """A learner with no rate gets a thick line and its band. A rival gets a thin line alone."""
-    band, mean, *points = marks
-    assert isinstance(mean, Curve)
-    lines = [replace(mean, width=2)] if entry.tuned else [band, replace(mean, width=5)]
-    return [*lines, *points]
+    lowest = [np.nanmin(mean_of(result.curves, axis=1)) for result in results]
+    return loss_axis("mean cross-entropy", [*lowest, *more], idle, above)
 
 
 def training_chart(
-    grid: RateGrid,
-    measure: str,
+    results: Sequence[Tested],
+    times: Ints,
     x: Axis,
     y: Axis,
     levels: Sequence[Series],
     extra: Sequence[Mark] = (),
 ) -> Chart:
-    """The test "loss" or "accuracy" as training goes on, at the frame's rate."""
-    marks: list[Mark] = []
-    for entry in grid.entries:
-        key, style = f"{measure}_{entry.learner.key}", learner_style(entry.learner)
-        marks += _weighted(moving_spread(key, grid.times, style, entry.learner.title), entry)
-        marks += _name_off_the_scale(entry, grid, y) if measure == "loss" else []
-    title = f"Test {measure} as training goes on"
-    return chart(title, levels, x, y, marks=[*marks, *extra], name=measure, size=1.7)
-
-
-def _name_off_the_scale(entry: Entry, grid: RateGrid, y: Axis) -> list[Mark]:
-    """Beside its arrow, in the frames where all of a learner's curve lies above the chart."""
+    """The test loss as training goes on, at the frame's rate."""
+    marks = [*learning_curves(results, times), *extra]
     top = y.range[1] if y.range else np.inf
-    curves = mean_of(entry.losses[_shown_rates(entry)], axis=1)
-    frames = np.flatnonzero((curves > top).all(axis=1) & np.isfinite(curves[:, -1]))
-    label = Labels(
-        x=float(grid.times[-1]),
-        y=top,
-        text=[entry.learner.title],
-        color=learner_style(entry.learner).color,
-        anchor="start",
-        dx=9,
-        spread=True,
-        outcome=True,
-        when=f"rate_at={'|'.join(map(str, frames))}",
-    )
-    return [label] if frames.size else []
+    for result in results:
+        # A curve that lies wholly above the chart would lose its name, so its arrow gets that.
+        curves = mean_of(_by_frame(result).curves, axis=1)
+        above = np.flatnonzero((curves > top).all(axis=1) & np.isfinite(curves[:, -1]))
+        name = Labels(
+            x=float(times[-1]),
+            y=top,
+            text=[result.learner.label],
+            color=learner_style(result.learner).color,
+            anchor="start",
+            dx=9,
+            spread=True,
+            outcome=True,
+            when=f"rate_at={'|'.join(map(str, above))}",
+        )
+        if above.size:
+            marks.append(name)
+    return chart("Test loss as training goes on", levels, x, y, marks=marks, name="loss", size=1.7)
 
 
-def rates_chart(grid: RateGrid, y: Axis, extra: Sequence[Mark] = ()) -> Chart:
+def rates_chart(results: Sequence[Tested], y: Axis, extra: Sequence[Mark] = ()) -> Chart:
     """The final test loss against the rate."""
-    marks: list[Mark] = []
-    for entry in grid.entries:
-        style, finals = learner_style(entry.learner), entry.losses[..., -1].T
-        marks += _weighted(outcome_spread(np.arange(BEST), finals, style), entry)
-        marks.append(point("rate_at", f"loss_{entry.learner.key}", style))
+    marks = list(extra)
+    for result in results:
+        style = learner_style(result.learner)
+        marks += spread(np.arange(BEST), result.curves[..., -1].T, style)
+        marks.append(point("rate_at", f"loss_{result.learner.key}", style))
     ticks = {float(n): m.number(RATES[n]) for n in range(0, BEST - 1, 2)}
     x = Axis("learning rate η", range=(-0.4, BEST + 0.5), ticks=ticks | {BEST: "best"})
-    series, marks = [level(grid.idle, x.range or ())], [*marks, *extra]
-    return chart("Final loss by rate", series, x, y, marks=marks, cursor="rate_at", name="rates")
+    return chart("Final loss by rate", [], x, y, marks=marks, cursor="rate_at", name="rates")
 
 
-def scores_download(grid: RateGrid) -> Download:
+def scores_download(results: Sequence[Tested], times: Ints) -> Download:
+    """A table with a row for each rate, run and time."""
+
     def content() -> bytes:
-        shape = grid.entries[0].losses.shape
-        rates, runs, times = np.indices(shape).reshape(3, -1)
-        columns = {"rate": np.array(RATES)[rates], "run": runs + 1, "after": grid.times[times]}
-        for entry in grid.entries:
-            for name, scores in (("loss", entry.losses), ("accuracy", entry.accuracies)):
+        shape = results[0].curves.shape
+        rate, run, time = np.indices(shape).reshape(3, -1)
+        columns = {"rate": np.array(RATES)[rate], "run": run + 1, "after": times[time]}
+        for result in results:
+            for name, scores in (("loss", result.curves), ("accuracy", result.accuracies)):
                 column = np.full(shape, np.nan)  # an own learner may have made fewer runs
                 column[:, : scores.shape[1]] = scores
-                columns[f"{entry.learner.label} {name}"] = column.ravel()
+                columns[f"{result.learner.label} {name}"] = column.ravel()
         return table_csv(columns)
 
     return Download("Every run's scores", "scores.csv", content)

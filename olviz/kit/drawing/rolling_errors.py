@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from olviz.experiments.compare.table import Comparison, Entry
 from olviz.kit.drawing.charts import Axis, chart, line, padded
 from olviz.kit.drawing.style import DOTTED, HUES, INK, MUTED, Style, learner_style
+from olviz.player.marks import Boxes
 from olviz.player.markup import counted
 from olviz.player.scene import Chart
 
@@ -31,7 +34,9 @@ def rolling_chart(comparison: Comparison, title: str, **panel: Any) -> Chart:
         if entry.rolling is None:
             continue
         curve = entry.rolling * (1 if regression else 100)
-        width = 4 if entry in learners[:_BOLD] else 1.5 if entry.learner else 3
+        width = 3.0
+        if entry.learner:
+            width = 4 if entry in learners[:_BOLD] else 1.5
         style = entry_style(entry, comparison)
         series.append(line(curve, style, entry.name, x=scoring.window_ends, width=width))
         if entry.learner is None or entry is learners[0]:
@@ -40,4 +45,6 @@ def rolling_chart(comparison: Comparison, title: str, **panel: Any) -> Chart:
     y = Axis(f"{what} in the last {counted(scoring.window, 'row')}", range=padded(*in_sight))
     T = scoring.stream.T
     x = Axis("row", range=(0, T), ticks={t: str(t) for t in range(1, T + 1)} if T < 8 else None)
-    return chart(title, series, x, y, **panel)
+    name = f"rates chosen on the first {counted(scoring.unscored, 'row')}, not scored"
+    shade = Boxes(x=0, x2=scoring.unscored, y=-np.inf, y2=np.inf, color=MUTED, opacity=0.2, name=name)
+    return chart(title, series, x, y, marks=[shade] if scoring.unscored else [], **panel)

@@ -12,11 +12,9 @@ from olviz.arrays import Floats
 from olviz.engine.learner import Learner
 from olviz.experiments.sweeps import mean_of
 from olviz.kit.drawing.charts import Axis, Series, line
-from olviz.kit.drawing.style import DOTTED, FAINT, Style, learner_style
+from olviz.kit.drawing.style import DOTTED, MUTED, Style, learner_style
 from olviz.player import markup as m
 from olviz.player.marks import Curve, Mark, Points, Value
-
-_BAND = 0.13
 
 
 def named(learner: Learner) -> str:
@@ -34,7 +32,8 @@ def listed(items: list[str], word: str = "and") -> str:
     >>> listed(["a"]), listed(["a", "b", "c"])
     ('a', 'a, b and c')
     """
-    return f" {word} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+    *others, last = items
+    return f"{', '.join(others)} {word} {last}" if others else last
 
 
 def _outline(runs: Floats) -> Floats:
@@ -42,39 +41,24 @@ def _outline(runs: Floats) -> Floats:
     return np.concatenate([runs.min(axis=-2), runs.max(axis=-2)[..., ::-1]], axis=-1)
 
 
-def _there_and_back(x: ArrayLike) -> Floats:
-    places = np.asarray(x, dtype=np.float64)
+def _there_and_back(places: Floats) -> Floats:
     return np.concatenate([places, places[::-1]])
-
-
-def fixed_spread(x: ArrayLike, runs: Floats, style: Style, name: str = "") -> list[Series]:
-    """A background to compare with. It stays in sight in guess-first mode."""
-    places, outline = _finite_band(x, runs)
-    band = line(outline, style, x=places, width=0)
-    band |= {"fill": "toself", "fillcolor": style.color, "opacity": _BAND, "hoverinfo": "skip"}
-    del band["hovertemplate"]
-    mean = line(mean_of(runs, axis=0), style, name, x=x)
-    return [band, mean] if len(runs) > 1 else [mean]
-
-
-def outcome_spread(x: ArrayLike, runs: Floats, style: Style, name: str = "") -> list[Mark]:
-    """The same in every frame, but hidden in guess-first mode."""
-    places = np.asarray(x, dtype=np.float64)
-    return _curves((places, mean_of(runs, axis=0)), _finite_band(x, runs), style, name)
-
-
-def _finite_band(x: ArrayLike, runs: Floats) -> tuple[Floats, Floats]:
-    drawn = np.isfinite(runs).all(axis=0)
-    return _there_and_back(np.asarray(x)[drawn]), _outline(runs[:, drawn])
 
 
 def _curves(
     mean: tuple[Value, Value], band: tuple[Value, Value], style: Style, name: str
 ) -> list[Mark]:
     return [
-        Curve(x=band[0], y=band[1], color=style.color, filled=True, opacity=_BAND, outcome=True),
-        Curve(x=mean[0], y=mean[1], color=style.color, dash=style.dash, name=name, outcome=True),
+        Curve(x=band[0], y=band[1], color=style.color, filled=True, opacity=0.13, outcome=True),
+        Curve(x=mean[0], y=mean[1], color=style.color, width=4, name=name, outcome=True),
     ]
+
+
+def spread(x: ArrayLike, runs: Floats, style: Style, name: str = "") -> list[Mark]:
+    """A mean and its band that are the same in every frame."""
+    places, finite = np.asarray(x, dtype=np.float64), np.isfinite(runs).all(axis=0)
+    band = _there_and_back(places[finite]), _outline(runs[:, finite])
+    return _curves((places, mean_of(runs)), band, style, name)
 
 
 def spread_columns(key: str, runs: Floats) -> dict[str, Floats]:
@@ -96,13 +80,14 @@ def moving_spread(key: str, x: ArrayLike, style: Style, name: str = "") -> list[
     return [*_curves(mean, band, style, name), point(places[-1], key, style)]
 
 
-def point(x: float | str, y: float | str, style: Style) -> Points:
+def point(x: Value, y: Value, style: Style) -> Points:
+    """A learner's symbol, or an arrow at the edge if it is off the scale."""
     return Points(x=x, y=y, color=style.color, symbol=style.symbol, pinned=True, outcome=True)
 
 
-def level(y: float, ends: ArrayLike, name: str = "", color: str = FAINT) -> Series:
+def level(y: float, ends: ArrayLike, name: str = "", color: str = MUTED) -> Series:
     """A horizontal line to compare with."""
-    return line([y, y], Style(color, DOTTED), name, x=ends, width=1.5)
+    return line([y, y], Style(color, DOTTED), name, x=ends, width=2)
 
 
 def loss_axis(label: str, losses: ArrayLike, idle: float, above: float = 3.0) -> Axis:

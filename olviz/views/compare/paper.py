@@ -1,19 +1,21 @@
 """The ScInOL paper's test on real data (Appendices E and F), for any stream of classes."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from olviz.arrays import Ints
 from olviz.engine.learner import Learner
-from olviz.experiments.rate_grid import LINEUP, RateGrid
+from olviz.experiments.rate_grid import LINEUP, Tested, holdout_experiment, pass_work
 from olviz.experiments.sweeps import WORK, mean_of
-from olviz.kit import glossary
+from olviz.kit.glossary import Glossary, for_learners
 from olviz.kit.cache import cached
 from olviz.kit.context import Context, Unsuitable
 from olviz.kit.drawing import rate_grid
-from olviz.kit.drawing.charts import Axis, padded
+from olviz.kit.drawing.charts import Axis, chart, padded
 from olviz.kit.drawing.spread import level
-from olviz.kit.drawing.style import MUTED
+from olviz.kit.drawing.tunings import learning_curves
 from olviz.kit.fetched import download, fetched
 from olviz.kit.own_learners import working
 from olviz.kit.runs import require
@@ -24,9 +26,7 @@ from olviz.player import markup as m
 from olviz.player.scene import Row, Scene, Text
 from olviz.streams.fetching import differences
 from olviz.streams.stream import Stream
-from olviz.views.compare.common import each_row_once
-from olviz.views.compare.held_out import EPOCHS
-from olviz.views.compare.paper_runs import holdout_experiment, pass_work
+from olviz.views.compare.errors import EPOCHS, each_row_once
 from olviz.views.compare.paper_sets import table_2
 
 _holdout_experiment = cached(holdout_experiment)
@@ -47,9 +47,12 @@ class PaperTest(StreamView):
         if settings.stream == "openml":
             notices += differences(fetched(settings.dataset), settings.dataset)
         seeds = range(settings.seed, settings.seed + self.splits)
-        grid = _holdout_experiment(learners, stream, self.epochs, seeds, progress=context.progress)
-        scene = _scene(grid, settings.title, stream)
-        return Shown(scene, notices, downloads=[rate_grid.scores_download(grid)])
+        results = _holdout_experiment(
+            learners, stream, self.epochs, seeds, progress=context.progress
+        )
+        passes = np.arange(1, self.epochs + 1)
+        scene = self._scene(results, passes, stream)
+        return Shown(scene, notices, downloads=[rate_grid.scores_download(results, passes)])
 
     def act(self, event: Event, context: Context) -> Go | str:
         if event.name == "paper_sets":
@@ -60,8 +63,8 @@ class PaperTest(StreamView):
         return super().act(event, context)
 
     @property
-    def glossary(self) -> glossary.Glossary:
-        return glossary.for_learners([OGD()])
+    def glossary(self) -> Glossary:
+        return for_learners([OGD()])
 
     def _able(self, stream: Stream, notices: list[str]) -> tuple[Learner, ...]:
         """The learners to compare, or `Unsuitable` if the stream is of the wrong kind or size."""
@@ -84,33 +87,32 @@ class PaperTest(StreamView):
             )
         return learners
 
+    def _scene(self, results: Sequence[Tested], passes: Ints, stream: Stream) -> Scene:
+        ticks = {float(n): str(n) for n in passes} if self.epochs <= 10 else None
+        ends, idle = (0.7, self.epochs + 0.3), np.log(len(stream.class_names))
+        x = Axis("passes of training", range=ends, ticks=ticks)
+        y = rate_grid.cross_entropy_axis(results, idle, 4.0)
+        loss = rate_grid.training_chart(results, passes, x, y, [level(idle, ends, "no learning")])
 
-def _scene(grid: RateGrid, title: str, stream: Stream) -> Scene:
-    passes = len(grid.times)
-    ticks = {float(n): str(n) for n in grid.times} if passes <= 10 else None
-    ends = (0.7, passes + 0.3)
-    x, y = Axis("passes of training", range=ends, ticks=ticks), rate_grid.grid_loss_axis(grid, 4.0)
-    loss = rate_grid.training_chart(
-        grid, "loss", x, y, [level(grid.idle, ends, "no learning", MUTED)]
-    )
+        commonest = np.unique(stream.y, return_counts=True)[1].max() / stream.T
+        bests = [mean_of(result.accuracies[result.best]) for result in results]
+        accuracy = chart(
+            "Test accuracy as training goes on",
+            [level(commonest, ends, "most frequent")],
+            x,
+            Axis("share correct", range=padded(commonest, *bests)),
+            marks=learning_curves(results, passes, of="accuracy"),
+            name="accuracy",
+            height=360,
+        )
 
-    commonest = np.unique(stream.y, return_counts=True)[1].max() / stream.T
-    bests = (mean_of(entry.accuracies[entry.best], axis=0) for entry in grid.entries)
-    share = Axis("share correct", range=padded(commonest, *bests))
-    baseline = level(commonest, ends, "most frequent", MUTED)
-    accuracy = rate_grid.training_chart(grid, "accuracy", x, share, [baseline])
-
-    more = [replace(accuracy, height=360), Row([table_2(title, stream), _method(grid, stream)])]
-    buttons = m.button("The paper's data sets", "paper_sets")
-    return rate_grid.grid_scene(grid, "", [loss, rate_grid.rates_chart(grid, y)], more, buttons)
-
-
-def _method(grid: RateGrid, stream: Stream) -> Text:
-    splits = m.counted(grid.entries[0].losses.shape[1], "random split")
-    method = (
-        f"In each of {splits}, {stream.T // 3:,} of the {stream.T:,} rows are held out. Every "
-        "learner meets the others in the same order, which is fresh in each pass, and is scored on "
-        "the held-out rows after each pass. Nothing is standardised."
-    )
-    paragraphs = m.paragraph(method) + m.paragraph(rate_grid.METHOD)
-    return Text(paragraphs, "The experiment (Appendices E and F)")
+        split = (
+            f"In each of {m.counted(self.splits, 'random split')}, {stream.T // 3:,} of the "
+            f"{stream.T:,} rows are held out. Every learner meets the others in the same order, "
+            "which is fresh in each pass. Nothing is standardised."
+        )
+        method = m.paragraph(split) + m.paragraph(rate_grid.METHOD)
+        texts = [table_2(self.stream.title, stream), Text(method, "Appendices E and F")]
+        buttons = m.button("The paper's data sets", "paper_sets")
+        pictures = [loss, rate_grid.rates_chart(results, y)]
+        return rate_grid.grid_scene(results, pictures, [accuracy, Row(texts)], buttons)

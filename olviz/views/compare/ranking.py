@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from olviz.arrays import Floats, Ints
 from olviz.experiments.compare.table import Comparison, Entry
 from olviz.experiments.compare.verdict import spelled_errors
-from olviz.experiments.sweeps import needs_tuning
+from olviz.experiments.sweeps import has_rate
 from olviz.kit.drawing.rolling_errors import entry_style
 from olviz.kit.view import Download
 from olviz.player import markup as m
@@ -25,7 +25,7 @@ _LONGEST = 2.0
 
 def _rate(entry: Entry) -> float:
     learner = entry.learner
-    return getattr(learner, str(learner.tuned)) if learner and needs_tuning(learner) else np.nan
+    return getattr(learner, str(learner.tuned)) if learner and has_rate(learner) else np.nan
 
 
 def ranking_bars(comparison: Comparison, tuned: bool) -> Sketch:
@@ -38,16 +38,9 @@ def ranking_bars(comparison: Comparison, tuned: bool) -> Sketch:
     for place, entry in enumerate(ranking):
         color, length = entry_style(entry, comparison).color, min(entry.error / full, 1.0)
         rate = f" at {m.number(_rate(entry))}" if tuned and np.isfinite(_rate(entry)) else ""
-        top, bottom = -place + 0.42, -place - 0.42
+        opacity = 0.45 if entry.learner else 0.2
         marks += [
-            Boxes(
-                x=0,
-                x2=length,
-                y=bottom,
-                y2=top,
-                color=color,
-                opacity=0.45 if entry.learner else 0.2,
-            ),
+            Boxes(x=0, x2=length, y=-place - 0.42, y2=-place + 0.42, color=color, opacity=opacity),
             Labels(x=0, y=-place, text=[entry.name + rate], anchor="start", dx=8),
             Labels(x=1, y=-place, text=[texts[entry.name]], anchor="end", dx=-8),
         ]
@@ -63,6 +56,7 @@ def ranking_bars(comparison: Comparison, tuned: bool) -> Sketch:
 
 
 def downloads(comparison: Comparison) -> list[Download]:
+    """The errors and the predictions as CSV files."""
     return [
         Download("The table of errors", "errors.csv", lambda: table_csv(_errors(comparison))),
         Download("Each row's predictions", "predictions.csv", lambda: table_csv(_rows(comparison))),

@@ -1,1 +1,1 @@
-"""The page /experiments. `view.py` has its settings."""
+"""/experiments: the ScInOL paper's toy experiment."""

@@ -1,60 +1,91 @@
 """The toy experiment's losses here, against those that the authors published."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from olviz.experiments.rate_grid import RATES, Entry, RateGrid
+from olviz.arrays import Floats, Ints
+from olviz.engine.learner import Learner
+from olviz.experiments.rate_grid import RATES, Tested
 from olviz.experiments.sweeps import mean_of, tuned_to
 from olviz.kit.drawing.spread import named, wide_table
+from olviz.learners.adagrad import AdaGrad
+from olviz.learners.adam import Adam
+from olviz.learners.nag import NAG
+from olviz.learners.ogd import OGD
+from olviz.learners.scinol1 import ScInOL1
+from olviz.learners.scinol2 import ScInOL2
 from olviz.player import markup as m
 from olviz.player.scene import Text
-from olviz.views.experiments import toy
+
+PUBLISHED: dict[Learner, dict[int, float]] = {
+    ScInOL1(): {500: 0.6827, 1_000: 0.6786, 2_500: 0.6586, 5_000: 0.5970},
+    ScInOL2(): {500: 0.4663, 1_000: 0.4024, 2_500: 0.3205, 5_000: 0.2909},
+    OGD(eta=0.001, decay=True): {5_000: 3.08},
+    AdaGrad(eta=0.01): {5_000: 0.542},
+    Adam(eta=0.001): {5_000: 0.794},
+    NAG(eta=0.5): {5_000: 0.272},
+}
+"""The authors' mean test losses after so many rounds. Each rival is at their best rate."""
+_CREDIT = (
+    "The published figures are by Kempka, Kotłowski and Warmuth (ICML 2019), from "
+    "artificial_new.csv in their repository, mihahauke/scinol_icml2019."
+)
+_AGREEMENT = 0.015
+"""A mean this close to a published one counts as reproducing it."""
 
 
-def published(grid: RateGrid) -> Iterator[tuple[Entry, int, dict[int, float]]]:
-    """Each entry that the authors also ran, the position of their rate, and their losses."""
-    for entry in grid.entries:
-        for position, rate in enumerate(RATES if entry.tuned else RATES[:1]):
-            learner = tuned_to(entry.learner, rate)
-            if learner is not None and learner in toy.PUBLISHED:
-                yield entry, position, toy.PUBLISHED[learner]
+@dataclass(frozen=True)
+class Figure:
+    """A published loss, and the same measured here."""
+
+    result: Tested
+    position: int
+    """Of the authors' rate, in RATES."""
+    rounds: int
+    published: float
+    runs: Floats
+
+    @property
+    def agrees(self) -> bool:
+        return bool(abs(mean_of(self.runs) - self.published) <= _AGREEMENT)
 
 
-def _pairs(grid: RateGrid) -> Iterator[tuple[Entry, int, int, float, float]]:
-    """For each published loss: the entry, its rate's position, the round, ours and theirs."""
-    for entry, position, points in published(grid):
-        means = mean_of(entry.losses[position], axis=0)
-        for t, theirs in points.items():
-            yield entry, position, t, float(means[grid.times == t][0]), theirs
+def figures_for(results: Sequence[Tested], times: Ints) -> list[Figure]:
+    """The published losses of those learners that have the authors' settings."""
+    figures = []
+    for result in results:
+        tried = [tuned_to(result.learner, rate) for rate in RATES]
+        for learner, losses in PUBLISHED.items():
+            if learner in tried:
+                position = tried.index(learner)
+                runs = dict(zip(times, result.curves[position].T, strict=True))
+                figures += [Figure(result, position, t, losses[t], runs[t]) for t in losses]
+    return figures
 
 
-def reproduction(grid: RateGrid) -> str:
-    """Markup: how many of ScInOL's published losses are met. Empty if it is not the authors'."""
-    gaps = [abs(ours - theirs) for entry, _, _, ours, theirs in _pairs(grid) if not entry.tuned]
-    agreeing = sum(gap <= toy.AGREEMENT for gap in gaps)
-    return f"ScInOL reproduces <b>{agreeing} of {len(gaps)}</b> published losses." if gaps else ""
+def reproduction(figures: Sequence[Figure]) -> str:
+    """Markup: how many of ScInOL's published losses are met. Empty if none is tested."""
+    agreeing = [figure.agrees for figure in figures if not figure.result.has_rate]
+    if not agreeing:
+        return ""
+    return f"ScInOL reproduces <b>{sum(agreeing)} of {len(agreeing)}</b> published losses."
 
 
-def published_table(grid: RateGrid) -> Text:
+def published_table(figures: Sequence[Figure]) -> Text:
+    """The panel "published"."""
     rows = []
-    for entry, position, t, ours, theirs in _pairs(grid):
-        runs = entry.losses[position][:, grid.times == t]
-        verdict = "no, but among our runs" if runs.min() <= theirs <= runs.max() else "no"
+    for figure in figures:
+        rate = f", η = {m.number(RATES[figure.position])}" if figure.result.has_rate else ""
         rows.append(
             [
-                named(entry.learner)
-                + (f", η = {m.number(RATES[position])}" if entry.tuned else ""),
-                f"{t:,}",
-                m.number(theirs, 4),
-                m.number(ours, 4),
-                f"{m.number(runs.min())} to {m.number(runs.max())}",
-                "yes" if abs(ours - theirs) <= toy.AGREEMENT else verdict,
+                named(figure.result.learner) + rate,
+                f"{figure.rounds:,}",
+                m.number(figure.published, 4),
+                m.number(float(mean_of(figure.runs)), 4),
+                f"{m.number(figure.runs.min())} to {m.number(figure.runs.max())}",
+                "yes" if figure.agrees else "no",
             ]
         )
-    header = ["", "rounds", "published", "here", "range here", f"within {toy.AGREEMENT}?"]
-    credit = m.aside(f"The published figures are by {toy.CREDIT}.")
-    return Text(
-        wide_table(header, rows) + credit,
-        "Against the authors' figures",
-        size=1.5,
-        name="published",
-    )
+    header = ["", "rounds", "published", "here", "range here", f"within {_AGREEMENT}?"]
+    html = wide_table(header, rows) + m.aside(_CREDIT)
+    return Text(html, "Against the authors' figures", size=1.5, name="published")

@@ -1,126 +1,130 @@
-"""The ScInOL paper's toy experiment: 21 Gaussian features, each twice the size of the last."""
+"""The ScInOL paper's toy experiment, run afresh."""
 
-import math
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from olviz.arrays import Floats, Ints
+from olviz.arrays import Ints
 from olviz.engine.learner import Learner
-from olviz.experiments.parallel import parallel_map
-from olviz.experiments.rate_grid import (
-    LINEUP,
-    RateGrid,
-    at_all_rates,
-    entries,
-    machine_for,
-    score,
-    weights_after,
-)
-from olviz.experiments.sweeps import check_work, part_of, work
-from olviz.learners.adagrad import AdaGrad
-from olviz.learners.adam import Adam
+from olviz.experiments.rate_grid import Tested
+from olviz.kit.cache import cached
+from olviz.kit.context import Context
+from olviz.kit.drawing import rate_grid
+from olviz.kit.drawing.charts import Axis
+from olviz.kit.drawing.spread import level
+from olviz.kit.drawing.style import learner_style
+from olviz.kit.glossary import Glossary, for_learners
+from olviz.kit.location import link_to
+from olviz.kit.own_learners import own, working
+from olviz.kit.view import Event, Go, Shown, View
 from olviz.learners.nag import NAG
-from olviz.learners.ogd import OGD
-from olviz.learners.scinol1 import ScInOL1
 from olviz.learners.scinol2 import ScInOL2
-from olviz.progress import Progress, silent
-from olviz.streams.generators import TOY_SCALES, generate, toy_test_examples
-from olviz.streams.stream import Stream
-from olviz.theory.hindsight.threads import one_blas_thread
+from olviz.parameters import Flag, Integer, parameter
+from olviz.player import markup as m
+from olviz.player.marks import Mark, Points
+from olviz.player.scene import Row, Scene, Text
+from olviz.views.experiments import toy_runs
+from olviz.views.experiments.published import Figure, figures_for, published_table, reproduction
 
-ROUNDS, TEST_EXAMPLES = 5_000, 100_000
-TIMES = np.array([50, 100, 250, *range(500, ROUNDS + 1, 250)])
-SAMPLED_TIMES = np.array([500, 1_000, 2_500, ROUNDS])
-"""Scoring on a sample is slow, so it is done only where the authors' figures stand."""
-
-CREDIT = (
-    "Kempka, Kotłowski and Warmuth (ICML 2019), from artificial_new.csv in their repository, "
-    "mihahauke/scinol_icml2019"
-)
-PUBLISHED: dict[Learner, dict[int, float]] = {
-    ScInOL1(): {500: 0.6827, 1_000: 0.6786, 2_500: 0.6586, 5_000: 0.5970},
-    ScInOL2(): {500: 0.4663, 1_000: 0.4024, 2_500: 0.3205, 5_000: 0.2909},
-    OGD(eta=0.001, decay=True): {5_000: 3.08},
-    AdaGrad(eta=0.01): {5_000: 0.542},
-    Adam(eta=0.001): {5_000: 0.794},
-    NAG(eta=0.5): {5_000: 0.272},
-}
-"""The authors' mean test losses after so many rounds. Each baseline is at their best rate."""
-AGREEMENT = 0.015
-"""A mean this close to a published one counts as reproducing it."""
-
-# Gauss–Legendre nodes and weights on [0, 1].
-_NODES, _WEIGHTS = (np.array(np.polynomial.legendre.leggauss(48)) + np.array([[1], [0]])) / 2
+_toy_experiment = cached(toy_runs.toy_experiment)
 
 
-_erf = np.vectorize(math.erf, otypes=[float])
+@dataclass(frozen=True, kw_only=True)
+class Toy(View):
+    """Test losses as training goes on, with rings at the authors' own figures."""
+
+    learners: tuple[Learner, ...] = parameter((ScInOL2(), NAG()), rate_grid.LEARNERS)
+    runs: int = parameter(10, Integer(label="runs", low=1, high=50, main=True))
+    own_runs: int = parameter(
+        1,
+        Integer(
+            label="runs of your own learner",
+            help="Plain Python is slow, and each run tries nine rates.",
+            low=1,
+            high=50,
+            main=True,
+            when=lambda view: bool(own(view.learners)),
+        ),
+    )
+    first_seed: int = parameter(0, Integer(label="first seed", low=0, high=10**9))
+    sampled: bool = parameter(
+        False,
+        Flag(
+            label="score on 100,000 fresh examples",
+            help="As the paper does. It is slower than the exact expectation, which it estimates.",
+        ),
+    )
+
+    def compute(self, context: Context) -> Shown:
+        notices: list[str] = []
+        learners = working(self.learners, toy_runs.toy_stream(self.first_seed), None, notices)
+        seeds, slow = range(self.first_seed, self.first_seed + self.runs), own(learners)
+        quick = tuple(learner for learner in learners if learner not in slow)
+        results: list[Tested] = []
+        for lineup, their_seeds in ((quick, seeds), (slow, seeds[: self.own_runs])):
+            if lineup:
+                results += _toy_experiment(
+                    lineup, their_seeds, sampled=self.sampled, progress=context.progress
+                )
+        if slow and self.own_runs < self.runs:
+            notices.append(
+                f"To save time, your own learner makes {self.own_runs} of the {self.runs} runs."
+            )
+        times = toy_runs.SAMPLED_TIMES if self.sampled else toy_runs.TIMES
+        downloads = [rate_grid.scores_download(results, times)]
+        return Shown(self._scene(results, times), notices, downloads=downloads)
+
+    def act(self, event: Event, context: Context) -> Go | str:
+        if event.name == "real_data":
+            return link_to("compare", "paper", learners=self.learners)
+        return super().act(event, context)
+
+    @property
+    def glossary(self) -> Glossary:
+        return for_learners([NAG()])
+
+    def _scene(self, results: Sequence[Tested], times: Ints) -> Scene:
+        idle, best, ends = np.log(2), toy_runs.best_possible(), [0, toy_runs.ROUNDS]
+        x = Axis("rounds of training", range=(0, 1.02 * toy_runs.ROUNDS))
+        y = rate_grid.cross_entropy_axis(results, idle, 2.0, best)
+        levels = [level(idle, ends, "no learning"), level(best, ends, "best possible")]
+        figures = figures_for(results, times)
+        over_time, by_rate = _rings(figures)
+        pictures = [
+            rate_grid.training_chart(results, times, x, y, levels, over_time),
+            rate_grid.rates_chart(results, y, by_rate),
+        ]
+        more = [Row([published_table(figures), self._method()])]
+        buttons = m.button("The same test on real data", "real_data")
+        return rate_grid.grid_scene(results, pictures, more, buttons, reproduction(figures))
+
+    def _method(self) -> Text:
+        scoring = f"on {toy_runs.TEST_EXAMPLES:,} fresh examples"
+        if not self.sampled:
+            scoring = f"by their exact expected loss, which the paper estimates {scoring}"
+        paragraphs = (
+            "There are 21 Gaussian features, with standard deviations from 2⁻¹⁰ to 2¹⁰. Labels "
+            "come from a logistic model with weights of ±1 over those, so every feature matters "
+            f"equally. In each of {m.counted(self.runs, 'run')}, the weights are scored {scoring}.",
+            rate_grid.METHOD,
+            "The paper's OGD has a decaying rate. NAG here follows Ross, Mineiro and Langford. The "
+            "authors' NAG at a rate η behaves as this one does at η√21.",
+        )
+        return Text("".join(map(m.paragraph, paragraphs)), "The experiment")
 
 
-def expected_scores(weights: Floats, u: Floats) -> Floats:
-    """The loss and the accuracy that rows of weights get on endless fresh examples: (rows, 2).
-
-    The score a = w·x and the true one b = u·x are jointly Gaussian, and P(y = 1) = σ(b). So
-    - the loss is E max(a, 0) + E ln(1 + e^−|a|) − E aσ(b), where E aσ(b) = cov(a, b) E σ′(b);
-    - the accuracy is ½ + 2E[(σ(b) − ½)(P(a > 0 | b) − ½)].
-
-    >>> u = 1 / TOY_SCALES
-    >>> expected_scores(np.array([0 * u, u]), u).round(3).tolist()
-    [[0.693, 0.5], [0.26, 0.886]]
-    """
-    with np.errstate(all="ignore"):
-        w, v = weights * TOY_SCALES, u * TOY_SCALES
-        deviation, covariance = np.hypot.reduce(w, axis=1)[:, None], (w @ v)[:, None]
-        z, mass = _half_normal(np.minimum(8.0, 36.0 / deviation))  # e^−36 is below rounding
-        bend = (mass * np.log1p(np.exp(-deviation * z))).sum(axis=1)
-        z, mass = _half_normal(np.array(8.0))
-        p = 1 / (1 + np.exp(-np.linalg.norm(v) * z))
-        loss = (deviation / np.sqrt(2 * np.pi) - covariance * (mass @ (p * (1 - p))))[:, 0] + bend
-        rho = np.nan_to_num(covariance / deviation / np.linalg.norm(v)).clip(-1, 1)
-        accuracy = 0.5 + _erf(z * rho / np.sqrt(2 - 2 * rho**2)) @ (mass * (p - 0.5))
-    return np.where(np.isfinite(loss), [loss, accuracy], [[np.inf], [np.nan]]).T
-
-
-def _half_normal(reach: Floats) -> tuple[Floats, Floats]:
-    """Points and masses to integrate a function of |z|, for z ~ N(0, 1), from 0 to `reach`."""
-    z = reach * _NODES
-    return z, reach * _WEIGHTS * np.sqrt(2 / np.pi) * np.exp(-z * z / 2)
-
-
-def best_possible() -> float:
-    """The expected loss of the weights that make the labels."""
-    return float(expected_scores(1 / TOY_SCALES[None], 1 / TOY_SCALES)[0, 0])
-
-
-def toy_stream(seed: int) -> Stream:
-    return generate("toy", rounds=ROUNDS, seed=seed)
-
-
-def toy_experiment(
-    lineup: Sequence[Learner] = LINEUP,
-    seeds: Sequence[int] = range(10),
-    *,
-    sampled: bool = False,
-    progress: Progress = silent,
-) -> RateGrid:
-    """One run a seed. `sampled` scores on 100,000 fresh examples, and not by their expectation."""
-    learners, scores = at_all_rates(lineup), []
-    times = SAMPLED_TIMES if sampled else TIMES
-    for n, seed in enumerate(seeds):
-        stream = toy_stream(seed)
-        check_work(work(learners, stream) * len(seeds))
-        test = toy_test_examples(rounds=TEST_EXAMPLES, seed=seed) if sampled else None
-        words, report = f"Run {n + 1} of {len(seeds)}, learners", part_of(progress, n, len(seeds))
-        with one_blas_thread():
-            one = partial(_scores, stream, test, times)
-            scores.append(parallel_map(one, learners, progress=report, words=words))
-    return RateGrid(times, entries(lineup, np.array(scores)), float(np.log(2)))
-
-
-def _scores(stream: Stream, test: Stream | None, times: Ints, learner: Learner) -> Floats:
-    weights = weights_after(machine_for(learner, stream), stream.X, stream.y, 1, times)
-    if test is not None:
-        return np.array([score(w, test.X, test.y) for w in weights])
-    assert stream.true_weights is not None
-    return expected_scores(weights, stream.true_weights)
+def _rings(figures: Sequence[Figure]) -> tuple[list[Mark], list[Mark]]:
+    """The authors' points: over the rounds, in the frames that they belong to, and by rate."""
+    over_time: list[Mark] = [Points(x=[], y=[], hollow=True, name="published by the authors")]
+    by_rate: list[Mark] = []
+    for figure in figures:
+        color = learner_style(figure.result.learner).color
+        ring = Points(
+            x=figure.rounds, y=figure.published, color=color, hollow=True, size=16, outcome=True
+        )
+        if figure.result.has_rate:
+            by_rate.append(replace(ring, x=figure.position))
+            ring = replace(ring, when=f"rate_at={figure.position}|{rate_grid.BEST}")
+        over_time.append(ring)
+    return over_time, by_rate

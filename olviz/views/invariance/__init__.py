@@ -1,1 +1,1 @@
-"""The pictures of /invariance: `slider.py`, `factors.py`, `why.py`, `standardise.py`."""
+"""/invariance: what a change to the features does to each learner."""

@@ -24,76 +24,97 @@ POSITIONS = 61
 class Change(ABC):
     """A way to change a stream's features by some amount, and the words for it."""
 
+    stream: Stream
     feature: int
     """Counted from 0."""
     decades: int = 3
-    """Factors run from 10^−decades to 10^decades."""
+    """If the amounts are factors, they run from 10^−decades to 10^decades."""
 
     title: ClassVar[str]
     """What the change does to learners, in a few words."""
     explanation: ClassVar[str]
-    caption: ClassVar[str] = "× «amount»"
+    caption: ClassVar[str]
     """Markup for the slider's value."""
-    name: ClassVar[str] = "factor"
+    name: ClassVar[str]
     """What an amount is called."""
-    multiplies: ClassVar[bool] = True
-    """Whether an amount is a factor."""
-    typical: ClassVar[float] = 100.0
+    axis: ClassVar[str]
+    """The label of an axis of amounts, with {} for the features."""
+    typical: ClassVar[float]
     """The amount that a picture opens on."""
 
     @property
+    @abstractmethod
     def amounts(self) -> Floats:
         """Ascending, and rounded to read well. The middle one changes nothing."""
-        powers = np.linspace(-self.decades, self.decades, POSITIONS)
-        if 2 * self.decades >= POSITIONS - 1:
-            powers = powers.round()
-        return np.array([float(f"{10.0**power:.1e}") for power in powers])
 
-    @property
-    def opening(self) -> int:
-        """The slider's position, from 1, at or just past the typical amount."""
-        return min(int(np.searchsorted(self.amounts, self.typical)) + 1, POSITIONS)
+    @abstractmethod
+    def edit(self, X: Floats, amount: float) -> None:
+        """Change X, a copy of the stream's features."""
+
+    @abstractmethod
+    def code(self, amount: float) -> str:
+        """`edit` as a line of Python, for a script to take away."""
+
+    def undo(self, w: Floats, amount: float) -> tuple[Floats, float]:
+        """Weights v and an offset c in the original units: w·x′ = v·x + c in the rounds to come."""
+        return w, 0.0
 
     @property
     def features(self) -> list[int]:
         """Those that it changes."""
         return [self.feature]
 
-    def subject(self, stream: Stream) -> str:
-        """Plain text: the names of those features."""
-        return " and ".join(shortened(stream.feature_names[i], 20) for i in self.features)
+    @property
+    def subject(self) -> str:
+        """Plain text: their names."""
+        return " and ".join(shortened(self.stream.feature_names[i], 20) for i in self.features)
 
-    def axis(self, stream: Stream) -> str:
-        """Plain text for an axis of amounts."""
-        return f"factor on {self.subject(stream)}{self.rounds(stream)}"
-
-    def rounds(self, stream: Stream) -> str:
+    @property
+    def rounds(self) -> str:
         """Plain text, with a space before it: the rounds that it changes, if not all."""
         return ""
 
-    def apply(self, stream: Stream, amount: float) -> Stream:
+    def apply(self, amount: float) -> Stream:
         """The changed stream."""
-        X = table(stream.T, stream.d, lambda rows: stream.X[rows])
+        X = table(self.stream.T, self.stream.d, lambda rows: self.stream.X[rows])
         with np.errstate(all="ignore"):
-            self.edit(X, stream, amount)
-        return with_features(stream, X)
+            self.edit(X, amount)
+        return with_features(self.stream, X)
 
-    @abstractmethod
-    def edit(self, X: Floats, stream: Stream, amount: float) -> None:
-        """Change X, a copy of the stream's features."""
 
-    @abstractmethod
-    def code(self, stream: Stream, amount: float) -> str:
-        """`edit` as a line of Python, for a script to take away."""
+class Multiply(Change):
+    """x ↦ ax in some rows."""
 
-    def undo(self, w: Floats, stream: Stream, amount: float) -> tuple[Floats, float]:
-        """Weights v and an offset c in the original units: w·x′ = v·x + c in the rounds to come."""
+    caption = "× «amount»"
+    name = "factor"
+    axis = "factor on {}"
+    typical = 100.0
+
+    @property
+    def rows(self) -> slice:
+        return slice(None)
+
+    @property
+    def amounts(self) -> Floats:
+        powers = np.linspace(-self.decades, self.decades, POSITIONS)
+        if 2 * self.decades >= POSITIONS - 1:
+            powers = powers.round()
+        return np.array([float(f"{10.0**power:.1e}") for power in powers])
+
+    def edit(self, X: Floats, amount: float) -> None:
+        X[self.rows, self.feature] *= amount
+
+    def code(self, amount: float) -> str:
+        return f"X[{self.rows.start or ''}:{self.rows.stop or ''}, {self.feature}] *= {amount}"
+
+    def undo(self, w: Floats, amount: float) -> tuple[Floats, float]:
         v = w.copy()
-        v[self.feature] *= amount
+        if self.rows.stop is None:
+            v[self.feature] *= amount
         return v, 0.0
 
 
-class Rescale(Change):
+class Rescale(Multiply):
     """x ↦ ax in every round."""
 
     title = "A level line means that the unit does not matter"
@@ -102,19 +123,19 @@ class Rescale(Change):
         "its positions is a whole new run, with the same learning rates."
     )
 
-    def apply(self, stream: Stream, amount: float) -> Stream:
-        factors = np.ones((1, stream.d))
-        self.edit(factors, stream, amount)
-        return stream.rescaled(factors[0])
-
-    def edit(self, X: Floats, stream: Stream, amount: float) -> None:
-        X[:, self.feature] *= amount
-
-    def code(self, stream: Stream, amount: float) -> str:
-        return f"X[:, {self.feature}] *= {amount}"
+    def apply(self, amount: float) -> Stream:
+        """Unlike the others, it refuses a factor under which the feature would lose digits."""
+        return self.stream.rescaled(np.where(np.arange(self.stream.d) == self.feature, amount, 1.0))
 
 
-class Midstream(Change):
+class RescaleForNNPA(Rescale):
+    """The same change, explained for NN-PA."""
+
+    title = "NN-PA moves to the nearest weights, and distance depends on units"
+    explanation = f"{title}: a feature in large numbers takes nearly all of each step."
+
+
+class Midstream(Multiply):
     """x ↦ ax in the second half of the stream."""
 
     title = "ScInOL is invariant only to a factor that is there from round 1"
@@ -123,20 +144,16 @@ class Midstream(Change):
         "rises at once to meet larger values, but never comes down to smaller ones."
     )
 
-    def rounds(self, stream: Stream) -> str:
-        return f" from round {self.first_round(stream):,}"
+    @property
+    def rows(self) -> slice:
+        return slice(self.stream.T // 2, None)
 
-    def first_round(self, stream: Stream) -> int:
-        return stream.T // 2 + 1
-
-    def edit(self, X: Floats, stream: Stream, amount: float) -> None:
-        X[self.first_round(stream) - 1 :, self.feature] *= amount
-
-    def code(self, stream: Stream, amount: float) -> str:
-        return f"X[{self.first_round(stream) - 1}:, {self.feature}] *= {amount}"
+    @property
+    def rounds(self) -> str:
+        return f" from round {self.rows.start + 1:,}"
 
 
-class Outlier(Change):
+class Outlier(Multiply):
     """x ↦ ax in one round: the first, after a tenth of the stream, in which x is not 0."""
 
     title = "One giant value makes ScInOL's weight for that feature tiny"
@@ -146,21 +163,15 @@ class Outlier(Change):
     )
     typical = 1000.0
 
-    def rounds(self, stream: Stream) -> str:
-        return f" in round {self.only_round(stream):,}"
+    @property
+    def rows(self) -> slice:
+        tenth = self.stream.T // 10
+        row = tenth + int((self.stream.X[tenth:, self.feature] != 0).argmax())
+        return slice(row, row + 1)
 
-    def only_round(self, stream: Stream) -> int:
-        start = stream.T // 10
-        return start + int((stream.X[start:, self.feature] != 0).argmax()) + 1
-
-    def edit(self, X: Floats, stream: Stream, amount: float) -> None:
-        X[self.only_round(stream) - 1, self.feature] *= amount
-
-    def code(self, stream: Stream, amount: float) -> str:
-        return f"X[{self.only_round(stream) - 1}, {self.feature}] *= {amount}"
-
-    def undo(self, w: Floats, stream: Stream, amount: float) -> tuple[Floats, float]:
-        return w, 0.0
+    @property
+    def rounds(self) -> str:
+        return f" in round {self.rows.stop:,}"
 
 
 class Shift(Change):
@@ -173,24 +184,21 @@ class Shift(Change):
     )
     caption = "shifted by «amount»"
     name = "amount"
-    multiplies = False
+    axis = "shift of {}, in multiples of its typical size"
     typical = 2.0
-
-    def axis(self, stream: Stream) -> str:
-        return f"shift of {self.subject(stream)}, in multiples of its typical size"
 
     @property
     def amounts(self) -> Floats:
         return np.linspace(-3, 3, POSITIONS).round(1)
 
-    def edit(self, X: Floats, stream: Stream, amount: float) -> None:
-        X[:, self.feature] += amount * typical_sizes(stream)[self.feature]
+    def edit(self, X: Floats, amount: float) -> None:
+        X[:, self.feature] += amount * typical_sizes(self.stream)[self.feature]
 
-    def code(self, stream: Stream, amount: float) -> str:
-        return f"X[:, {self.feature}] += {amount} * {typical_sizes(stream)[self.feature]}"
+    def code(self, amount: float) -> str:
+        return f"X[:, {self.feature}] += {amount} * {typical_sizes(self.stream)[self.feature]}"
 
-    def undo(self, w: Floats, stream: Stream, amount: float) -> tuple[Floats, float]:
-        return w, float(w[self.feature] * amount * typical_sizes(stream)[self.feature])
+    def undo(self, w: Floats, amount: float) -> tuple[Floats, float]:
+        return w, float(w[self.feature] * amount * typical_sizes(self.stream)[self.feature])
 
 
 class Rotate(Change):
@@ -203,11 +211,8 @@ class Rotate(Change):
     )
     caption = "rotated «amount»°"
     name = "angle"
-    multiplies = False
+    axis = "rotation of {}, in degrees"
     typical = 45.0
-
-    def axis(self, stream: Stream) -> str:
-        return f"rotation of {self.subject(stream)}, in degrees"
 
     @property
     def amounts(self) -> Floats:
@@ -215,18 +220,18 @@ class Rotate(Change):
 
     @property
     def features(self) -> list[int]:
+        if self.stream.d < 2:
+            raise InputError("A rotation mixes two features. Choose a stream with at least two.")
         first = max(self.feature - 1, 0)
         return [first, first + 1]
 
-    def edit(self, X: Floats, stream: Stream, amount: float) -> None:
-        if stream.d < 2:
-            raise InputError("A rotation mixes two features. Choose a stream with at least two.")
+    def edit(self, X: Floats, amount: float) -> None:
         X[:, self.features] = X[:, self.features] @ _rotation(amount).T
 
-    def code(self, stream: Stream, amount: float) -> str:
+    def code(self, amount: float) -> str:
         return f"X[:, {self.features}] = X[:, {self.features}] @ {_rotation(amount).T.tolist()}"
 
-    def undo(self, w: Floats, stream: Stream, amount: float) -> tuple[Floats, float]:
+    def undo(self, w: Floats, amount: float) -> tuple[Floats, float]:
         v = w.copy()
         v[self.features] = _rotation(amount).T @ w[self.features]
         return v, 0.0
@@ -244,7 +249,7 @@ def typical_sizes(stream: Stream) -> Floats:
 
 
 def with_features(stream: Stream, X: Floats) -> Stream:
-    """X becomes the new stream's own, and is not copied."""
+    """The stream with other features. X becomes its own, and is not copied."""
     if not np.isfinite(X).all():
         raise InputError(
             "This change takes a feature past the largest floating-point number (about 1e308). "

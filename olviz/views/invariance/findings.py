@@ -1,25 +1,41 @@
 """What a change did to each learner's predictions, in words."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 
-from olviz.arrays import Ints
-from olviz.engine.trace import Trace
-from olviz.experiments.verdicts import TOLERANCE, Cause, Comparison, Verdict, mean_loss
-from olviz.kit.drawing.partings import CAUSES
-from olviz.kit.drawing.style import learner_style
+from olviz.engine.trace import Trace, run
+from olviz.experiments.sweeps import mean_loss
+from olviz.experiments.verdicts import TOLERANCE, Cause, Comparison, Verdict, compare
+from olviz.kit.drawing.spread import listed, named
+from olviz.kit.runs import cached_for_run
 from olviz.player import markup as m
-from olviz.player.scene import Columns
-from olviz.views.invariance.reruns import NEGLIGIBLE
+from olviz.player.scene import Text
+from olviz.streams.blocks import table
+from olviz.streams.stream import Stream
+from olviz.views.invariance.changes import with_features
+
+_NEGLIGIBLE = 1e-6
+"""A learner ignores features if setting them to 0 changes no prediction by more than this share."""
+_MOST_NAMED = 3
+_METHOD = (
+    "A verdict compares the predictions of every round. Their relative difference is |ŷ′ − ŷ| "
+    "over |ŷ|, or over the run's median |ŷ| if that is larger. <b>Bit-identical</b>: it is always "
+    f"0. <b>Equal to rounding</b>: it never passes {m.number(TOLERANCE)}. A learner <b>ignores</b> "
+    f"a feature if erasing it makes a difference under {m.number(_NEGLIGIBLE)}, as when its values "
+    "are tiny beside the others. Its runs then agree whether or not it is invariant."
+)
 
 
-class Finding(IntEnum):
-    """A `Verdict`, with the cases set apart that would mislead. Sentences take this order."""
+class Effect(IntEnum):
+    """What a change did to a run. Sentences take this order."""
 
-    IDENTICAL = 0
-    ROUNDING = 1
+    NONE = 0
+    """The change left every number of the stream as it was, as a factor of 1 does."""
+    SAME = 1
     IGNORED = 2
     """The runs agree, but only because the learner makes no use of the changed features."""
     PARTED = 3
@@ -28,101 +44,116 @@ class Finding(IntEnum):
     DIVERGED = 5
 
 
-WORDS = {
-    "findings": (
-        "bit-identical",
-        "equal to rounding",
-        "no test: it ignores the changed data",
-        "different",
-        "different",
-        "diverged",
-    )
-}
-"""For `Scene.words`: each `Finding`, said of a learner's predictions."""
-METHOD = m.aside(
-    "A verdict compares the predictions of every round. Their relative difference is |ŷ′ − ŷ| "
-    "over |ŷ|, or over the run's median |ŷ| if that is larger. <b>Bit-identical</b>: it is always "
-    f"0. <b>Equal to rounding</b>: it never passes {m.number(TOLERANCE)}. A learner <b>ignores</b> "
-    f"a feature if erasing it makes a difference under {m.number(NEGLIGIBLE)}, as when its values "
-    "are tiny beside the others. Its runs then agree whether or not it is invariant."
-)
-_MOST_NAMED = 3
+@dataclass(frozen=True)
+class Finding:
+    """One learner's run after a change, against its run before."""
+
+    effect: Effect
+    comparison: Comparison
+    loss: float
+    """The mean loss after the change."""
+    verdict: str
+    """Two or three words, said of its predictions."""
+    since: str = ""
+    """From when they differ, and why."""
 
 
-def finding(comparison: Comparison, *, ignored: bool, diverged: bool) -> Finding:
-    """`ignored` is what `reruns.ignores` says of the changed features."""
-    if diverged:
-        return Finding.DIVERGED
-    if comparison.verdict != Verdict.DIFFERENT:
-        return Finding.IGNORED if ignored else Finding(comparison.verdict)
-    return Finding.PARTED if comparison.cause in (Cause.KINK, Cause.GROWTH) else Finding.DIFFERENT
+def finding(original: Trace, changed: Trace, features: Sequence[int]) -> Finding:
+    """Compare two runs on streams that differ in these features."""
+    comparison, loss = compare(original, changed), mean_loss(changed)
+    if np.array_equal(original.stream.X, changed.stream.X):
+        return Finding(Effect.NONE, comparison, loss, "bit-identical")
+    if changed.diverged_at:
+        since = f"in round {changed.diverged_at:,}"
+        return Finding(Effect.DIVERGED, comparison, loss, "diverged", since)
+    if comparison.verdict == Verdict.DIFFERENT:
+        by_rounding = comparison.cause in (Cause.KINK, Cause.GROWTH)
+        effect = Effect.PARTED if by_rounding else Effect.DIFFERENT
+        return Finding(effect, comparison, loss, "different", comparison.parting)
+    if ignores(original, features):
+        return Finding(Effect.IGNORED, comparison, loss, "no test: it ignores the changed data")
+    verdict = "bit-identical" if comparison.verdict == Verdict.IDENTICAL else "equal to rounding"
+    return Finding(Effect.SAME, comparison, loss, verdict)
 
 
-def conclusion(
-    originals: Sequence[Trace], findings: Sequence[Finding], losses: Sequence[float], changed: str
-) -> str:
-    """Markup: who predicts the same after a change, and who does not.
+def again(original: Trace, stream: Stream) -> Trace:
+    """The same learner, seed and loss on another stream."""
+    return run(original.learner, stream, original.seed, original.loss)
 
-    `losses` are the mean losses after it, and `changed` is markup that names the features.
+
+def ignores(original: Trace, features: Sequence[int], within: float = _NEGLIGIBLE) -> bool:
+    """Whether the run would be all but the same if these features were always 0.
+
+    Rescaling such features changes nothing either, which says nothing about invariance.
     """
-    groups: dict[Finding, list[int]] = {}
-    for n, found in enumerate(findings):
-        groups.setdefault(max(found, Finding.ROUNDING), []).append(n)
+    stream = original.stream
+
+    def gap() -> float:
+        X = table(stream.T, stream.d, lambda rows: stream.X[rows])
+        X[:, features] = 0
+        return compare(original, again(original, with_features(stream, X))).gap
+
+    return bool(features) and cached_for_run(original, (ignores, *features), gap) <= within
+
+
+def conclusion(originals: Sequence[Trace], findings: Sequence[Finding], changed: str) -> str:
+    """Markup: who predicts the same after a change, and who not. `changed` names the features."""
+    groups: dict[Effect, list[Trace]] = defaultdict(list)
+    for original, found in zip(originals, findings, strict=True):
+        groups[found.effect].append(original)
+    if Effect.NONE in groups:
+        return "the stream is <b>as it was</b>"
     clauses = []
-    for found, members in sorted(groups.items()):
-        who, s = listed([originals[n] for n in members]), "s" * (len(members) == 1)
+    for effect, members in sorted(groups.items()):
+        who, s = names(members), "s" if len(members) == 1 else ""
         clause = {
-            Finding.ROUNDING: f"{who} predict{s} <b>the same</b>",
-            Finding.IGNORED: f"{who} <b>ignore{s}</b> {changed} before and after",
-            Finding.PARTED: f"{who} differ{s} <b>through rounding errors</b>",
-            Finding.DIFFERENT: f"{who} predict{s} <b>differently</b>",
-            Finding.DIVERGED: f"{who} <b>diverge{s}</b>",
-        }[found]
-        before, after = m.number(mean_loss(originals[members[0]])), m.number(losses[members[0]])
-        if found == Finding.DIFFERENT and len(members) == 1 and before != after:
-            clause = f"{who}'s loss goes from {before} to <b>{after}</b>"
+            Effect.SAME: f"{who} predict{s} <b>the same</b>",
+            Effect.IGNORED: f"{who} <b>ignore{s}</b> {changed} before and after",
+            Effect.PARTED: f"{who} differ{s} <b>through rounding errors</b>",
+            Effect.DIFFERENT: f"{who} predict{s} <b>differently</b>",
+            Effect.DIVERGED: f"{who} <b>diverge{s}</b>",
+        }[effect]
+        if effect == Effect.DIFFERENT and len(members) == 1:
+            before = m.number(mean_loss(members[0]))
+            after = m.number(findings[originals.index(members[0])].loss)
+            if before != after:
+                clause = f"{who}'s loss goes from {before} to <b>{after}</b>"
         clauses.append(clause)
-    contrast = len(groups) == 2 and Finding.ROUNDING in groups and Finding.IGNORED not in groups
+    contrast = len(groups) == 2 and Effect.SAME in groups and Effect.IGNORED not in groups
     return (", but " if contrast else "; ").join(clauses)
 
 
-def named(trace: Trace) -> str:
-    """Markup: the learner's name in its colour."""
-    return m.tint(m.escape(trace.learner.label), learner_style(trace.learner).color)
-
-
-def listed(traces: Sequence[Trace]) -> str:
+def names(traces: Sequence[Trace]) -> str:
     """Markup: the learners' names or, of many, their number."""
     if len(traces) > _MOST_NAMED:
         return f"{len(traces)} learners"
-    *others, last = map(named, traces)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed([named(trace.learner) for trace in traces])
 
 
-def by_frame(sentences: Sequence[str]) -> tuple[str, Ints]:
-    """Markup that shows each frame's own sentence, and the column "sentence" that it needs.
+def by_frame(texts: Sequence[str]) -> str:
+    """Markup that shows each frame's own text. A single text serves all frames.
 
-    >>> by_frame(["up", "down", "up"])[1].tolist()
-    [0, 1, 0]
+    >>> by_frame(["up", "down", "up"])
+    '<span data-when="at=1|3">up</span><span data-when="at=2">down</span>'
     """
-    distinct = list(dict.fromkeys(sentences))
-    markup = "".join(m.when(f"sentence={n}", sentence) for n, sentence in enumerate(distinct))
-    return markup, np.array([distinct.index(sentence) for sentence in sentences])
+    frames = defaultdict(list)
+    for at, text in enumerate(texts, 1):
+        frames[text].append(str(at))
+    if len(frames) == 1:
+        return texts[0]
+    return "".join(m.when(f"at={'|'.join(ats)}", text) for text, ats in frames.items())
 
 
-def comparison_columns(key: str, comparisons: Sequence[Comparison]) -> Columns:
-    """The columns "<key>_verdict", "_gap", "_cause" and "_parted", from one comparison a frame."""
-    return {
-        f"{key}_{name}": np.array([getattr(comparison, name) for comparison in comparisons])
-        for name in ("verdict", "gap", "cause", "parted")
-    }
-
-
-def finding_slot(key: str) -> str:
-    """Markup: the column "<key>_finding" in words, and when and why the runs parted."""
-    why = (
-        m.when(f"{key}_cause={cause.value}", words.format(f"«{key}_parted:int»"))
-        for cause, words in CAUSES.items()
-    )
-    parted = m.when(f"!{key}_finding={Finding.DIVERGED.value}", "".join(why))
-    return m.outcome(f"<b>«{key}_finding:findings»</b> {parted}")
+def verdicts(originals: Sequence[Trace], findings: Sequence[Sequence[Finding]]) -> Text:
+    """The panel "verdicts". Each learner has a finding for each frame, or one for all."""
+    rows = []
+    for original, own in zip(originals, findings, strict=True):
+        cells = (
+            [m.number(found.loss, 6) for found in own],
+            [m.number(found.comparison.gap, 2) for found in own],
+            [f"<b>{found.verdict}</b> {found.since}" for found in own],
+        )
+        before = [named(original.learner), m.number(mean_loss(original), 6)]
+        rows.append([*before, *(m.outcome(by_frame(texts)) for texts in cells)])
+    header = ["", "mean loss before", "after", "largest relative difference", "predictions"]
+    return Text(m.table(header, rows) + m.aside(_METHOD), "The verdicts in full", name="verdicts")

@@ -1,71 +1,77 @@
 """Each learner's mean loss at every position of a slider."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from olviz.arrays import Floats
 from olviz.engine.trace import Trace
-from olviz.experiments.verdicts import zero_prediction_loss
-from olviz.kit.drawing.charts import Axis, chart, line, padded
-from olviz.kit.drawing.style import DOTTED, MUTED, Style, learner_style
+from olviz.experiments.sweeps import zero_prediction_loss
+from olviz.kit.drawing.charts import Axis, chart, padded
+from olviz.kit.drawing.spread import level, point
+from olviz.kit.drawing.style import MUTED, learner_style
 from olviz.player import markup as m
-from olviz.player.marks import Curve, Labels, Mark, Points
-from olviz.player.scene import Chart, Columns
-from olviz.streams.stream import Stream
-from olviz.views.invariance.changes import Change
+from olviz.player.marks import Curve, Labels, Mark
+from olviz.player.scene import Chart, Columns, Frames
+from olviz.views.invariance.changes import POSITIONS, Change, Multiply
 
 _MOST_IN_LARGE_TYPE = 3
+_GUESSES = {"logistic": "tossing a coin", "softmax": "guessing"}
 
 
-def amounts_axis(change: Change, stream: Stream) -> tuple[Axis, Floats]:
+def amounts_frames(change: Change) -> Frames:
+    """A change's slider. It opens at, or just past, the typical amount."""
+    start = min(int(np.searchsorted(change.amounts, change.typical)) + 1, POSITIONS)
+    return Frames(name=change.name, count=POSITIONS, start=start, caption=change.caption, knob=True)
+
+
+def amounts_axis(change: Change) -> tuple[Axis, Floats]:
     """The x axis that a change's slider moves along, and each amount's place on it."""
-    amounts = change.amounts
-    places = np.log10(amounts) if change.multiplies else amounts
+    amounts, label = change.amounts, change.axis.format(change.subject) + change.rounds
+    places = np.log10(amounts) if isinstance(change, Multiply) else amounts
     ticks = dict(zip(places[::10].tolist(), map(m.number, amounts[::10]), strict=True))
-    return Axis(change.axis(stream), range=padded(places, share=0.04), ticks=ticks), places
+    return Axis(label, range=padded(places, share=0.04), ticks=ticks), places
 
 
 def loss_chart(
     title: str, traces: Sequence[Trace], losses: Floats, x: Axis, places: Floats, log: bool
 ) -> tuple[Chart, Columns]:
     """The panel "loss" and its columns. `losses` is (positions, learners)."""
-    idle = zero_prediction_loss(traces[0])
-    y = _loss_axis(f"mean {traces[0].loss} loss of a whole run", losses, idle, log)
+    loss = traces[0].loss
+    idle = zero_prediction_loss(traces[0].stream, loss)
+    y = _loss_axis(f"mean {loss} loss of a whole run", losses, idle, log)
     top = y.range[1] if y.range else 1.0
-    guess = {"logistic": "tossing a coin", "softmax": "guessing"}.get(
-        traces[0].loss, "predicting 0"
-    )
-    level = line([idle, idle], Style(MUTED, DOTTED), x=x.range, width=2, hoverinfo="skip",
-                 hovertemplate=None)  # fmt: skip
-    data = {"place": places, "losses": losses}
-    data["who"] = np.tile(np.arange(len(traces)), (len(places), 1))
-    data["label_y"] = np.minimum(losses, 0.97 * top)
+    data = {"place": places, "losses": losses, "label_y": np.minimum(losses, 0.97 * top)}
     data["below"] = (losses == losses.min(axis=1, keepdims=True)) | (losses > 0.9 * top)
 
+    guess = _GUESSES.get(loss, "predicting 0")
     lines: list[Mark] = []
     labels = [
-        Labels(x=float(places[0]), y=idle, text=[guess], color=MUTED, anchor="start", dy=13,
-               spread=True)
-    ]  # fmt: skip
-    scale = 1.4 if len(traces) <= _MOST_IN_LARGE_TYPE else 1.0
+        Labels(x=places[0], y=idle, text=[guess], color=MUTED, anchor="start", dy=13, spread=True)
+    ]
     for n, trace in enumerate(traces):
         style, column = learner_style(trace.learner), f"{trace.learner.key}_loss"
         data[column] = losses[:, n]
         heights = np.minimum(losses[:, n], 1e3 * top)
-        lines += [
-            Curve(x=places, y=heights, color=style.color, width=5, outcome=True),
-            Points(x="place", y=column, color=style.color, symbol=style.symbol, size=22,
-                   pinned=True, outcome=True),
-        ]  # fmt: skip
-        labels += [
-            Labels(x="place", y=f"label_y[{n}]", text=f"«who[{n}]:learners» «{column}»", when=when,
-                   color=style.color, anchor="start", dx=8, dy=dy, scale=scale, spread=True,
-                   outcome=True)
-            for when, dy in ((f"below[{n}]", -27), (f"!below[{n}]", 27))
-        ]  # fmt: skip
-    marks = [*lines, *labels]
-    return chart(title, [level], x, y, name="loss", marks=marks, cursor="place", size=2.3), data
+        lines.append(Curve(x=places, y=heights, color=style.color, width=5, outcome=True))
+        lines.append(replace(point("place", column, style), size=22))
+        name = trace.learner.label.replace("«", "")  # that sign would open a slot
+        label = Labels(
+            x="place",
+            y=f"label_y[{n}]",
+            text=f"{name} «{column}»",
+            color=style.color,
+            anchor="start",
+            dx=8,
+            scale=1.4 if len(traces) <= _MOST_IN_LARGE_TYPE else 1.0,
+            spread=True,
+            outcome=True,
+        )
+        labels.append(replace(label, dy=-27, when=f"below[{n}]"))
+        labels.append(replace(label, dy=27, when=f"!below[{n}]"))
+    series, marks = [level(idle, x.range or ())], [*lines, *labels]
+    return chart(title, series, x, y, name="loss", marks=marks, cursor="place", size=2.3), data
 
 
 def _loss_axis(label: str, losses: Floats, idle: float, log: bool) -> Axis:
@@ -81,8 +87,3 @@ def _loss_axis(label: str, losses: Floats, idle: float, log: bool) -> Axis:
         return Axis(f"{label} (log scale)", log=True, range=(low, high))
     low, high = padded(np.minimum(losses, top), idle, idle / 2, share=0.25)
     return Axis(label, range=(max(low, 0.0) if finite.min() >= 0 else low, min(high, top)))
-
-
-def learner_words(traces: Sequence[Trace]) -> dict[str, Sequence[str]]:
-    """For `Scene.words`: the names in the chart's labels."""
-    return {"learners": [trace.learner.label for trace in traces]}

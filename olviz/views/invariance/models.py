@@ -9,6 +9,7 @@ from olviz.engine.trace import Trace
 from olviz.kit.drawing.charts import padded
 from olviz.kit.drawing.names import shortened
 from olviz.kit.drawing.plane import class_points, offset_boundary
+from olviz.kit.drawing.spread import point
 from olviz.kit.drawing.style import FAINT, INK, learner_style
 from olviz.player import markup as m
 from olviz.player.marks import Boxes, Curve, Mark, Points, Segments
@@ -18,8 +19,7 @@ from olviz.views.invariance.reruns import Rerun
 
 Reruns = Sequence[Sequence[Rerun]]
 """For each learner, its run at every position."""
-_LETTERS = 32
-"""The room for features' names under the weights: for 8 short names, or 4 long ones."""
+_MOST_WEIGHTS = 4
 
 
 def model(originals: Sequence[Trace], reruns: Reruns, change: Change) -> tuple[Sketch, Columns]:
@@ -46,8 +46,8 @@ def _boundaries(originals: Sequence[Trace], reruns: Reruns) -> tuple[Sketch, Col
         w = np.array([run.weights for run in runs])
         offsets = np.array([run.offset for run in runs]) + w[:, 2:] @ stream.X[0, 2:]
         data[f"{key}_x"], data[f"{key}_y"] = offset_boundary(w[:, :2], offsets, reach)
-        marks.append(Curve(x=f"{key}_x", y=f"{key}_y", color=color, width=width,
-                           name=trace.learner.label, outcome=True))  # fmt: skip
+        boundary = Curve(x=f"{key}_x", y=f"{key}_y", color=color, width=width, outcome=True)
+        marks.append(replace(boundary, name=trace.learner.label))
     x, y = (
         Scale(-end, end, f"{shortened(name)}, in its original unit")
         for name, end in zip(stream.feature_names, reach, strict=False)
@@ -60,44 +60,35 @@ def _weights(originals: Sequence[Trace], reruns: Reruns, change: Change) -> tupl
 
     Every learner is measured against its own largest, so that a wild one does not flatten the rest.
     """
-    stream = originals[0].stream
+    stream = change.stream
     w = np.array([[run.weights for run in runs] for runs in reruns]) * typical_sizes(stream)
     largest = np.abs(w[:, POSITIONS // 2]).max(axis=1)
     w /= np.where(largest > 0, largest, 1.0)[:, None, None]
+    by_size = np.argsort(-np.nan_to_num(np.abs(w[0, POSITIONS // 2])), kind="stable").tolist()
+    shown = sorted(list(dict.fromkeys([change.feature, *by_size]))[:_MOST_WEIGHTS])
+    w, at = w[..., shown], shown.index(change.feature)
     before = w[:, POSITIONS // 2]
-    sizes = np.nan_to_num(np.abs(before[0]))
-    others = [int(i) for i in np.argsort(-sizes, kind="stable") if i != change.feature]
-    ranked = [change.feature, *others][:8]
-    short = all(len(stream.feature_names[i]) <= _LETTERS // len(ranked) for i in ranked)
-    shown = sorted(ranked if short else ranked[:4])
-    at = shown.index(change.feature)
-    marks: list[Mark] = [
-        Boxes(x=at - 0.5, y=-np.inf, x2=at + 0.5, y2=np.inf, color=FAINT, opacity=0.25,
-              name="changed"),
-        Segments(x=-np.inf, y=0, x2=np.inf, y2=0, color=FAINT, width=1),
-    ]  # fmt: skip
+
+    band = Boxes(x=at - 0.5, y=-np.inf, x2=at + 0.5, y2=np.inf, color=FAINT, opacity=0.25)
+    zero = Segments(x=-np.inf, y=0, x2=np.inf, y2=0, color=FAINT, width=1)
+    marks: list[Mark] = [replace(band, name="changed"), zero]
     data = {}
     for n, trace in enumerate(originals):
         style, column = learner_style(trace.learner), f"{trace.learner.key}_weights"
-        x = [place + 0.7 * ((n + 0.5) / len(originals) - 0.5) for place in range(len(shown))]
-        data[column] = w[n][:, shown]
+        x = np.arange(len(shown)) + 0.7 * ((n + 0.5) / len(originals) - 0.5)
+        data[column] = w[n]
         marks += [
             Segments(x=x, y=0, x2=x, y2=column, color=style.color, width=3, outcome=True),
-            Points(x=x, y=before[n, shown], color=INK, hollow=True, size=18, name="before"),
-            Points(x=x, y=column, color=style.color, symbol=style.symbol, size=12, pinned=True,
-                   name=trace.learner.label, outcome=True),
-        ]  # fmt: skip
-    room = _LETTERS // len(shown)
-    ticks = [(float(n), shortened(stream.feature_names[i], room)) for n, i in enumerate(shown)]
+            Points(x=x, y=before[n], color=INK, hollow=True, size=18, name="before"),
+            replace(point(x, column, style), name=trace.learner.label),
+        ]
+    ticks = [(float(n), shortened(stream.feature_names[i], 8)) for n, i in enumerate(shown)]
     label = "feature" if len(shown) == stream.d else f"{len(shown)} of {stream.d:,} features"
     of_class = f" for “{m.escape(shortened(stream.class_names[0], 14))}”" if stream.K > 1 else ""
     return Sketch(
         title=f"The weights learnt{of_class}",
         x=Scale(-0.5, len(shown) - 0.5, label, ticks=ticks),
-        y=Scale(
-            *padded(0, before[:, shown], share=0.3),
-            "weight × typical size, as a share of the largest",
-        ),
+        y=Scale(*padded(0, before, share=0.3), "weight × typical size, as a share of the largest"),
         marks=marks,
         name="model",
     ), data

@@ -8,11 +8,10 @@ from typing import Self
 from olviz.engine.learner import Learner
 from olviz.engine.trace import Trace
 from olviz.errors import InputError
-from olviz.kit import glossary
 from olviz.kit.cache import cached
 from olviz.kit.context import Changes, Choices, Context
 from olviz.kit.fields import Lineup
-from olviz.kit.glossary import Glossary
+from olviz.kit.glossary import Glossary, for_learners
 from olviz.kit.own_learners import own, working
 from olviz.kit.runs import cached_run, divergences, loss_choices, loss_for, require
 from olviz.kit.source import numbered
@@ -37,7 +36,7 @@ head = cached(first_rounds)
 
 
 @dataclass(frozen=True, kw_only=True)
-class InvarianceView(StreamView):
+class BeforeAndAfter(StreamView):
     """A picture of runs on a stream, before and after a change to its features."""
 
     factors: tuple[float, ...] = parameter((), Numbers(label="your own factors", control=False))
@@ -68,7 +67,7 @@ class InvarianceView(StreamView):
 
     @property
     def glossary(self) -> Glossary:
-        return glossary.for_learners([*getattr(self, "learners", ()), ScInOL2()])
+        return for_learners([*getattr(self, "learners", ()), ScInOL2()])
 
     def original_runs(
         self,
@@ -101,7 +100,7 @@ class InvarianceView(StreamView):
 
 
 @dataclass(frozen=True, kw_only=True)
-class OneFeatureView(InvarianceView):
+class OneFeature(BeforeAndAfter):
     """A picture that changes one feature, and makes a whole run for each position of a slider."""
 
     feature: int = parameter(

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from olviz.arrays import Floats, Ints
 from olviz.engine.learner import Learner
 from olviz.engine.trace import Trace
-from olviz.experiments.verdicts import Comparison, Verdict, compare, mean_loss
+from olviz.experiments.sweeps import mean_loss
+from olviz.experiments.verdicts import Verdict, compare
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import Axis, padded
+from olviz.kit.drawing.spread import named
 from olviz.kit.runs import LOSS, cached_for_run
 from olviz.kit.source import StreamSettings
 from olviz.kit.view import Shown
@@ -22,11 +22,11 @@ from olviz.player.scene import Frames, Row, Scene, Text
 from olviz.progress import Progress
 from olviz.streams.blocks import blocks, table
 from olviz.streams.stream import Stream
-from olviz.views.invariance import findings
 from olviz.views.invariance.changes import Rescale, with_features
-from olviz.views.invariance.loss_chart import learner_words, loss_chart
-from olviz.views.invariance.reruns import again, with_progress
-from olviz.views.invariance.settings import LEARNERS, LOG, USUAL_LEARNERS, OneFeatureView
+from olviz.views.invariance.findings import again, by_frame, names
+from olviz.views.invariance.loss_chart import loss_chart
+from olviz.views.invariance.reruns import with_progress
+from olviz.views.invariance.settings import LEARNERS, LOG, USUAL_LEARNERS, OneFeature
 
 _OPENING = 10
 """The picture opens on a sample of so many rounds."""
@@ -45,12 +45,12 @@ class _Outcome:
     sizes: Floats
     """What each feature was divided by, or 0."""
     loss: float
-    comparison: Comparison
-    """With its run on the original stream, standardised in the same way."""
+    differs: bool
+    """From its run on the original stream, standardised in the same way."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Standardise(OneFeatureView):
+class Standardise(OneFeature):
     """One feature is rescaled, and then all are standardised on more and more first rounds."""
 
     learners: tuple[Learner, ...] = parameter(USUAL_LEARNERS, LEARNERS)
@@ -74,8 +74,8 @@ class Standardise(OneFeatureView):
     def compute(self, context: Context) -> Shown:
         notices: list[str] = []
         stream = self.affordable(self.stream.load(context), self.learners, notices)
-        change = Rescale(self.feature_in(stream, notices))
-        rescaled = change.apply(stream, self.factor)
+        change = Rescale(stream, self.feature_in(stream, notices))
+        rescaled = change.apply(self.factor)
         raw = self.original_runs(self.learners, [rescaled], self.loss, context, notices)
         usual = np.outer(10 ** np.arange(7), [1, 2, 3, 4, 5, 7]).ravel()
         samples = np.append(usual[usual < stream.T], stream.T)
@@ -95,7 +95,8 @@ class Standardise(OneFeatureView):
             stream, sizes = standardised(raw.stream, int(sample), self.centre)
             trace = again(raw, stream)
             reference = again(raw, standardised(original, int(sample), self.centre)[0])
-            return _Outcome(sizes, mean_loss(trace), compare(reference, trace))
+            differs = compare(reference, trace).verdict == Verdict.DIFFERENT
+            return _Outcome(sizes, mean_loss(trace), differs)
 
         each = with_progress(samples, "Standardising on more and more rounds", progress)
         key = (standardised, original.digest, self.centre)
@@ -109,80 +110,43 @@ class Standardise(OneFeatureView):
         samples: Ints,
         outcomes: Sequence[Sequence[_Outcome]],
     ) -> Scene:
-        stream, places = raw[0].stream, np.log10(samples)
-        ticks = {float(k): m.number(10.0**k) for k in range(7) if 2 * 10**k <= stream.T}
+        T, places, subject = change.stream.T, np.log10(samples), m.escape(change.subject)
+        ticks = {float(k): m.number(10.0**k) for k in range(7) if 2 * 10**k <= T}
         ticks[float(places[-1])] = "all"
         x = Axis("first rounds used to standardise", range=padded(places), ticks=ticks)
         losses = np.array([[outcome.loss for outcome in each] for each in outcomes]).T
         title = "The loss after standardising on the first rounds"
-        loss, columns = loss_chart(title, raw, losses, x, places, self.log)
+        loss, data = loss_chart(title, raw, losses, x, places, self.log)
 
-        sizes = np.array([outcome.sizes for outcome in outcomes[0]])
-        verdicts = np.array([[o.comparison.verdict for o in each] for each in outcomes]).T
-        differs = verdicts == Verdict.DIFFERENT
-        data: dict[str, NDArray[Any]] = {
-            **columns,
-            "amount": samples,
-            "whole": samples == stream.T,
-            "unseen": ((sizes == 0) & (sizes[-1] > 0)).sum(axis=1),
-            "error": np.where(sizes > 0, np.abs(sizes / sizes[-1] - 1), 0.0).max(axis=1),
-            "affected": differs.sum(axis=1),
-            "best": losses.argmin(axis=1),
-            "least": losses.min(axis=1),
-        }
-        for trace, each in zip(raw, outcomes, strict=True):
-            data |= findings.comparison_columns(trace.learner.key, [o.comparison for o in each])
-
-        subject = m.escape(change.subject(stream))
-        conclusion, data["sentence"] = findings.by_frame(
-            [
-                _conclusion(subject, size > 0, [raw[n] for n in np.flatnonzero(row).tolist()])
-                for size, row in zip(sizes[:, change.feature], differs, strict=True)
-            ]
-        )
-        start = min(int(np.searchsorted(samples, _OPENING)) + 1, len(samples))
-        if (stream.X[:_OPENING] == 0).any() and differs.any():
-            start = int(np.flatnonzero(data["affected"])[-1]) + 1  # a rare feature is still unseen
-        sample = m.when("!whole", "«amount:int» round" + m.when("!amount=1", "s"))
-        sample += m.when("whole", "all rounds")
+        conclusions, start = [], min(int(np.searchsorted(samples, _OPENING)) + 1, len(samples))
+        for at, row in enumerate(zip(*outcomes, strict=True), 1):
+            seen = row[0].sizes[change.feature] > 0
+            differing = [trace for trace, outcome in zip(raw, row, strict=True) if outcome.differs]
+            conclusions.append(_conclusion(subject, seen, differing))
+            if differing and not seen:  # the case that a rare feature makes, so open on it
+                start = at
+        sample = by_frame([*(m.counted(n, "round") for n in samples[:-1]), "all rounds"])
         done = f"Standardised on <b>{sample}</b>"
         return Scene(
-            headline=f"{done}, {conclusion}.",
+            headline=f"{done}, {by_frame(conclusions)}.",
             question=f"{done}, does the unit of {subject} still matter?",
             stage=Row([loss, self._table(raw, subject)]),
             buttons=self._rare_button(),
-            more=[Text(findings.METHOD)],
-            frames=Frames(
-                name="sample", count=len(samples), start=start, caption=sample, knob=True
-            ),
+            frames=Frames(name="sample", count=len(places), start=start, caption=sample, knob=True),
             data=data,
-            words=learner_words(raw),
         )
 
     def _table(self, raw: Sequence[Trace], subject: str) -> Text:
-        rows = [
-            [
-                findings.named(trace),
-                m.number(mean_loss(trace)),
-                m.outcome(f"<b>«{trace.learner.key}_loss»</b>"),
-            ]
-            for trace in raw
-        ]
-        how = (
-            "centred and divided by its deviation"
-            if self.centre
-            else "divided by its root mean square"
-        )
+        rows = []
+        for trace in raw:
+            after = m.outcome(f"<b>«{trace.learner.key}_loss»</b>")
+            rows.append([named(trace.learner), m.number(mean_loss(trace)), after])
         method = m.aside(
-            f"Each feature is {how} in the sample, which is off the whole stream's by up to "
-            "«error:%». The sample's rounds are played in the new units too."
-            + m.when("unseen", " Features not seen yet, which keep their unit: «unseen:int».")
+            f"Each feature is {'centred, and ' if self.centre else ''}divided by its root mean "
+            "square in the sample. The sample's rounds are played in the new units too."
         )
-        return Text(
-            m.table(["", "raw", "standardised"], rows) + _ARGUMENTS + method,
-            title=f"Mean loss, with {subject} × {m.number(self.factor)}",
-            name="table",
-        )
+        html = m.table(["", "raw", "standardised"], rows) + _ARGUMENTS + method
+        return Text(html, f"Mean loss, with {subject} × {m.number(self.factor)}", name="table")
 
     def _rare_button(self) -> str:
         """Only a generated stream can be made sparse."""
@@ -195,13 +159,11 @@ class Standardise(OneFeatureView):
 def _conclusion(subject: str, seen: bool, differing: Sequence[Trace]) -> str:
     """A feature that the sample has seen loses its unit, so then only rounding can part runs."""
     if seen and differing:
-        return f"{subject} has no unit, but rounding errors change {findings.listed(differing)}"
+        return f"{subject} has no unit, but rounding errors change {names(differing)}"
     if seen:
         return f"the unit of {subject} <b>no longer matters</b> to any learner"
     if differing:
-        return (
-            f"{subject} is unseen, so its unit <b>still matters</b> to {findings.listed(differing)}"
-        )
+        return f"{subject} is unseen, so its unit <b>still matters</b> to {names(differing)}"
     return f"{subject} is unseen, so it <b>keeps its unit</b>"
 
 

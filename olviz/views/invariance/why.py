@@ -1,32 +1,31 @@
 """Appendix B of the ScInOL paper, measured: what a feature's unit does to each of its numbers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from olviz.arrays import Floats
 from olviz.engine.trace import Trace
-from olviz.experiments.verdicts import scores
 from olviz.kit.context import Context
-from olviz.kit.drawing.charts import Axis, chart, line
+from olviz.kit.drawing.charts import Axis, chart
+from olviz.kit.drawing.spread import named, point
 from olviz.kit.drawing.style import BLUE, INK, MUTED, RED, Style
 from olviz.kit.runs import LOSS, cached_comparator, cached_for_run
 from olviz.kit.view import Shown
-from olviz.learners.scinol1 import ScInOL1
 from olviz.learners.scinol2 import ScInOL2
 from olviz.parameters import Integer, parameter
 from olviz.player import markup as m
-from olviz.player.marks import Labels, Mark, Points
-from olviz.player.scene import Chart, Frames, Row, Scene, Text
+from olviz.player.marks import Curve, Labels, Mark
+from olviz.player.scene import Chart, Row, Scene, Text
 from olviz.player.typeset import equation, tex
 from olviz.progress import Progress
 from olviz.theory.regret import regret
 from olviz.views.invariance.changes import POSITIONS, Rescale
-from olviz.views.invariance.findings import named
-from olviz.views.invariance.loss_chart import amounts_axis
-from olviz.views.invariance.reruns import again, first_class, with_progress
-from olviz.views.invariance.settings import DECADES, OneFeatureView, head
+from olviz.views.invariance.findings import again
+from olviz.views.invariance.loss_chart import amounts_axis, amounts_frames
+from olviz.views.invariance.predictions import scores
+from olviz.views.invariance.reruns import first_class, with_progress
+from olviz.views.invariance.settings import DECADES, OneFeature, head
 
 _QUANTITIES = {
     "M": ("M", "M, largest |x|"),
@@ -34,7 +33,7 @@ _QUANTITIES = {
     "S": ("S", "S, root of Σ(gx)²"),
     "w": ("weight w", "weight w"),
     "theta": ("θ", "evidence θ"),
-    "budget": ("η", "wealth η"),
+    "eta": ("η", "wealth η"),
     "prediction": ("prediction ŷ", "prediction ŷ"),
     "regret": ("regret", "regret"),
     "bound": ("bound", "its bound"),
@@ -63,11 +62,8 @@ _ARGUMENT = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class Why(OneFeatureView):
-    """ScInOL's numbers in one round against the factor a: each is × a, ÷ a or the same.
-
-    The laws are measured on both versions, and the table has ScInOL₂'s numbers.
-    """
+class Why(OneFeature):
+    """ScInOL₂'s numbers in one round against the factor a: each is × a, ÷ a or the same."""
 
     decades: int = parameter(3, DECADES)
     round: int = parameter(1_000, Integer(label="round to look at", low=1, high=10**9, main=True))
@@ -75,18 +71,12 @@ class Why(OneFeatureView):
 
     def compute(self, context: Context) -> Shown:
         notices: list[str] = []
-        learners = (ScInOL1(), ScInOL2())
-        stream = self.affordable(head(self.stream.load(context), self.round), learners, notices)
-        change = Rescale(self.feature_in(stream, notices), self.decades)
-        originals = self.original_runs(learners, [stream], self.loss, context, notices)
-        u = cached_comparator(originals[0], context).weights
-        values = np.array([_measured(trace, u, change, context.progress) for trace in originals])
-        return Shown(
-            _scene(originals, change, values),
-            notices,
-            originals,
-            edit=lambda frame: change.code(stream, change.amounts[frame - 1]),
-        )
+        stream = self.affordable(head(self.stream.load(context), self.round), [], notices)
+        change = Rescale(stream, self.feature_in(stream, notices), self.decades)
+        (trace,) = self.original_runs([ScInOL2()], [stream], self.loss, context, notices)
+        u = cached_comparator(trace, context).weights
+        scene = _scene(change, _measured(trace, u, change, context.progress))
+        return Shown(scene, notices, [trace], edit=lambda at: change.code(change.amounts[at - 1]))
 
 
 def _measured(original: Trace, u: Floats, change: Rescale, progress: Progress) -> Floats:
@@ -94,86 +84,70 @@ def _measured(original: Trace, u: Floats, change: Rescale, progress: Progress) -
 
     Those of one feature are the changed feature's, and the comparator u becomes u/a.
     """
-    stream = original.stream
 
     @np.errstate(over="ignore")
     def quantities(a: float) -> list[float]:
-        trace = again(original, change.apply(stream, a))
-        state = {name: values[0] for name, values in trace.inspect([stream.T]).items()}
-        state["budget"] = state["beta" if "beta" in state else "eta"]
-        found = {name: first_class(values)[change.feature] for name, values in state.items()}
-        report = regret(trace, change.undo(u, stream, 1 / a)[0])
+        trace = again(original, change.apply(a))
+        state = trace.inspect([trace.stream.T])
+        found = {name: first_class(values[0])[change.feature] for name, values in state.items()}
+        report = regret(trace, change.undo(u, 1 / a)[0])
         found["prediction"], found["regret"] = scores(trace)[-1], report.regret[-1]
         found["bound"] = np.nan if report.bound is None else report.bound[-1]
         return [found[name] for name in _QUANTITIES]
 
     factors = with_progress(change.amounts, "Running every factor", progress)
-    key = (_measured, change, u.tobytes())
+    key = (_measured, change.feature, change.decades, u.tobytes())
     return cached_for_run(original, key, lambda: np.array(list(map(quantities, factors))))
 
 
-@np.errstate(all="ignore")
-def power_law(factors: Floats, ratios: Floats) -> tuple[int, float] | None:
-    """The whole power p for which a^p is nearest to the ratios, and their largest relative miss.
+def power_law(factors: Floats, ratios: Floats) -> int | None:
+    """The power p of −1, 0 and 1 for which the ratios are a^p, or None if there is no such power.
 
-    `ratios` has a column for each factor a. None if it holds no number, as 0/0 does not.
-
-    >>> power_law(np.array([0.5, 1, 4]), np.array([[2, 1, 0.25]]))
-    (-1, 0.0)
+    >>> power_law(np.array([0.5, 1, 4]), np.array([2, 1, 0.25]))
+    -1
     """
     known = ~np.isnan(ratios)
-    if not known.any():
-        return None
-    misses = {p: float(np.abs(ratios / factors**p - 1)[known].max()) for p in (0, 1, -1)}
-    return min(misses.items(), key=lambda pair: pair[1])
+    for power in (0, 1, -1):
+        if (np.abs(ratios / factors**power - 1)[known] <= _LARGEST_MISS).all():
+            return power
+    return None
 
 
 @np.errstate(all="ignore")
-def _scene(originals: Sequence[Trace], change: Rescale, values: Floats) -> Scene:
-    """`values` is (learners, positions, quantities)."""
-    stream = originals[0].stream
-    x, places = amounts_axis(change, stream)
-    before = values[:, POSITIONS // 2]
-    ratios = values / before[:, None]
-    data = {"place": places, "amount": change.amounts}
-    data["powers"] = np.log10(np.abs(np.fmax.reduce(ratios)))
+def _scene(change: Rescale, values: Floats) -> Scene:
+    """`values` is (positions, quantities)."""
+    stream, before = change.stream, values[POSITIONS // 2]
+    ratios = values / before
+    heights = np.log10(np.abs(ratios))
+    data = {"place": np.log10(change.amounts), "amount": change.amounts, "heights": heights}
 
-    powers: dict[str, int | None] = {}
-    rows, largest_miss = [], 0.0
+    powers, rows = {}, []
     for q, (name, (_, words)) in enumerate(_QUANTITIES.items()):
-        for n, trace in enumerate(originals):
-            data[f"{trace.learner.key}_{name}"] = values[n, :, q]
-        law = ""
-        if found := power_law(change.amounts, ratios[:, :, q]):
-            power = powers[name] = found[0] if found[1] <= _LARGEST_MISS else None
-            law, largest_miss = (
-                m.tint(_LAWS[power][0], _LAWS[power][1].color),
-                max(largest_miss, found[1]),
-            )
-        known = not np.isnan(values[-1, :, q]).any()
-        cells = [m.number(before[-1, q]), m.outcome(f"<b>«scinol2_{name}»</b>")]
-        rows.append([words, *(cells if known else ["none", ""]), m.outcome(law)])
+        data[f"scinol2_{name}"], law = values[:, q], ""
+        if not np.isnan(ratios[:, q]).all():  # a quantity that is 0 has no law
+            powers[name] = power_law(change.amounts, ratios[:, q])
+            law, style = _LAWS[powers[name]]
+            law = m.tint(law, style.color)
+        if np.isnan(values[:, q]).any():
+            rows.append([words, "none", "", m.outcome(law)])
+        else:
+            after = m.outcome(f"<b>«scinol2_{name}»</b>")
+            rows.append([words, m.number(before[q]), after, m.outcome(law)])
 
-    subject = m.escape(change.subject(stream))
-    done = f"With {subject} <b>× «amount»</b>"
+    done = f"With {m.escape(change.subject)} <b>× «amount»</b>"
     of_class = f", class {m.escape(stream.class_names[0][:20])}" if stream.K > 1 else ""
     table = Text(
         m.table(["", "before", "after", ""], rows) + f'<div class="ol-outcome">{_FORMULAS}</div>',
-        title=f"{named(originals[-1])} in round {stream.T:,}{of_class}",
+        title=f"{named(ScInOL2())} in round {stream.T:,}{of_class}",
         name="table",
     )
-    measured = m.aside(
-        f"Both versions, with ε = 1, miss these laws by at most {m.number(largest_miss, 1)}."
-    )
-    argument = m.paragraph(m.outcome(_ARGUMENT)) + measured
+    argument = m.paragraph(m.outcome(_ARGUMENT))
     return Scene(
         headline=f"{done}, {_conclusion(powers)}.",
         question=f"{done}, which of ScInOL's numbers will change, and by how much?",
-        stage=Row([_laws(x, places, data["powers"], powers), table]),
+        stage=Row([_laws(change, heights, powers), table]),
         more=[Text(argument, "Why, round by round (Appendix B)", name="argument")],
-        frames=Frames(
-            name="factor a", count=POSITIONS, start=change.opening, caption="«amount»", knob=True
-        ),
+        frames=replace(amounts_frames(change), name="factor a", caption="«amount»"),
         data=data,
     )
 
@@ -187,24 +161,30 @@ def _conclusion(powers: dict[str, int | None]) -> str:
     return "ScInOL's weight for it is <b>÷ «amount»</b>, so the prediction stays <b>the same</b>"
 
 
-def _laws(x: Axis, places: Floats, heights: Floats, powers: dict[str, int | None]) -> Chart:
-    series = []
+def _laws(change: Rescale, heights: Floats, powers: dict[str, int | None]) -> Chart:
+    """A line for each quantity. Those that follow one law lie on top of each other."""
+    x, places = amounts_axis(change)
     marks: list[Mark] = []
-    for power, (law, style) in _LAWS.items():
-        names = [name for name in powers if powers[name] == power]
-        columns = [list(_QUANTITIES).index(name) for name in names]
-        for q in columns:
-            series.append(line(heights[:, q], style, x=places, width=5, hoverinfo="skip",
-                               hovertemplate=None))  # fmt: skip
-            marks.append(Points(x="place", y=f"powers[{q}]", color=style.color, size=20,
-                                symbol=style.symbol, outcome=True))  # fmt: skip
-        if names:
-            text = ", ".join(_QUANTITIES[name][0] for name in names[:3]) + f": {law}"
-            marks.append(
-                Labels(x=float(places[0]), y=float(heights[0, columns[0]]), text=[text],
-                       color=style.color, anchor="start", dx=60 if power else 0,
-                       dy=0 if power else 20, scale=1.3, spread=True, outcome=True)
-            )  # fmt: skip
+    for q, name in enumerate(_QUANTITIES):
+        if name not in powers:
+            continue
+        power = powers[name]
+        law, style = _LAWS[power]
+        marks.append(Curve(x=places, y=heights[:, q], color=style.color, width=5, outcome=True))
+        marks.append(replace(point("place", f"heights[{q}]", style), size=20))
+        alike = [other for other in powers if powers[other] == power]
+        if name == alike[0]:
+            label = Labels(
+                x=places[0],
+                y=heights[0, q],
+                text=[", ".join(_QUANTITIES[other][0] for other in alike[:3]) + f": {law}"],
+                color=style.color,
+                anchor="start",
+                scale=1.3,
+                spread=True,
+                outcome=True,
+            )
+            marks.append(replace(label, dx=60) if power else replace(label, dy=20))
     y = Axis("after ÷ before (log scale)", range=x.range, ticks=x.ticks)
     title = "What a factor a does to each of ScInOL's numbers"
-    return chart(title, series, x, y, name="laws", marks=marks, cursor="place", size=2.3)
+    return chart(title, [], x, y, name="laws", marks=marks, cursor="place", size=2.3)

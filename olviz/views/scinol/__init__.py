@@ -1,1 +1,1 @@
-"""The pictures of /scinol: `weights.py` and `bet.py`."""
+"""/scinol: how ScInOL's weights move, and why."""

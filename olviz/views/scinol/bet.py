@@ -13,7 +13,6 @@ from olviz.experiments.verdicts import Comparison, Verdict, compare
 from olviz.kit.cache import cached
 from olviz.kit.context import Context
 from olviz.kit.drawing.names import shortened
-from olviz.kit.drawing.partings import parting
 from olviz.kit.drawing.style import DOTTED, FAINT, GREEN, INK, MUTED, RED, learner_style
 from olviz.kit.runs import cached_run, divergences, loss_for
 from olviz.kit.view import Shown
@@ -22,7 +21,7 @@ from olviz.player import markup as m
 from olviz.player.marks import Boxes, Curve, Labels, Mark, Points, Segments
 from olviz.player.scene import Column, Columns, Frames, Row, Scale, Scene, Sketch
 from olviz.streams.stream import Stream
-from olviz.views.scinol.settings import VERSIONS, Focus, ScInOLView, rounds_to_hold, state_of
+from olviz.views.scinol.settings import VERSIONS, Focus, Following, rounds_to_hold, state_of
 
 _EARLY = 20
 """The picture opens on the largest win of so many rounds. Later ones are hard to see."""
@@ -32,7 +31,7 @@ _ZERO_LINE = Segments(x=-np.inf, y=0, x2=np.inf, y2=0, color=MUTED, width=1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Bet(ScInOLView):
+class Bet(Following):
     """One feature's bet, step by step. A factor on the feature changes only its weight."""
 
     factor: float = parameter(
@@ -67,27 +66,27 @@ class Bet(ScInOLView):
             _weight(stream, color, rescaled=self.factor != 1),
         ]
         early_wins = np.nan_to_num(data["gain"] / data["budget"])[:_EARLY]
-        name = focus.name(stream)
+        start = int(rounds[early_wins.argmax()])
         scene = Scene(
-            headline=_bet_in_words(name, self.version)
-            if self.factor == 1
-            else self._rescaling_in_words(stream, focus, compare(original, trace)),
-            question=f"Will {name} win its bet?" if self.factor == 1 else "",
+            headline=_bet_in_words(focus.name(stream), self.version),
+            question=f"Will {focus.name(stream)} win its bet?",
             stage=Row(steps),
-            frames=Frames(
-                name="round", count=stream.T, held=rounds, start=int(rounds[early_wins.argmax()])
-            ),
+            frames=Frames(name="round", count=stream.T, held=rounds, start=start),
             data=data,
         )
+        notices += divergences([trace])
+        if self.factor == 1:
+            return Shown(scene, notices, [original])
+        headline = self._rescaling_in_words(stream, focus, compare(original, trace))
+        scene = replace(scene, headline=headline, question="")
         change = f"X[:, {focus.feature}] *= {self.factor}"
-        edit = None if self.factor == 1 else lambda frame: change
-        return Shown(scene, notices + divergences([trace]), [original], edit=edit)
+        return Shown(scene, notices, [original], edit=lambda frame: change)
 
     def _rescaling_in_words(self, stream: Stream, focus: Focus, comparison: Comparison) -> str:
         name = m.escape(shortened(stream.feature_names[focus.feature], 20))
         done = f"With {name} <b>× {m.number(self.factor)}</b>"
         if comparison.verdict == Verdict.DIFFERENT:
-            return f"{done}, the runs differ {parting(comparison)}."
+            return f"{done}, the runs differ {comparison.parting}."
         weight = m.when("old_w", "goes from «old_w» to <b>«w»</b>") + m.when("!old_w", "is still 0")
         return f"{done}, its weight {weight}. The prediction <b>stays the same</b>."
 
@@ -201,12 +200,11 @@ def _stake(version: str, color: str) -> Sketch:
         Boxes(x=left, y=0, x2=right, y2="kept", color=FAINT, outcome=True),
     ]
     for won, verb, hue in (("won=1", "wins", GREEN), ("won=-1", "loses", RED)):
-        marks += [
-            Boxes(x=left, y="gain_from", x2=right, y2="gain_to", color=hue, when=won, outcome=True,
-                  moves_from=(left, "gain_from", right, "gain_from")),
-            Labels(x=2, y="gain_top", text=f"{verb} «gain_size»", color=hue, dy=16, scale=1.2,
-                   when=won, outcome=True),
-        ]  # fmt: skip
+        gain = Boxes(x=left, y="gain_from", x2=right, y2="gain_to", color=hue, when=won)
+        label = Labels(x=2, y="gain_top", text=f"{verb} «gain_size»", color=hue, when=won)
+        nothing = (left, "gain_from", right, "gain_from")
+        marks.append(replace(gain, moves_from=nothing, outcome=True))
+        marks.append(replace(label, dy=16, scale=1.2, outcome=True))
     bars = {"1": ("budget β", "stake", "not reinvested"), "2": ("wealth η", "stake", "afterwards")}
     return Sketch(
         title=f"2. That share of the {'budget' if version == '1' else 'wealth'} is staked",

@@ -1,12 +1,10 @@
-"""The other panels of the weights' picture. Each is drawn only if a link asks for it.
+"""The other panels of the weights' picture. They compare both versions, if a link asks."""
 
-They read its columns, whose names start with "a" for ScInOL₁ and with "b" for ScInOL₂.
-"""
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from olviz.arrays import Ints
+from olviz.arrays import Floats, Ints
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import Axis, chart, line, padded, rounds_axis
 from olviz.kit.drawing.code import source_code
@@ -14,72 +12,55 @@ from olviz.kit.drawing.regret import statement
 from olviz.kit.drawing.style import learner_style
 from olviz.player import markup as m
 from olviz.player.marks import Points
-from olviz.player.scene import Chart, Column, Columns, Omitted, Panel, Row, Text
+from olviz.player.scene import Chart, Omitted, Panel, Row, Text
 from olviz.player.typeset import equation, pseudocode, tex
 from olviz.printed.scinol1 import MyScInOL1
 from olviz.printed.scinol2 import MyScInOL2
 from olviz.streams.stream import Stream
 from olviz.theory.regret import Report
-from olviz.views.scinol.settings import Focus
+from olviz.views.scinol.settings import Focus, state_of
+
+PREFIXES = {"1": "a", "2": "b"}
+"""The letter that starts the names of each version's columns. Lessons' goals use these names."""
 
 
-def bets(
-    reports: Sequence[Report],
-    data: Columns,
-    rounds: Ints,
-    focus: Focus,
-    *,
-    wanted: bool,
-    context: Context,
-) -> Panel:
-    """The two factors of the followed weight over the run: its evidence and its budget."""
-    if not (wanted or context.asks_for("bets", "evidence", "budget")):
-        return Omitted(name="bets evidence budget")
-    feature = focus.name(reports[0].trace.stream)
-    thetas = {"atheta": "ScInOL₁", "btheta": "ScInOL₂"}
-    budgets = {"abudget": "ScInOL₁'s β", "bbudget": "ScInOL₂'s η"}
-    charts = (
-        ("bets evidence", f"The evidence on {feature}", thetas, Axis("evidence θ")),
-        ("bets budget", "Its budget or wealth", budgets, Axis("log scale", log=True)),
-    )
-    return Column([_over_rounds(reports, data, rounds, *each) for each in charts])
+def details(
+    reports: Mapping[str, Report], rounds: Ints, focus: Focus, context: Context
+) -> tuple[list[Panel], dict[str, Floats]]:
+    """The panels, starting with the evidence and the budget, and their columns."""
+    stream = next(iter(reports.values())).trace.stream
+    feature, data = focus.name(stream), {}
+    if context.asks_for("bets", "evidence", "budget", "wealth", "books"):
+        data = {"x": stream.X[rounds - 1, focus.feature], "y": stream.y[rounds - 1]}
+        for version, report in reports.items():
+            state = state_of(report.trace, rounds, focus)
+            data |= {PREFIXES[version] + name: values for name, values in state.items()}
 
+    def over_rounds(title: str, column: str, names: Mapping[str, str], y: Axis) -> Chart:
+        """`names` has the versions to draw, each with the name of its line."""
+        series, marks = [], []
+        for version, name in names.items():
+            style, own = learner_style(reports[version].trace.learner), PREFIXES[version] + column
+            series.append(line(data[own], style, name, x=rounds))
+            marks.append(Points(x="at", y=own, color=style.color, symbol=style.symbol))
+        title += ", sampled" if len(rounds) < stream.T else ""
+        return chart(title, series, rounds_axis(stream.T), y, marks=marks, cursor="at", reveal=True)
 
-def other_panels(
-    reports: Sequence[Report], data: Columns, rounds: Ints, focus: Focus, context: Context
-) -> list[Panel]:
-    """ScInOL₂'s wealth, this round's numbers, and each version's code."""
-    panels: list[Panel] = [Omitted(name="wealth"), Omitted(name="books")]
-    if context.asks_for("wealth"):
-        title = f"The wealth of {focus.name(reports[0].trace.stream)}"
-        axis = Axis("wealth η", range=padded(0, data["bbudget"]))
-        panels[0] = _over_rounds(reports, data, rounds, "wealth", title, {"bbudget": ""}, axis)
-    if context.asks_for("books"):
-        panels[1] = _numbers(reports[0].trace.stream, focus)
-    for report, printed in zip(reports, (MyScInOL1, MyScInOL2), strict=True):
-        name = f"code {report.trace.learner.key}"
-        wanted = context.asks_for(*name.split())
-        panels.append(_code(report, printed, name) if wanted else Omitted(name=name))
-    return panels
-
-
-def _over_rounds(
-    reports: Sequence[Report],
-    data: Columns,
-    rounds: Ints,
-    name: str,
-    title: str,
-    lines: Mapping[str, str],
-    y: Axis,
-) -> Chart:
-    """`lines` has the columns to draw, each with its name on screen."""
-    T, series, marks = reports[0].trace.stream.T, [], []
-    for column, words in lines.items():
-        style = learner_style(reports["ab".index(column[0])].trace.learner)
-        series.append(line(data[column], style, words, x=rounds))
-        marks.append(Points(x="at", y=column, color=style.color, symbol=style.symbol))
-    title += ", sampled" if len(rounds) < T else ""
-    return chart(title, series, rounds_axis(T), y, name=name, marks=marks, cursor="at", reveal=True)
+    thetas, budgets = {"1": "ScInOL₁", "2": "ScInOL₂"}, {"1": "ScInOL₁'s β", "2": "ScInOL₂'s η"}
+    evidence, logarithmic = Axis("evidence θ"), Axis("log scale", log=True)
+    wealth = Axis("wealth η", range=padded(0, data.get("bbudget", 0)))
+    makers: dict[str, Callable[[], Panel]] = {
+        "bets evidence": lambda: over_rounds(f"Evidence on {feature}", "theta", thetas, evidence),
+        "bets budget": lambda: over_rounds("Its budget or wealth", "budget", budgets, logarithmic),
+        "wealth": lambda: over_rounds(f"The wealth of {feature}", "budget", {"2": ""}, wealth),
+        "books": lambda: _numbers(stream, focus),
+        "code scinol1": lambda: _code(reports["1"], MyScInOL1),
+        "code scinol2": lambda: _code(reports["2"], MyScInOL2),
+    }
+    return [
+        replace(make(), name=name) if context.asks_for(*name.split()) else Omitted(name=name)
+        for name, make in makers.items()
+    ], data
 
 
 def _numbers(stream: Stream, focus: Focus) -> Text:
@@ -93,10 +74,7 @@ def _numbers(stream: Stream, focus: Focus) -> Text:
         "budget β, wealth η": "budget",
         "prediction ŷ = w·x": "guess",
         "g, the loss's slope": "g",
-        "mean loss so far": "mean",
     }
-    if stream.task != "regression":
-        rows["right so far"] = "right:%"
     cells = [[words, f"«a{column}»", f"«b{column}»"] for words, column in rows.items()]
     growth = r"\operatorname{sgn}(«atheta») (e^{|«atheta»|/2} - 1)"
     first = rf"w = \frac{{«abudget» \times {growth}}}{{2 \times «ar»}}"
@@ -107,7 +85,6 @@ def _numbers(stream: Stream, focus: Focus) -> Text:
     return Text(
         m.table(["", "ScInOL₁", "ScInOL₂"], cells) + m.when("aM", formulas) + m.when("!aM", unseen),
         title=f"Feature {focus.name(stream)}: x = «x», {_target(stream)}",
-        name="books",
     )
 
 
@@ -121,14 +98,10 @@ def _target(stream: Stream) -> str:
     return f"y = «y» (class {m.when('!y=1', names[0])}{m.when('y=1', names[1])})"
 
 
-def _code(report: Report, printed: Any, name: str) -> Row:
+def _code(report: Report, printed: Any) -> Row:
     """`printed` is the class that has the rule as the paper prints it."""
     learner = report.trace.learner
     steps = pseudocode((text, "") for text in learner.pseudocode)
-    return Row(
-        [
-            Text(steps + (statement(report.theorem) if report.theorem else ""), learner.label),
-            Text(source_code([printed.weights, printed.update]), "The same in NumPy", size=1.4),
-        ],
-        name=name,
-    )
+    theorem = statement(report.theorem) if report.theorem else ""
+    code = source_code([printed.weights, printed.update])
+    return Row([Text(steps + theorem, learner.label), Text(code, "The same in NumPy", size=1.4)])

@@ -9,11 +9,10 @@ from olviz.arrays import Floats, Ints
 from olviz.engine.learner import BUDGET
 from olviz.engine.trace import Trace
 from olviz.errors import InputError
-from olviz.kit import glossary
 from olviz.kit.context import Choices, Context
-from olviz.kit.drawing.names import shortened, weight_name
+from olviz.kit.drawing.names import weight_name
 from olviz.kit.drawing.thinning import held_rounds
-from olviz.kit.glossary import Glossary
+from olviz.kit.glossary import BETTING, COMMON, Glossary
 from olviz.kit.runs import LOSS, cached_comparator, cached_for_run, loss_choices
 from olviz.kit.source import numbered
 from olviz.kit.view import StreamView
@@ -41,16 +40,9 @@ class Focus:
         """Markup: the feature's name and, among many classes, the class."""
         return m.escape(weight_name(stream, self.feature * stream.K + self.label))
 
-    def for_class(self, stream: Stream) -> str:
-        """Markup that follows "weights" where there are many classes."""
-        if stream.K == 1:
-            return ""
-        name = stream.class_names[self.label].removeprefix("class_")
-        return f" for class {m.escape(shortened(name, 16))}"
-
 
 @dataclass(frozen=True, kw_only=True)
-class ScInOLView(StreamView):
+class Following(StreamView):
     """A picture of ScInOL on a stream, which follows one of its weights."""
 
     version: str = parameter(
@@ -64,7 +56,7 @@ class ScInOLView(StreamView):
 
     @property
     def glossary(self) -> Glossary:
-        return glossary.COMMON | glossary.BETTING
+        return COMMON | BETTING
 
     def choices(self, context: Context) -> Choices:
         choices = super().choices(context) | loss_choices(self.stream, context)
@@ -99,7 +91,7 @@ def rounds_to_hold(stream: Stream, context: Context) -> Ints:
 def state_of(trace: Trace, rounds: Ints, focus: Focus) -> dict[str, Floats]:
     """The followed weight's M, G, S, r, theta, budget (β or η) and w in these rounds.
 
-    "guess" and "g" are its class's prediction and slope, and "weights" all of that class's weights.
+    "guess" and "g" are its class's prediction and slope.
     """
 
     def replayed() -> dict[str, Floats]:
@@ -108,7 +100,6 @@ def state_of(trace: Trace, rounds: Ints, focus: Focus) -> dict[str, Floats]:
         state["budget"] = state.pop(budget)
         own = {name: focus.of_class(v)[:, focus.feature].copy() for name, v in state.items()}
         return own | {
-            "weights": focus.of_class(state["w"]).copy(),
             "guess": trace.predictions.reshape(trace.stream.T, -1)[rounds - 1, focus.label],
             "g": trace.gradients.reshape(trace.stream.T, -1)[rounds - 1, focus.label],
         }

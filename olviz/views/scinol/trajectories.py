@@ -1,10 +1,11 @@
 """The lines of ScInOL's weights over a run, drawn against the comparator's weights."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from olviz.arrays import Floats, Ints
+from olviz.arrays import Floats
 from olviz.engine.trace import Trace
 from olviz.kit.drawing.charts import padded, rounds_axis, signed_log_bend
 from olviz.kit.drawing.names import named, shortened
@@ -12,24 +13,20 @@ from olviz.kit.drawing.style import DOTTED, FAINT, HUES, INK, MUTED
 from olviz.kit.drawing.thinning import WeightPeaks, peaks, weight_peaks
 from olviz.kit.runs import cached_for_run
 from olviz.player.marks import Curve, Labels, Mark, Points, Segments
+from olviz.player.markup import escape
 from olviz.player.scene import Scale, Sketch
 from olviz.streams.stream import Stream
 from olviz.streams.transforms import column_norms
 from olviz.theory.regret import Report
-from olviz.views.scinol.settings import Focus, state_of
+from olviz.views.scinol.settings import Focus
 
 _MOST_LINES, _MOST_LABELLED_TWICE, _RINGS = 21, 3, 16
 _DWARFED = 5
 """A comparator this many times the weights would flatten them on a linear axis."""
 
 
-def unit_sizes(stream: Stream, units: str) -> Floats:
-    """What each weight is multiplied by: 1 for "raw", and else its feature's root mean square."""
-    return np.ones(stream.d) if units == "raw" else column_norms(stream) / np.sqrt(stream.T)
-
-
 def weight_sketches(
-    reports: Sequence[Report], rescaled: Sequence[Trace], rounds: Ints, focus: Focus, units: str
+    reports: Sequence[Report], rescaled: Sequence[Trace], focus: Focus, units: str
 ) -> list[Sketch]:
     """One picture for each run, all on one scale.
 
@@ -37,21 +34,17 @@ def weight_sketches(
     holds the same runs in other units, to be drawn as rings, or is empty.
     """
     stream = reports[0].trace.stream
-    sizes = unit_sizes(stream, units)
+    sizes = _unit_sizes(stream, units)
     u = focus.of_class(reports[0].comparator[None])[0] * sizes
-    by_size = [int(i) for i in np.argsort(-np.abs(u), kind="stable") if i != focus.feature]
-    shown = [focus.feature, *by_size][:_MOST_LINES]
+    by_size = np.argsort(-np.abs(u), kind="stable").tolist()
+    shown = list(dict.fromkeys([focus.feature, *by_size]))[:_MOST_LINES]
     colors = dict(zip(sorted(shown[: len(HUES)]), HUES, strict=False))
     names = {i: shortened(stream.feature_names[i], 18) for i in colors}
 
-    paths = [_path(report.trace, rounds, focus) for report in reports]
-    at = np.unique(np.linspace(1, stream.T, _RINGS).round())
-    rings = [
-        focus.of_class(trace.inspect(at, ["w"])["w"]) * unit_sizes(trace.stream, units)
-        for trace in rescaled
-    ]
-    rings = [W[:, list(colors)] for W in rings]
-    y = _scale([(path.weights * sizes)[:, shown] for path in paths], [u[shown], *rings], units)
+    paths = [_path(report.trace, focus.label) for report in reports]
+    rings = [_rings(trace, focus, list(colors), units) for trace in rescaled]
+    heights = [u[shown], *(np.asarray(ring.y) for ring in rings)]
+    y = _scale([(path.weights * sizes)[:, shown] for path in paths], heights, units)
     ticks = rounds_axis(stream.T).ticks
     x = Scale(0.5, stream.T + 0.5, "round", ticks=list(ticks.items()) if ticks else None)
 
@@ -60,35 +53,43 @@ def weight_sketches(
         marks = _comparator(u, colors, names)
         for i in reversed(shown):
             kept = peaks(path.weights[:, i])
-            line = Curve(
-                x=path.rounds[kept, i].astype(float),
-                y=path.weights[kept, i] * sizes[i],
-                color=colors.get(i, FAINT),
-                width=1 if i not in colors else 4 if i == focus.feature else 3,
-                name=names.get(i, ""),
-                until="at",
-            )
+            rounds, weights = path.rounds[kept, i], path.weights[kept, i] * sizes[i]
+            line = Curve(x=1.0 * rounds, y=weights, color=FAINT, width=1, until="at")
+            if i in colors:
+                width = 4 if i == focus.feature else 3
+                line = replace(line, color=colors[i], width=width, name=names[i])
             marks.append(line)
         if rings:
-            across = np.repeat(at, len(colors))
-            marks.append(
-                Points(x=across, y=rings[n].ravel(), color=INK, hollow=True, name="rescaled run")
-            )
-        title = f"{named(report)}'s weights{focus.for_class(stream)}"
-        title += f" ({len(shown)} of {stream.d:,})" * (len(shown) < stream.d)
-        title += f". Dotted: {report.comparator_name}"
-        sketches.append(Sketch(title=title, x=x, y=y, marks=marks))
+            marks.append(rings[n])
+        sketches.append(Sketch(title=_title(report, focus, len(shown)), x=x, y=y, marks=marks))
     return sketches
 
 
-def _path(trace: Trace, rounds: Ints, focus: Focus) -> WeightPeaks:
-    """Every weight of the followed class. Only a long run must be played again for it."""
-    if len(rounds) < trace.stream.T:
-        return cached_for_run(
-            trace, ("peaks", focus.label), lambda: weight_peaks(trace, focus.label)
-        )
-    W = state_of(trace, rounds, focus)["weights"]
-    return WeightPeaks(np.broadcast_to(rounds[:, None], W.shape), W)
+def _unit_sizes(stream: Stream, units: str) -> Floats:
+    """What each weight is multiplied by: 1 for "raw", and else its feature's root mean square."""
+    return np.ones(stream.d) if units == "raw" else column_norms(stream) / np.sqrt(stream.T)
+
+
+def _path(trace: Trace, label: int) -> WeightPeaks:
+    return cached_for_run(trace, (weight_peaks, label), lambda: weight_peaks(trace, label))
+
+
+def _rings(rescaled: Trace, focus: Focus, features: list[int], units: str) -> Points:
+    """These features' weights in a few rounds."""
+    rounds = np.unique(np.linspace(1, rescaled.stream.T, _RINGS).round())
+    W = focus.of_class(rescaled.inspect(rounds, ["w"])["w"]) * _unit_sizes(rescaled.stream, units)
+    x, y = np.repeat(rounds, len(features)), W[:, features].ravel()
+    return Points(x=x, y=y, color=INK, hollow=True, name="rescaled run")
+
+
+def _title(report: Report, focus: Focus, lines: int) -> str:
+    stream, title = report.trace.stream, f"{named(report)}'s weights"
+    if stream.K > 1:
+        label = stream.class_names[focus.label].removeprefix("class_")
+        title += f" for class {escape(shortened(label, 16))}"
+    if lines < stream.d:
+        title += f" ({lines} of {stream.d:,})"
+    return f"{title}. Dotted: {report.comparator_name}"
 
 
 def _comparator(u: Floats, colors: dict[int, str], names: dict[int, str]) -> list[Mark]:
@@ -99,11 +100,8 @@ def _comparator(u: Floats, colors: dict[int, str], names: dict[int, str]) -> lis
             Segments(x=1, y=u[i], x2=np.inf, y2=u[i], color=color, dash=DOTTED, term="u hindsight")
         )
         if len(colors) <= _MOST_LABELLED_TWICE:
-            text = [f"u for {names[i]}"]
-            marks.append(
-                Labels(x=1, y=u[i], text=text, color=color, anchor="start", dx=6,
-                       dy=14 if u[i] >= 0 else -14, spread=True)
-            )  # fmt: skip
+            label = Labels(x=1, y=u[i], text=[f"u for {names[i]}"], color=color, anchor="start")
+            marks.append(replace(label, dx=6, dy=14 if u[i] >= 0 else -14, spread=True))
     return marks
 
 

@@ -1,1 +1,1 @@
-"""The page /tuning. `view.py` has its settings."""
+"""/tuning: how much a learner's rate matters."""

@@ -4,19 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from olviz.arrays import Floats
 from olviz.experiments.sweeps import Tuning, ladder, mean_of, sampled_rounds
-from olviz.kit import glossary
 from olviz.kit.cache import cached
 from olviz.kit.context import Choices, Context, Unsuitable
 from olviz.kit.drawing.charts import Axis, chart, dots, plain
 from olviz.kit.drawing.names import shortened
-from olviz.kit.drawing.spread import fixed_spread, log_axis, moving_spread, named, spread_columns
+from olviz.kit.drawing.spread import log_axis, moving_spread, named, spread, spread_columns
 from olviz.kit.drawing.style import BLUE, Style, learner_style
+from olviz.kit.glossary import Glossary, for_learners
 from olviz.kit.runs import LOSS, loss_choices, loss_for
 from olviz.kit.view import Event, Go, Shown
 from olviz.learners.ogd import OGD, AppendixA
-from olviz.learners.scinol1 import ScInOL1
 from olviz.learners.scinol2 import ScInOL2
 from olviz.losses import LOSSES
 from olviz.parameters import parameter
@@ -24,17 +22,11 @@ from olviz.player import markup as m
 from olviz.player.marks import Curve, Mark, Points
 from olviz.player.scene import Chart, Frames, Row, Scene, Text
 from olviz.player.typeset import equation
-from olviz.views.tuning.common import (
-    References,
-    SweepView,
-    nearest,
-    sweep_download,
-    tunings_of,
-    tunings_table,
-)
+from olviz.views.tuning import swept
 from olviz.views.tuning.hindsight_rates import HindsightRuns, hindsight_runs
 from olviz.views.tuning.pin import pin_query
 from olviz.views.tuning.seeds import STRETCH, Seeded
+from olviz.views.tuning.swept import References, Swept
 
 _EACH = Style(BLUE)
 """The look of a rate for each feature."""
@@ -43,7 +35,7 @@ _hindsight_runs = cached(hindsight_runs)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Hindsight(SweepView):
+class Hindsight(Swept):
     """The rate that hindsight gives each feature, against one for all. A frame is that rate."""
 
     restart_when = ("stretch",)
@@ -51,28 +43,32 @@ class Hindsight(SweepView):
     stretch: float = parameter(100.0, replace(STRETCH, main=True))
     loss: str = parameter("", LOSS)
 
+    def streams(self, context: Context) -> Seeded:
+        return replace(super().streams(context), stretch=self.stretch)
+
     def compute(self, context: Context) -> Shown:
-        streams = Seeded(self.stream, context, self.seeds, stretch=self.stretch)
+        streams = self.streams(context)
         loss, notices = loss_for(streams.first, self.loss)
         each, single = _runs(streams, loss)
         scene = _scene(each, single, streams, self.references(streams, loss, notices))
-        return Shown(scene, notices, downloads=[sweep_download(lambda: tunings_table([single]))])
+        download = swept.sweep_download(lambda: swept.tunings_table([single]))
+        return Shown(scene, notices, downloads=[download])
 
     def act(self, event: Event, context: Context) -> Go | str:
         if event.name != "hold":
             return super().act(event, context)
-        streams = Seeded(self.stream, context, self.seeds, stretch=self.stretch)
+        streams = self.streams(context)
         loss = loss_for(streams.first, self.loss)[0]
-        rates = _runs(streams, loss)[1].values
-        learner = OGD(eta=rates[nearest(rates, event.frame - 1)])
+        rates = _runs(streams, loss)[1].rates
+        learner = OGD(eta=rates[swept.nearest(rates, event.frame - 1)])
         return Go(replace(self, pin=pin_query(learner, streams, loss)))
 
     def choices(self, context: Context) -> Choices:
         return super().choices(context) | loss_choices(self.stream, context)
 
     @property
-    def glossary(self) -> glossary.Glossary:
-        return glossary.for_learners([OGD()])
+    def glossary(self) -> Glossary:
+        return for_learners([OGD()])
 
 
 def _runs(streams: Seeded, loss: str) -> tuple[HindsightRuns, Tuning]:
@@ -82,30 +78,25 @@ def _runs(streams: Seeded, loss: str) -> tuple[HindsightRuns, Tuning]:
             f"Under the {loss} loss no weights are best, so hindsight gives no rates.",
             [("Use the usual loss", {"loss": ""})],
         )
-    others = (ScInOL1(), ScInOL2())
-    each = _hindsight_runs(others, streams, loss, progress=streams.context.progress)
-    return each, tunings_of((OGD(),), _around(each.rates), streams, loss)[0]
-
-
-def _around(rates: Floats) -> list[float]:
-    """Single rates to try: from below the least of hindsight's to above the greatest."""
-    used = rates[rates > 0].clip(1e-290, 1e290) if rates.any() else np.ones(1)
-    return ladder(used.min() / 10, used.max() * 10)
+    each = _hindsight_runs(streams, loss, progress=streams.context.progress)
+    used = each.rates[each.rates > 0].clip(1e-290, 1e290) if each.rates.any() else np.ones(1)
+    around = ladder(used.min() / 10, used.max() * 10)
+    return each, swept.tunings_of((OGD(),), around, streams, loss)[0]
 
 
 def _scene(each: HindsightRuns, single: Tuning, streams: Seeded, references: References) -> Scene:
-    rounds, scinol = sampled_rounds(references.T), each.learners[-1]
+    rounds, scinol = sampled_rounds(references.T), ScInOL2()
     finals = mean_of(each.curves[..., -1], axis=1)
     runs = references.runs_panel(
         "Learning at η = «value»",
         references.axis("mean loss so far", np.append(finals, single.losses)),
-        moving_spread("loss_ogd", rounds, learner_style(single.learner), "one rate"),
         [
-            *fixed_spread(rounds, each.curves[0], _EACH, "own rates"),
-            *fixed_spread(rounds, each.curves[-1], learner_style(scinol), scinol.label),
+            *spread(rounds, each.curves[0], _EACH, "own rates"),
+            *spread(rounds, each.curves[1], learner_style(scinol), scinol.label),
+            *moving_spread("loss_ogd", rounds, learner_style(single.learner), "one rate"),
         ],
     )
-    note = m.aside(m.escape(each.note))
+    argument = _ARGUMENT + _table(each) + m.aside(m.escape(each.note))
     return Scene(
         headline=(
             f"With one rate, {named(single.learner)}'s mean loss is <b>«loss_ogd»</b>. With "
@@ -113,21 +104,18 @@ def _scene(each: HindsightRuns, single: Tuning, streams: Seeded, references: Ref
         ),
         question="Can one rate, η = <b>«value»</b>, suit all of these features?",
         stage=Row([_rates_chart(each, single, streams), runs]),
-        buttons=references.pin_button(single.learner),
-        more=[
-            Text(_table(each), name="table"),
-            Text(_ARGUMENT + note, "From OGD to ScInOL", name="argument"),
-        ],
+        buttons=references.pin_button,
+        more=[Text(argument, "From OGD to ScInOL", name="argument table")],
         frames=Frames(
             name="one rate",
-            count=len(single.values),
+            count=len(single.rates),
             start=single.best + 1,
             caption="«value»",
             knob=True,
         ),
         data={
-            "value": single.values,
-            "level": single.values[:, None].repeat(2, axis=1),
+            "value": single.rates,
+            "level": single.rates[:, None].repeat(2, axis=1),
             **spread_columns("loss_ogd", single.curves),
         },
     )
@@ -149,13 +137,13 @@ def _rates_chart(each: HindsightRuns, single: Tuning, streams: Seeded) -> Chart:
     x = Axis(
         "feature", range=(0.5, d + 0.5), ticks=ticks if d <= _MOST_NAMED else None, slanted=True
     )
-    y = log_axis("learning rate η", single.values)
+    y = log_axis("learning rate η", single.rates)
     title = f"Each feature's rate from hindsight, {streams.order}"
     return chart(title, [series], x, y, marks=marks, size=1.4, name="rates")
 
 
 def _table(each: HindsightRuns) -> str:
-    header = ["", m.tint("OGD, own rates", _EACH.color), *map(named, each.learners[1:])]
+    header = ["", m.tint("OGD, own rates", _EACH.color), named(ScInOL2())]
     rows = [
         ["mean loss", *map(m.number, mean_of(each.curves[..., -1], axis=1))],
         ["regret against u", *map(m.number, mean_of(each.regrets, axis=1))],

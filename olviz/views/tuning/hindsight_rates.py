@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from olviz.arrays import Floats
-from olviz.engine.learner import Learner
 from olviz.engine.trace import run
 from olviz.errors import InputError
 from olviz.experiments.sweeps import check_work, learning_curve, part_of, work
 from olviz.learners.ogd import OGD
+from olviz.learners.scinol2 import ScInOL2
 from olviz.progress import Progress, silent, stop_if_abandoned
 from olviz.streams.stream import Stream
 from olviz.streams.transforms import column_norms
@@ -61,15 +61,14 @@ def _with_rates(size: Floats, S: Floats) -> OGD:
 
 @dataclass(frozen=True)
 class HindsightRuns:
-    """OGD with hindsight's rates, and then some other learners, on each of a few streams."""
+    """OGD with hindsight's rates, and ScInOL₂, on each of a few streams."""
 
-    learners: tuple[Learner, ...]
     rates: Floats
     """(streams, d)"""
     curves: Floats
-    """The mean loss so far: (learners, streams, sampled rounds)."""
+    """The mean loss so far: (2 learners, streams, sampled rounds)."""
     regrets: Floats
-    """After the last round, against the best u of that stream: (learners, streams)."""
+    """After the last round, against the best u of that stream: (2 learners, streams)."""
     bounds: Floats
     """The same shape. NaN where no bound applies."""
     note: str
@@ -77,21 +76,20 @@ class HindsightRuns:
 
 
 def hindsight_runs(
-    others: Sequence[Learner], streams: Sequence[Stream], loss: str, *, progress: Progress = silent
+    streams: Sequence[Stream], loss: str, *, progress: Progress = silent
 ) -> HindsightRuns:
-    """On each stream, find the best u and its rates, and run OGD with them and the `others`."""
+    """On each stream, find the best u and its rates, and run both learners."""
     check_work(work([OGD()], streams[0]) * _COST * len(streams))
-    rates, curves, totals = [], [], []
+    rates, curves, regrets, bounds = [], [], [], []
     for n, stream in enumerate(streams):
-        report_progress = part_of(progress, n, len(streams))
-        report_progress(0.0, f"Seed {n + 1} of {len(streams)}: finding the best weights")
-        u = best_comparator(stream, loss, progress=report_progress)
-        learners = (ogd := hindsight_ogd(stream, u.weights, loss), *others)
-        reports = [regret(run(learner, stream, loss=loss), u) for learner in learners]
+        progress(n / len(streams), f"Seed {n + 1} of {len(streams)}: finding the best weights")
+        u = best_comparator(stream, loss, progress=part_of(progress, n, len(streams)))
+        ogd = hindsight_ogd(stream, u.weights, loss)
+        reports = [regret(run(learner, stream, loss=loss), u) for learner in (ogd, ScInOL2())]
         rates.append(ogd.rates)
         curves.append([learning_curve(report.trace) for report in reports])
-        totals.append([(r.regret[-1], np.nan if r.bound is None else r.bound[-1]) for r in reports])
-    regrets, bounds = np.array(totals).T
+        regrets.append([report.regret[-1] for report in reports])
+        bounds.append([np.nan if report.bound is None else report.bound[-1] for report in reports])
     return HindsightRuns(
-        learners, np.array(rates), np.array(curves).swapaxes(0, 1), regrets, bounds, u.note
+        np.array(rates), np.swapaxes(curves, 0, 1), np.array(regrets).T, np.array(bounds).T, u.note
     )

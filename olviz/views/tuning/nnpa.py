@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from olviz.arrays import Floats
 from olviz.experiments.nnpa_grid import Grid, nnpa_grid
 from olviz.experiments.sweeps import sampled_rounds
-from olviz.kit import glossary
 from olviz.kit.cache import cached
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import Axis, chart
 from olviz.kit.drawing.spread import moving_spread, spread_columns
 from olviz.kit.drawing.style import BLUE, GOLD, GREEN, INK, MUTED, PAPER, RED, learner_style
+from olviz.kit.glossary import Glossary, for_learners
 from olviz.kit.location import link_to
 from olviz.kit.runs import require
 from olviz.kit.view import Event, Go, Shown
@@ -22,10 +22,10 @@ from olviz.learners.nnpa import NNPA
 from olviz.parameters import Choice, parameter
 from olviz.player import markup as m
 from olviz.player.marks import Boxes, Labels, Mark, Points
-from olviz.player.scene import Chart, Column, Columns, Frames, Row, Scene, Text
-from olviz.views.tuning.common import References, SweepView, nearest, sweep_download
+from olviz.player.scene import Chart, Columns, Frames, Row, Scene, Text
 from olviz.views.tuning.pin import pin_query
 from olviz.views.tuning.seeds import Seeded
+from olviz.views.tuning.swept import References, Swept, nearest, sweep_download
 
 _TITLES = {
     "loss": "Mean loss",
@@ -52,7 +52,7 @@ _NOTES = m.paragraph(
 
 
 @dataclass(frozen=True, kw_only=True)
-class NNPAMap(SweepView):
+class NNPAMap(Swept):
     """One run of NN-PA in each cell. A frame is a column, and `tube` picks the row."""
 
     variant: str = parameter("I", NNPA.specs()["variant"])
@@ -61,8 +61,9 @@ class NNPAMap(SweepView):
     tube: float = parameter(0.1, NNPA.specs()["epsilon"])
 
     def compute(self, context: Context) -> Shown:
-        streams, notices = Seeded(self.stream, context, self.seeds), list[str]()
-        grid, references = self._grid(context), self.references(streams, "absolute", notices)
+        notices: list[str] = []
+        streams, grid = self.streams(context), self._grid(context)
+        references = self.references(streams, "absolute", notices)
         order = replace(streams, seeds=1).order
         scene = _scene(grid, self.measure, self._row(grid), references, order)
         return Shown(scene, notices, downloads=[sweep_download(lambda: _table(grid))])
@@ -80,11 +81,11 @@ class NNPAMap(SweepView):
         return Go(replace(self, pin=pin_query(learner, Seeded(self.stream, context, 1))))
 
     @property
-    def glossary(self) -> glossary.Glossary:
-        return glossary.for_learners([NNPA()])
+    def glossary(self) -> Glossary:
+        return for_learners([NNPA()])
 
     def _grid(self, context: Context) -> Grid:
-        streams = Seeded(self.stream, context, self.seeds)
+        streams = self.streams(context)
         learner = NNPA(variant=self.variant, solver=self.solver)
         require(learner, streams.first)
         return _grid(learner, streams, progress=context.progress)
@@ -94,7 +95,7 @@ class NNPAMap(SweepView):
 
 
 def _scene(grid: Grid, measure: str, row: int, references: References, order: str) -> Scene:
-    data = _columns(grid, row)
+    data = _columns(grid, measure, row)
     best = int(data["loss"].argmin())
     cell = f"At C = <b>«C»</b> and ε = {m.number(grid.epsilons[row])}"
     now = m.when("finite", "the mean loss is <b>«loss»</b>.") + m.when("!finite", "it diverges.")
@@ -109,35 +110,22 @@ def _scene(grid: Grid, measure: str, row: int, references: References, order: st
     runs = references.runs_panel(
         "Learning in this cell", y, moving_spread("error", rounds, style, "NN-PA")
     )
-    title = f"{_TITLES[measure]} {order} (stronger shade: more)"
-    large = _map(grid, measure, row, title)
-    numbers = Labels(
-        x="column",
-        y=np.arange(len(grid.epsilons), dtype=np.float64),
-        text=f"«{measure}_column»" if measure in _LOSSES else f"«{measure}_column:%»",
-        when="finite_column",
-    )
-    small = [_map(grid, key, row, title) for key, title in _TITLES.items()]
     # The map stays in sight in guess-first mode, so the question is about something else.
     asked = "what is the mean loss" if measure == "passive" else "how many rounds are passive"
     return Scene(
         headline=f"{cell}, {now} {least}",
         question=f"{cell}, {asked}?",
-        stage=Row([replace(large, marks=[*large.marks, numbers], size=1.8, name="map"), runs]),
-        buttons=m.button("Step through it", "step") + references.pin_button(grid.learner),
-        more=[
-            Column([Row(small[:3], height=280), Row(small[3:], height=280)], name="maps"),
-            Text(_NOTES, "How to read this"),
-        ],
+        stage=Row([_map(grid, measure, row, order), runs]),
+        buttons=m.button("Step through it", "step") + references.pin_button,
+        more=[Text(_NOTES, "How to read this")],
         frames=Frames(name="C", count=len(grid.Cs), start=best + 1, caption="«C»", knob=True),
         data=data,
     )
 
 
-def _columns(grid: Grid, row: int) -> Columns:
-    """Each measure in the frame's cell, and down its whole column of the map."""
+def _columns(grid: Grid, measure: str, row: int) -> Columns:
+    """Each measure in the frame's cell, and the one on show down the cell's whole column."""
     data = {name: grid.first(name)[row] for name in _TITLES}
-    data |= {f"{name}_column": grid.first(name).T for name in _TITLES}
     column = np.arange(len(grid.Cs), dtype=np.float64)
     return data | {
         "C": grid.Cs,
@@ -145,7 +133,8 @@ def _columns(grid: Grid, row: int) -> Columns:
         "left": column - 0.5,
         "right": column + 0.5,
         "finite": np.isfinite(data["loss"]),
-        "finite_column": np.isfinite(data["loss_column"]),
+        "cells": grid.first(measure).T,
+        "finite_cells": np.isfinite(grid.first("loss").T),
         "error_curve": grid.curves[row, :, 0],
         "error_band": spread_columns("error", grid.curves[row])["error_band"],
     }
@@ -164,10 +153,10 @@ def _shades(values: Floats, measure: str) -> Floats:
     return shades
 
 
-def _map(grid: Grid, measure: str, row: int, title: str) -> Chart:
+def _map(grid: Grid, measure: str, row: int, order: str) -> Chart:
     values = grid.first(measure)
     rows, columns = values.shape
-    digits = ".3~g" if measure in _LOSSES else ".0%"
+    digits, slot = (".3~g", "«cells»") if measure in _LOSSES else (".0%", "«cells:%»")
     cells = {
         "type": "heatmap",
         "z": _shades(values, measure),
@@ -181,14 +170,18 @@ def _map(grid: Grid, measure: str, row: int, title: str) -> Chart:
         "customdata": np.where(np.isfinite(values), values, np.nan),
         "hovertemplate": f"%{{customdata:{digits}}}<extra></extra>",
     }
-    marks: list[Mark] = [Boxes(x="left", x2="right", y=row - 0.5, y2=row + 0.5, hollow=True)]
+    marks: list[Mark] = [
+        Boxes(x="left", x2="right", y=row - 0.5, y2=row + 0.5, hollow=True),
+        Labels(x="column", y=np.arange(rows, dtype=np.float64), text=slot, when="finite_cells"),
+    ]
     if grid.learner.theorem:
         marks.append(_theorem_marks(grid))
     x_ticks = {float(n): m.number(C) for n, C in enumerate(grid.Cs) if n % 2 == 0}
     y_ticks = {float(n): m.number(epsilon) for n, epsilon in enumerate(grid.epsilons)}
     x = Axis("aggressiveness C", range=(-0.5, columns - 0.5), ticks=x_ticks)
     y = Axis("tube half-width ε", range=(-0.5, rows - 0.5), ticks=y_ticks)
-    made = chart(title, [cells], x, y, marks=marks, action="cell")
+    title = f"{_TITLES[measure]} {order} (stronger shade: more)"
+    made = chart(title, [cells], x, y, marks=marks, action="cell", size=1.8, name="map maps")
     for axis in ("xaxis", "yaxis"):
         made.figure["layout"][axis] |= {"showgrid": False, "zeroline": False, "ticks": ""}
     return made

@@ -34,6 +34,8 @@ class PinSettings(Declared):
 
 @dataclass(frozen=True)
 class PinnedRun:
+    """The result of repeating it."""
+
     words: str
     """Plain text: what was run."""
     T: int
@@ -44,7 +46,7 @@ class PinnedRun:
 
     @property
     def loss(self) -> float:
-        return float(mean_of(self.curves[:, -1], axis=0))
+        return float(mean_of(self.curves[:, -1]))
 
 
 def pin_query(learner: Learner, streams: Seeded, loss: str = "") -> str:

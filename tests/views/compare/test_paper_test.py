@@ -1,13 +1,14 @@
+import re
+
 import numpy as np
 import pytest
 from scipy.special import softmax
 from sklearn.metrics import accuracy_score, log_loss
 
 import olviz
-from olviz.experiments.rate_grid import RATES, split
+from olviz.experiments.rate_grid import RATES, holdout_experiment, split
 from olviz.kit.location import open_link
-from olviz.views.compare.paper_runs import holdout_experiment
-from olviz.views.compare.paper_sets import table_2_line
+from olviz.views.compare.paper_sets import table_2
 from tests.views.scenes import Frame
 from tests.visit.walker import Walker
 
@@ -25,26 +26,29 @@ def test_held_out_scores_match_one_long_run_scored_by_scikit_learn(name):
     found = holdout_experiment([olviz.ScInOL1(), olviz.NAG()], stream, 3, [7])
     test, orders = split(stream.T, 3, 7)
     rows = np.concatenate(orders)
-    for entry, learner in zip(found.entries, [olviz.ScInOL1(), olviz.NAG(eta=0.1)], strict=True):
+    for entry, learner in zip(found, [olviz.ScInOL1(), olviz.NAG(eta=0.1)], strict=True):
         trace = olviz.run(learner, stream.replace(X=stream.X[rows], y=stream.y[rows]))
         scores = stream.X[test] @ trace.final_weights
         p = softmax(scores if stream.K > 1 else np.column_stack([0 * scores, scores]), axis=1)
         y, at = np.maximum(stream.y[test], 0), (RATES.index(0.1), 0, -1)
-        assert entry.losses[at] == pytest.approx(log_loss(y, p))
+        assert entry.curves[at] == pytest.approx(log_loss(y, p))
         assert entry.accuracies[at] == pytest.approx(accuracy_score(y, p.argmax(axis=1)))
 
 
 @pytest.mark.parametrize(
-    ("file", "target", "line", "paper"),
+    ("file", "target", "paper", "shape", "scale"),
     [
-        ("bank-additional-full.csv.gz", "y", "6.05e5</b>, 53 features, 41,188 records", "Bank"),
-        ("shuttle.csv.gz", "class", "7.46</b>, 9 features, 58,000 records", "Shuttle"),
+        ("bank-additional-full.csv.gz", "y", "Bank", "53 41,188 2", 6.05e5),
+        ("shuttle.csv.gz", "class", "Shuttle", "9 58,000 7", 7.46),
     ],
 )
-def test_the_uci_files_give_their_lines_of_table_2(uci, file, target, line, paper):
-    words = table_2_line(file, olviz.read_stream(uci / file, target=target))
-    assert line in words
-    assert f"the paper's {paper}" in words
+def test_the_uci_files_give_their_lines_of_table_2(uci, file, target, paper, shape, scale):
+    words = re.sub(
+        "(<.*?>)+", " ", table_2("mine", olviz.read_stream(uci / file, target=target)).html
+    )
+    for name in ("mine", paper):
+        shown = re.search(rf"{name} {shape} (\S+)", words)[1]
+        assert float(shown.replace(",", "")) == pytest.approx(scale, rel=1e-3)
 
 
 def test_a_stored_link_to_the_holdout_experiment_opens_here_with_its_numbers():
@@ -58,7 +62,7 @@ def test_a_stored_link_to_the_holdout_experiment_opens_here_with_its_numbers():
     )
     assert [knob.key for knob in shown.scene.knobs] == ["epochs"]
     grid = holdout_experiment([olviz.NAG()], olviz.load_dataset("breast_cancer"), 2)
-    assert Frame(shown.scene, 5)["loss_nag"] == grid.entries[0].final[RATES.index(0.1)]
+    assert Frame(shown.scene, 5)["loss_nag"] == grid[0].losses[RATES.index(0.1)]
 
 
 def test_too_many_passes_are_refused_with_a_remedy_that_fits(monkeypatch):

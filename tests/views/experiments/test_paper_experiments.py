@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 import olviz
-from olviz.experiments.rate_grid import RATES, score
+from olviz.experiments.rate_grid import LINEUP, RATES, score
 from olviz.kit.location import open_link
 from olviz.kit.view import source_of
 from olviz.registry import LEARNERS
 from olviz.streams.generators import TOY_SCALES, toy_test_examples
-from olviz.views.experiments import toy
+from olviz.views.experiments import toy_runs as toy
+from olviz.views.experiments.published import PUBLISHED
 from tests.views.scenes import Frame, show
 from tests.views.tuning.learners import Faulty
 from tests.visit.walker import TINY, Walker
@@ -20,17 +21,17 @@ AUTHORS = [[0.6827, 0.6786, 0.6586, 0.5970], [0.4663, 0.4024, 0.3205, 0.2909]]
 @pytest.mark.parametrize("seeds", [range(10), range(10, 20)], ids=str)
 def test_ten_runs_of_scinol_reproduce_the_published_losses(seeds, sampled):
     found = toy.toy_experiment([olviz.ScInOL1(), olviz.ScInOL2()], seeds, sampled=sampled)
-    for entry, published in zip(found.entries, AUTHORS, strict=True):
-        means = entry.losses[0].mean(axis=0)[np.isin(found.times, TIMES)]
+    for result, published in zip(found, AUTHORS, strict=True):
+        means = result.curves[0].mean(axis=0)[slice(None) if sampled else np.isin(toy.TIMES, TIMES)]
         assert means == pytest.approx(published, abs=0.015)
-        assert toy.PUBLISHED[entry.learner] == dict(zip(TIMES, published, strict=True))
+        assert PUBLISHED[result.learner] == dict(zip(TIMES, published, strict=True))
 
 
 def test_the_baselines_rank_as_published():
-    entries = {entry.learner.key: entry for entry in toy.toy_experiment().entries}
-    ranking = sorted(entries, key=lambda key: entries[key].final.min())
+    data = show("/experiments?experiment=all").scene.data
+    ranking = sorted((learner.key for learner in LINEUP), key=lambda key: data[f"loss_{key}"][-1])
     assert ranking == ["nag", "scinol2", "adagrad", "scinol1", "adam", "ogd"]
-    assert entries["nag"].final[RATES.index(0.5)] == pytest.approx(0.287, abs=0.005)
+    assert data["loss_nag"][RATES.index(0.5)] == pytest.approx(0.287, abs=0.005)
 
 
 @pytest.mark.parametrize("size", [1e-3, 0.3, 1, 30, 1e4])
@@ -46,13 +47,17 @@ def test_the_exact_scores_are_those_of_many_fresh_examples(size):
 def test_weights_that_overflowed_score_as_diverged():
     w = np.full(21, np.inf)
     exact = toy.expected_scores(w[None], 1 / TOY_SCALES)[0]
-    for loss, accuracy in (exact, score(w, np.zeros((1, 21)), np.ones(1))):
+    for loss, accuracy in (exact, score(w, olviz.Stream(np.zeros((1, 21)), [1], "binary"))):
         assert loss == np.inf
         assert np.isnan(accuracy)
 
 
 def test_the_paper_reproduces_on_the_page_and_each_frame_says_whether_a_rival_wins():
-    scene = show("/experiments").scene
+    assert Frame(show("/experiments").scene).headline == (
+        "ScInOL reproduces 4 of 4 published losses. "
+        "Tuned with hindsight, NAG does better, at 0.272."
+    )
+    scene = show("/experiments?experiment=all").scene
     assert Frame(scene).headline == (
         "ScInOL reproduces 8 of 8 published losses. "
         "Tuned with hindsight, NAG does better, at 0.272."

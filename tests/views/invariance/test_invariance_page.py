@@ -132,10 +132,11 @@ def test_a_divergence_is_named_and_the_others_carry_on():
 
 @pytest.mark.parametrize("mode", ["shift", "rotation", "midstream", "outlier"])
 def test_each_limit_changes_scinol(mode):
-    frame = opened(f"mode={mode}&learners=scinol1,scinol2,ogd")
+    frame = opened(f"mode={mode}&learners=scinol1,scinol2,ogd&panels=verdicts")
     assert frame["scinol1_verdict"] == frame["scinol2_verdict"] == DIFFERENT
     assert (frame["ogd_verdict"] == ROUNDING) == (mode == "rotation")
-    assert frame["scinol2_parted"] == {"midstream": 151, "outlier": 31}.get(mode, 2)
+    parted = int(re.search(r"ScInOL₂( \S+){3} different from round (\d+)", frame.text)[2])
+    assert parted == {"midstream": 151, "outlier": 31}.get(mode, 2)
     assert Frame(frame.scene, 31)["scinol2_verdict"] == IDENTICAL
 
 
@@ -217,10 +218,9 @@ def test_appendix_b_is_measured_from_1e_minus_250_to_1e250(stream):
         *["same"] * 5,
     ]
     data = frame.scene.data
-    for key in ("scinol1", "scinol2"):
-        for name in ("M", "G", "S", "w", "theta", "budget", "prediction", "regret", "bound"):
-            column, power = data[f"{key}_{name}"], {"M": 1, "G": 1, "S": 1, "w": -1}.get(name, 0)
-            assert_allclose(column, column[30] * data["amount"] ** power, rtol=1e-9)
+    for name in ("M", "G", "S", "w", "theta", "eta", "prediction", "regret", "bound"):
+        column, power = data[f"scinol2_{name}"], {"M": 1, "G": 1, "S": 1, "w": -1}.get(name, 0)
+        assert_allclose(column, column[30] * data["amount"] ** power, rtol=1e-9)
 
 
 def test_standardising_removes_the_unit_unless_a_feature_is_unseen():
@@ -230,7 +230,6 @@ def test_standardising_removes_the_unit_unless_a_feature_is_unseen():
         scaled = stream.rescaled(np.mean(stream.X[:rounds] ** 2, axis=0) ** -0.5)
         assert loss == pytest.approx(olviz.run(olviz.OGD(), scaled).losses.mean())
     rare = opened("mode=standardise&sparsity=0.95", at=1)
-    assert rare["unseen"] == 2
     assert rare.headline.endswith("1 round, x2 is unseen, so its unit still matters to OGD.")
 
 

@@ -55,7 +55,8 @@ def test_the_bets_take_the_place_of_regret():
 def test_the_headline_gives_the_regret_and_a_bound_that_holds_in_every_round(seed):
     query = random_query(seed)
     shown = show(f"/scinol?{query}")
-    trace = shown.runs["version=2" in query].trace
+    trace = shown.runs[0].trace
+    assert (len(shown.runs), f"version={trace.learner.key[-1]}" in query) == (1, True)
     report = olviz.regret(trace)
     assert (report.regret <= report.bound).all()
     assert Frame(shown.scene, 30).headline.endswith(
@@ -76,7 +77,7 @@ def test_the_lines_are_the_run_s_weights(rounds):
     lines = [mark for mark in next(named_panels(shown.scene.stage)).marks if mark.name]
     assert [line.name for line in lines] == ["x2", "x1"]
     for line, feature in zip(lines, (1, 0), strict=True):
-        assert_allclose(line.y, shown.runs[1].trace.inspect(line.x, ["w"])["w"][:, feature])
+        assert_allclose(line.y, shown.runs[0].trace.inspect(line.x, ["w"])["w"][:, feature])
 
 
 @pytest.mark.parametrize("at", [2, 77, 300])
@@ -98,8 +99,10 @@ def test_the_code_on_show_is_the_rule_as_printed():
 
 
 def test_scale_free_units_put_features_a_million_apart_on_one_axis():
-    plain, apart = (Frame(show(f"/scinol?{q}").scene) for q in ("", "rescale=1:1048576"))
-    assert (apart["bdrawn"], apart["bw"] * 2**20) == pytest.approx((plain["bdrawn"], plain["bw"]))
+    scenes = (show(f"/scinol?rounds=50&{query}").scene for query in ("", "rescale=1:1048576"))
+    plain, apart = (next(named_panels(scene.stage)).marks[-1] for scene in scenes)
+    assert (apart.name, apart.y[-1] > 0.1) == ("x1", True)
+    assert_allclose(apart.y, plain.y)
 
 
 def test_the_overlay_reports_the_largest_difference():

@@ -121,31 +121,31 @@ def test_an_own_learner_that_fails_is_left_out_and_the_others_carry_on(link, mon
 def test_a_learner_that_diverges_is_explained_and_the_others_carry_on():
     scene = show(f"{SMALL}&unit=1e100&rescale=1:1e100&highest=10&panels=all").scene
     frame = Frame(scene, 19)
-    assert "mean loss at 1 diverged 0." in frame.text
+    assert "rate 1 none mean loss diverged 0." in frame.text
     assert frame.headline.startswith("At η = 1, no run stays finite. With no rate, ScInOL₂ gets 0.")
 
 
 def test_the_headline_on_hindsight_gives_both_runs():
     frame = Frame(show("/tuning?study=hindsight&stream=diabetes&stretch=1&panels=all").scene, 5)
     loss = olviz.run(olviz.OGD(eta=frame["value"]), olviz.load_dataset("diabetes")).losses.mean()
-    own = re.search(r"mean loss (\S+) \S+ \S+ regret", frame.text)[1]
+    own = re.search(r"mean loss (\S+) \S+ regret", frame.text)[1]
     assert frame.headline == (
         f"With one rate, OGD's mean loss is {number(loss)}. With each feature’s own, it is {own}."
     )
 
 
 @pytest.mark.parametrize(
-    ("study", "learner", "column"),
+    ("study", "column"),
     [
-        ("rates&unit=10&learners=adam", "adam", "loss_adam"),
-        ("hindsight", "ogd", "loss_ogd"),
-        ("nnpa", "nnpa", "error"),
+        ("rates&unit=10&learners=scinol2,adam,ogd", "least"),
+        ("hindsight", "loss_ogd"),
+        ("nnpa", "error"),
     ],
 )
-def test_a_pinned_run_lives_in_the_link_and_outlasts_other_changes(study, learner, column):
+def test_a_pinned_run_lives_in_the_link_and_outlasts_other_changes(study, column):
     walker = Walker(f"{SMALL}&study={study}&frame=7")
     loss = Frame(show(f"{walker.link}&panels=all").scene, 7)[column]
-    walker.press("hold", learner).set(study="rates").set(stream="binary", seeds="1")
+    walker.press("hold").set(study="rates").set(stream="binary", seeds="1")
     measure = "error" if study == "nnpa" else "loss"
     assert f"Mean {measure} {number(loss)}." in Frame(show(walker.link).scene).text
     assert "Pinned" not in Frame(walker.press("pin").reply.scene).text
@@ -169,7 +169,7 @@ def test_a_click_on_the_heat_map_picks_a_run_and_a_button_opens_it(stream):
     assert frame.headline.endswith(
         f"is {number(loss)}. For this ε, it is least at C = {number(best)}."
     )
-    assert frame["loss_column"][0] == pytest.approx(loss)
+    assert frame["cells"][0] == pytest.approx(loss)
     assert (walker.press("step").address, walker.view.learner) == ("nnpa", learner)
 
 

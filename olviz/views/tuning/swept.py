@@ -11,8 +11,9 @@ from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.experiments.sweeps import Tuning, sampled_rounds, tune, zero_prediction_loss
 from olviz.kit.cache import cached
-from olviz.kit.drawing.charts import Axis, Series, chart
-from olviz.kit.drawing.spread import fixed_spread, level, log_axis, loss_axis
+from olviz.kit.context import Context
+from olviz.kit.drawing.charts import Axis, chart
+from olviz.kit.drawing.spread import level, log_axis, loss_axis, spread
 from olviz.kit.drawing.style import INK, Style
 from olviz.kit.runs import require
 from olviz.kit.view import Download, StreamView
@@ -38,39 +39,37 @@ class References:
 
     def axis(self, label: str, losses: Floats) -> Axis:
         """A loss axis with room for the pinned run."""
-        pinned = self.pin.loss if self.pin else np.nan
-        top = np.fmax(self.idle, pinned / 2 if np.isfinite(pinned) else np.nan)
-        return loss_axis(label, np.append(losses, pinned), float(top))
+        if self.pin and np.isfinite(self.pin.loss):
+            reach = max(self.idle, self.pin.loss / 2)
+            return loss_axis(label, np.append(losses, self.pin.loss), reach)
+        return loss_axis(label, losses, self.idle)
 
-    def levels(self, ends: Floats) -> list[Series]:
-        pinned = [level(self.pin.loss, ends, "pinned", INK)] if self.pin else []
-        return [level(self.idle, ends, "no learning"), *pinned]
+    @property
+    def pin_button(self) -> str:
+        return m.button("Unpin", "pin") if self.pin else m.button("Pin", "hold")
 
-    def pin_button(self, learner: Learner) -> str:
-        return m.button("Unpin", "pin") if self.pin else m.button("Pin", "hold", learner.key)
-
-    def runs_panel(
-        self, title: str, y: Axis, marks: Sequence[Mark], fixed: Sequence[Series] = ()
-    ) -> Panel:
+    def runs_panel(self, title: str, y: Axis, marks: Sequence[Mark]) -> Panel:
         """The mean loss so far against the round, with a line on the pinned run below it."""
         pin = self.pin
-        ends = np.array([1.0, max(self.T, pin.T if pin else 1)])
-        series = [level(self.idle, ends, "no learning"), *fixed]
-        if pin:
-            series += fixed_spread(sampled_rounds(pin.T), pin.curves, Style(INK), "pinned")
-        runs = chart(title, series, log_axis("round", ends), y, marks=marks)
+        ends = [1, max(self.T, pin.T) if pin else self.T]
+        idle, x = [level(self.idle, ends, "no learning")], log_axis("round", ends)
         if not pin:
-            return replace(runs, name="runs")
+            return chart(title, idle, x, y, marks=marks, name="runs")
+        pinned = spread(sampled_rounds(pin.T), pin.curves, Style(INK), "pinned")
+        runs = chart(title, idle, x, y, marks=[*pinned, *marks])
         words = f"Pinned: {m.escape(pin.words)}. Mean {pin.measure} <b>{m.number(pin.loss)}</b>."
         return Column([runs, Text(m.aside(words), size=0)], name="runs")
 
 
 @dataclass(frozen=True, kw_only=True)
-class SweepView(StreamView):
-    """A picture of many runs."""
+class Swept(StreamView):
+    """A picture of many runs. Its event "hold" pins the run on show."""
 
     seeds: int = parameter(1, replace(SEEDS, main=True, when=lambda view: is_random(view.stream)))
     pin: str = parameter("", Words(label="pinned run", control=False, most=20_000))
+
+    def streams(self, context: Context) -> Seeded:
+        return Seeded(self.stream, context, self.seeds)
 
     def references(self, streams: Seeded, loss: str, notices: list[str]) -> References:
         """A pinned run that cannot be repeated adds to the notices."""
@@ -83,12 +82,12 @@ class SweepView(StreamView):
 
 
 def tunings_of(
-    learners: tuple[Learner, ...], values: Sequence[float], streams: Seeded, loss: str
+    learners: tuple[Learner, ...], rates: Sequence[float], streams: Seeded, loss: str
 ) -> Sequence[Tuning]:
     """`tune`, cached. Raises `Unsuitable` if a learner cannot run on the streams."""
     for learner in learners:
         require(learner, streams.first)
-    return _tune(learners, tuple(values), streams, loss, progress=streams.context.progress)
+    return _tune(learners, tuple(rates), streams, loss, progress=streams.context.progress)
 
 
 def nearest(values: Floats, position: float) -> int:
@@ -101,6 +100,7 @@ def sweep_download(table: Callable[[], Mapping[str, ArrayLike]]) -> Download:
 
 
 def tunings_table(tunings: Sequence[Tuning]) -> Mapping[str, ArrayLike]:
-    values, seeds = np.indices(tunings[0].curves.shape[:2]).reshape(2, -1)
+    """A row for each rate and seed."""
+    rate, seed = np.indices(tunings[0].curves.shape[:2]).reshape(2, -1)
     losses = {f"{t.learner.label} mean loss": t.curves[..., -1].ravel() for t in tunings}
-    return {"value": tunings[0].values[values], "run": seeds + 1, **losses}
+    return {"value": tunings[0].rates[rate], "run": seed + 1, **losses}

@@ -1,32 +1,36 @@
-"""What the comparisons in order and on held-out rows share: settings, remedies and the scene."""
+"""Learners' errors against the baselines': row by row, or on rows that are held out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from olviz.engine.learner import Learner
+from olviz.experiments.compare.running import held_out, in_order
 from olviz.experiments.compare.table import Comparison, Entry
 from olviz.experiments.compare.verdict import verdict
+from olviz.kit.cache import cached
 from olviz.kit.context import Changes, Context, Unsuitable
 from olviz.kit.drawing.names import shortened
-from olviz.kit.drawing.rolling_errors import entry_style
+from olviz.kit.drawing.rolling_errors import entry_style, rolling_chart
 from olviz.kit.drawing.spread import listed
 from olviz.kit.fields import Lineup
 from olviz.kit.runs import require
 from olviz.kit.source import StreamSettings
 from olviz.kit.view import Event, Go, Shown, StreamView
 from olviz.learners.scinol2 import ScInOL2
-from olviz.parameters import Flag, parameter
+from olviz.parameters import Flag, Integer, parameter
 from olviz.player import markup as m
-from olviz.player.scene import Chart, Column, Row, Scene, Text
+from olviz.player.scene import Column, Panel, Row, Scene, Text
 from olviz.registry import LEARNERS
 from olviz.streams.reading import parse_kinds, spell_kinds
 from olviz.streams.reading.options import LEFT_OUT
 from olviz.streams.stream import Stream
 from olviz.views.compare.ranking import downloads, ranking_bars
 
+EPOCHS = Integer(label="passes of training", low=1, high=100, main=True)
 _MOST_NAMED = 3
+_in_order, _held_out = cached(in_order), cached(held_out)
 
 
 def each_row_once(settings: StreamSettings, context: Context) -> tuple[Stream, list[str]]:
@@ -36,7 +40,7 @@ def each_row_once(settings: StreamSettings, context: Context) -> tuple[Stream, l
 
 
 @dataclass(frozen=True, kw_only=True)
-class CompareView(StreamView):
+class _Errors(StreamView):
     """Rolling errors, and a bar for each total. A subclass says which rows are scored."""
 
     learners: tuple[Learner, ...] = parameter((ScInOL2(),), Lineup(label="learners", main=True))
@@ -48,25 +52,20 @@ class CompareView(StreamView):
         ),
     )
 
-    def compare(self, stream: Stream, context: Context) -> Comparison:
-        raise NotImplementedError
-
-    def chart(self, comparison: Comparison) -> Chart:
+    def compare(self, stream: Stream, context: Context) -> tuple[Comparison, str]:
+        """The comparison, and a title that says how it was made."""
         raise NotImplementedError
 
     def compute(self, context: Context) -> Shown:
         stream, notices = each_row_once(self.stream, context)
-        comparison = self.compare(stream, context)
-        companion = [ranking_bars(comparison, self.tune)]
-        reasons = Text("".join(_reasons(comparison)), size=0, name="reasons")
+        comparison, title = self.compare(stream, context)
+        errors = rolling_chart(comparison, title, size=1.8, name="errors")
+        companion: list[Panel] = [ranking_bars(comparison, self.tune)]
+        if reasons := _reasons(comparison):
+            companion.append(Text(reasons, size=0, name="reasons"))
         scene = Scene(
             headline=_headline(comparison),
-            stage=Row(
-                [
-                    replace(self.chart(comparison), size=1.8, name="errors"),
-                    Column([*companion, reasons] if reasons.html else companion),
-                ]
-            ),
+            stage=Row([errors, Column(companion)]),
             buttons=self._buttons(comparison, context),
         )
         return Shown(scene, notices, downloads=downloads(comparison))
@@ -112,6 +111,30 @@ class CompareView(StreamView):
         return spell_kinds(parse_kinds(self.stream.reading.kinds) | left_out) if left_out else ""
 
 
+class InOrder(_Errors):
+    """Each row is predicted, and then learnt."""
+
+    def compare(self, stream: Stream, context: Context) -> tuple[Comparison, str]:
+        order = "the file's order" if self.stream.is_file else "order"
+        if self.stream.shuffle:
+            order = "a random order"
+        comparison = _in_order(self.learners, stream, self.tune, progress=context.progress)
+        return comparison, f"Each row predicted before it is learnt, in {order}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeldOut(_Errors):
+    """The final weights' errors on a random third of the rows. The stream's seed draws it."""
+
+    epochs: int = parameter(10, EPOCHS)
+
+    def compare(self, stream: Stream, context: Context) -> tuple[Comparison, str]:
+        seed, progress = self.stream.seed, context.progress
+        comparison = _held_out(self.learners, stream, self.tune, self.epochs, seed, progress=progress)
+        learnt = "Weights and rates" if self.tune else "Weights"
+        return comparison, f"A random third held out. {learnt} come from the rest"
+
+
 def _headline(comparison: Comparison) -> str:
     def named(entry: Entry) -> str:
         name = m.escape(entry.name) if entry.learner else f"“{entry.name}”"
@@ -139,11 +162,12 @@ def _remedy(learner: Learner, stream: Stream) -> tuple[str, Changes] | None:
     return None
 
 
-def _reasons(comparison: Comparison) -> Iterator[str]:
+def _reasons(comparison: Comparison) -> str:
     """Markup for each learner that could not run: why not, and a button if one can mend it."""
+    html = ""
     for entry in comparison.entries:
         if entry.learner and np.isnan(entry.error):
-            remedy = _remedy(entry.learner, comparison.scoring.stream)
-            button = m.button(remedy[0], "mend", entry.learner.key) if remedy else ""
-            yield m.aside(f"<b>{m.escape(entry.name)} did not run.</b> {m.escape(entry.note)}")
-            yield m.toolbar(button) if button else ""
+            html += m.aside(f"<b>{m.escape(entry.name)} did not run.</b> {m.escape(entry.note)}")
+            if remedy := _remedy(entry.learner, comparison.scoring.stream):
+                html += m.toolbar(m.button(remedy[0], "mend", entry.learner.key))
+    return html
