@@ -45,6 +45,8 @@ def rolling_chart(comparison: Comparison, title: str, **panel: Any) -> Chart:
     y = Axis(f"{what} in the last {counted(scoring.window, 'row')}", range=padded(*in_sight))
     T = scoring.stream.T
     x = Axis("row", range=(0, T), ticks={t: str(t) for t in range(1, T + 1)} if T < 8 else None)
-    name = f"rates chosen on the first {counted(scoring.unscored, 'row')}, not scored"
-    shade = Boxes(x=0, x2=scoring.unscored, y=-np.inf, y2=np.inf, color=MUTED, opacity=0.2, name=name)
-    return chart(title, series, x, y, marks=[shade] if scoring.unscored else [], **panel)
+    marks = []
+    if first := scoring.unscored:
+        name = f"rates chosen on the first {counted(first, 'row')}, not scored"
+        marks = [Boxes(x=0, x2=first, y=-np.inf, y2=np.inf, color=MUTED, opacity=0.2, name=name)]
+    return chart(title, series, x, y, marks=marks, **panel)

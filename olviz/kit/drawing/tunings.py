@@ -13,13 +13,15 @@ from olviz.player import markup as m
 from olviz.player.marks import Mark
 from olviz.player.scene import Text
 
+_MOST_BANDS = 3
+
 
 def tuning_columns(tunings: Sequence[Tuning]) -> dict[str, Floats]:
     """The columns that the other functions here read.
 
     Of the learners with a rate, "leader" is the best in each frame, and "least" is its loss.
     """
-    data = {}
+    data: dict[str, Floats] = {}
     for tuning in tunings:
         key = tuning.learner.key
         data |= spread_columns(f"loss_{key}", tuning.curves)
@@ -33,10 +35,12 @@ def tuning_columns(tunings: Sequence[Tuning]) -> dict[str, Floats]:
 
 
 def learning_curves(tunings: Sequence[Tuning], times: ArrayLike, of: str = "loss") -> list[Mark]:
-    """Each learner's curve at the frame's rate."""
+    """Each learner's curve at the frame's rate, with its band unless there are too many."""
     marks = []
     for learner in (tuning.learner for tuning in tunings):
-        marks += moving_spread(f"{of}_{learner.key}", times, learner_style(learner), learner.label)
+        key, style = f"{of}_{learner.key}", learner_style(learner)
+        band, *curve = moving_spread(key, times, style, learner.label)
+        marks += [band, *curve] if len(tunings) <= _MOST_BANDS else curve
     return marks
 
 

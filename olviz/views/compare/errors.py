@@ -129,9 +129,9 @@ class HeldOut(_Errors):
     epochs: int = parameter(10, EPOCHS)
 
     def compare(self, stream: Stream, context: Context) -> tuple[Comparison, str]:
-        seed, progress = self.stream.seed, context.progress
-        comparison = _held_out(self.learners, stream, self.tune, self.epochs, seed, progress=progress)
-        learnt = "Weights and rates" if self.tune else "Weights"
+        tune, seed, progress = self.tune, self.stream.seed, context.progress
+        comparison = _held_out(self.learners, stream, tune, self.epochs, seed, progress=progress)
+        learnt = "Weights and rates" if tune else "Weights"
         return comparison, f"A random third held out. {learnt} come from the rest"
 
 

@@ -9,7 +9,6 @@ from olviz.arrays import Ints
 from olviz.engine.learner import Learner
 from olviz.experiments.rate_grid import LINEUP, Tested, holdout_experiment, pass_work
 from olviz.experiments.sweeps import WORK, mean_of
-from olviz.kit.glossary import Glossary, for_learners
 from olviz.kit.cache import cached
 from olviz.kit.context import Context, Unsuitable
 from olviz.kit.drawing import rate_grid
@@ -17,6 +16,7 @@ from olviz.kit.drawing.charts import Axis, chart, padded
 from olviz.kit.drawing.spread import level
 from olviz.kit.drawing.tunings import learning_curves
 from olviz.kit.fetched import download, fetched
+from olviz.kit.glossary import Glossary, for_learners
 from olviz.kit.own_learners import working
 from olviz.kit.runs import require
 from olviz.kit.view import Event, Go, Shown, StreamView

@@ -87,7 +87,7 @@ class Toy(View):
     def _scene(self, results: Sequence[Tested], times: Ints) -> Scene:
         idle, best, ends = np.log(2), toy_runs.best_possible(), [0, toy_runs.ROUNDS]
         x = Axis("rounds of training", range=(0, 1.02 * toy_runs.ROUNDS))
-        y = rate_grid.cross_entropy_axis(results, idle, 2.0, best)
+        y = rate_grid.cross_entropy_axis(results, idle, 1.5, best)
         levels = [level(idle, ends, "no learning"), level(best, ends, "best possible")]
         figures = figures_for(results, times)
         over_time, by_rate = _rings(figures)

@@ -131,7 +131,8 @@ def _differences(originals: Sequence[Trace], rescaled: Sequence[Trace]) -> Chart
         gaps = relative_gaps(original, other)[: max(original.finite_rounds, 1)]
         kept, style = peaks(gaps, 120), learner_style(original.learner)
         powers = np.where(gaps[kept] == 0, _FLOOR, np.log10(gaps[kept]).clip(_FLOOR + 1, _CEILING))
-        dots = Points(x=kept + 1.0, y=powers, color=style.color, symbol=style.symbol, size=6)
+        rounds = (kept + 1).astype(float)
+        dots = Points(x=rounds, y=powers, color=style.color, symbol=style.symbol, size=6)
         marks.append(replace(dots, name=original.learner.label, outcome=True))
     ticks = {float(power): m.number(10.0**power) for power in range(_FLOOR, _CEILING, 4)}
     ticks |= {_FLOOR: "0", _CEILING: "≥ 1e4"}

@@ -75,7 +75,7 @@ def _weights(originals: Sequence[Trace], reruns: Reruns, change: Change) -> tupl
     data = {}
     for n, trace in enumerate(originals):
         style, column = learner_style(trace.learner), f"{trace.learner.key}_weights"
-        x = np.arange(len(shown)) + 0.7 * ((n + 0.5) / len(originals) - 0.5)
+        x = [place + 0.7 * ((n + 0.5) / len(originals) - 0.5) for place in range(len(shown))]
         data[column] = w[n]
         marks += [
             Segments(x=x, y=0, x2=x, y2=column, color=style.color, width=3, outcome=True),

@@ -43,7 +43,8 @@ def predictions(
 
     `rounds` is from `windows`, and `afters` has each learner's new predictions in those rounds.
     """
-    data = {"rounds": 1.0 * rounds, "left": rounds[:, 0] - 0.7, "right": rounds[:, -1] + 0.7}
+    places = rounds.astype(float)
+    data = {"rounds": places, "left": places[:, 0] - 0.7, "right": places[:, -1] + 0.7}
     label = "true class's score" if originals[0].stream.K > 1 else "prediction"
     sketches = []
     for original, own, after in zip(originals, findings, afters, strict=True):

@@ -54,7 +54,7 @@ def weight_sketches(
         for i in reversed(shown):
             kept = peaks(path.weights[:, i])
             rounds, weights = path.rounds[kept, i], path.weights[kept, i] * sizes[i]
-            line = Curve(x=1.0 * rounds, y=weights, color=FAINT, width=1, until="at")
+            line = Curve(x=rounds.astype(float), y=weights, color=FAINT, width=1, until="at")
             if i in colors:
                 width = 4 if i == focus.feature else 3
                 line = replace(line, color=colors[i], width=width, name=names[i])

@@ -55,8 +55,8 @@ def test_the_bets_take_the_place_of_regret():
 def test_the_headline_gives_the_regret_and_a_bound_that_holds_in_every_round(seed):
     query = random_query(seed)
     shown = show(f"/scinol?{query}")
-    trace = shown.runs[0].trace
-    assert (len(shown.runs), f"version={trace.learner.key[-1]}" in query) == (1, True)
+    (trace,) = (run.trace for run in shown.runs)
+    assert f"version={trace.learner.key[-1]}" in query
     report = olviz.regret(trace)
     assert (report.regret <= report.bound).all()
     assert Frame(shown.scene, 30).headline.endswith(
