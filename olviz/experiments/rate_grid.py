@@ -31,19 +31,19 @@ LINEUP = (ScInOL1(), ScInOL2(), OGD(decay=True), AdaGrad(), Adam(), NAG())
 
 
 @dataclass(frozen=True)
-class Tested(Tuning):
+class Scores(Tuning):
     """One learner at the paper's rates. Its curves are losses on unseen examples."""
 
     accuracies: Floats
     """Of the same shape as the curves. NaN after a divergence."""
 
 
-def tested(lineup: Sequence[Learner], scores: Floats) -> list[Tested]:
+def grouped_scores(lineup: Sequence[Learner], scores: Floats) -> list[Scores]:
     """Group losses and accuracies by learner. `scores` is (`at_each_rate`, seeds, times, 2)."""
     results = dict(zip(at_each_rate(lineup, RATES), scores, strict=True))
     grouped = {learner: by_rate(learner, RATES, results) for learner in lineup}
     rates = np.array(RATES)
-    return [Tested(each, rates, own[..., 0], own[..., 1]) for each, own in grouped.items()]
+    return [Scores(each, rates, own[..., 0], own[..., 1]) for each, own in grouped.items()]
 
 
 def score(weights: Floats, test: Stream) -> tuple[float, float]:
@@ -96,7 +96,7 @@ def holdout_experiment(
     seeds: Sequence[int] = (0,),
     *,
     progress: Progress = silent,
-) -> list[Tested]:
+) -> list[Scores]:
     """Appendices E and F, on a stream of classes: score a held-out third after each pass."""
     check_work(pass_work(lineup, stream) * passes * len(seeds))
     learners = at_each_rate(lineup, RATES)
@@ -113,7 +113,7 @@ def holdout_experiment(
                     progress=part_of(progress, n * passes + done, len(seeds) * passes),
                     words=f"Split {n + 1} of {len(seeds)}, pass {done + 1} of {passes}, learners",
                 )
-    return tested(lineup, scores)
+    return grouped_scores(lineup, scores)
 
 
 def _one_pass(training: Stream, test: Stream, done: int, machine: Machine) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from olviz.arrays import Ints
-from olviz.experiments.rate_grid import RATES, Tested
+from olviz.experiments.rate_grid import RATES, Scores
 from olviz.experiments.sweeps import is_rate, mean_of
 from olviz.kit.drawing.charts import Axis, Series, chart
 from olviz.kit.drawing.spread import loss_axis, named, point, spread, spread_columns
@@ -44,7 +44,7 @@ METHOD = (
 
 
 def grid_scene(
-    results: Sequence[Tested],
+    results: Sequence[Scores],
     pictures: Sequence[Panel],
     more: Sequence[Panel],
     buttons: str,
@@ -91,20 +91,20 @@ def grid_scene(
     )
 
 
-def _by_frame(result: Tested) -> Tested:
+def _by_frame(result: Scores) -> Scores:
     """The result at each rate, and then at its best once more."""
     at = [*range(BEST), result.best]
-    return Tested(result.learner, result.rates[at], result.curves[at], result.accuracies[at])
+    return Scores(result.learner, result.rates[at], result.curves[at], result.accuracies[at])
 
 
-def cross_entropy_axis(results: Sequence[Tested], idle: float, above: float, *more: float) -> Axis:
+def cross_entropy_axis(results: Sequence[Scores], idle: float, above: float, *more: float) -> Axis:
     """It reaches `above` times the loss of no learning, and down to `more` too."""
     lowest = [np.nanmin(mean_of(result.curves, axis=1)) for result in results]
     return loss_axis("mean cross-entropy", [*lowest, *more], idle, above)
 
 
 def training_chart(
-    results: Sequence[Tested],
+    results: Sequence[Scores],
     times: Ints,
     x: Axis,
     y: Axis,
@@ -134,7 +134,7 @@ def training_chart(
     return chart("Test loss as training goes on", levels, x, y, marks=marks, name="loss", size=1.7)
 
 
-def rates_chart(results: Sequence[Tested], y: Axis, extra: Sequence[Mark] = ()) -> Chart:
+def rates_chart(results: Sequence[Scores], y: Axis, extra: Sequence[Mark] = ()) -> Chart:
     """The final test loss against the rate."""
     marks = list(extra)
     for result in results:
@@ -146,7 +146,7 @@ def rates_chart(results: Sequence[Tested], y: Axis, extra: Sequence[Mark] = ()) 
     return chart("Final loss by rate", [], x, y, marks=marks, cursor="rate_at", name="rates")
 
 
-def scores_download(results: Sequence[Tested], times: Ints) -> Download:
+def scores_download(results: Sequence[Scores], times: Ints) -> Download:
     """A table with a row for each rate, run and time."""
 
     def content() -> bytes:

@@ -7,7 +7,7 @@ import numpy as np
 
 from olviz.arrays import Ints
 from olviz.engine.learner import Learner
-from olviz.experiments.rate_grid import LINEUP, Tested, holdout_experiment, pass_work
+from olviz.experiments.rate_grid import LINEUP, Scores, holdout_experiment, pass_work
 from olviz.experiments.sweeps import WORK, mean_of
 from olviz.kit.cache import cached
 from olviz.kit.context import Context, Unsuitable
@@ -87,7 +87,7 @@ class PaperTest(StreamView):
             )
         return learners
 
-    def _scene(self, results: Sequence[Tested], passes: Ints, stream: Stream) -> Scene:
+    def _scene(self, results: Sequence[Scores], passes: Ints, stream: Stream) -> Scene:
         ticks = {float(n): str(n) for n in passes} if self.epochs <= 10 else None
         ends, idle = (0.7, self.epochs + 0.3), np.log(len(stream.class_names))
         x = Axis("passes of training", range=ends, ticks=ticks)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from olviz.arrays import Floats, Ints
 from olviz.engine.learner import Learner
-from olviz.experiments.rate_grid import RATES, Tested
+from olviz.experiments.rate_grid import RATES, Scores
 from olviz.experiments.sweeps import mean_of, tuned_to
 from olviz.kit.drawing.spread import named, wide_table
 from olviz.learners.adagrad import AdaGrad
@@ -38,7 +38,7 @@ _AGREEMENT = 0.015
 class Figure:
     """A published loss, and the same measured here."""
 
-    result: Tested
+    result: Scores
     position: int
     """Of the authors' rate, in RATES."""
     rounds: int
@@ -50,7 +50,7 @@ class Figure:
         return bool(abs(mean_of(self.runs) - self.published) <= _AGREEMENT)
 
 
-def figures_for(results: Sequence[Tested], times: Ints) -> list[Figure]:
+def figures_for(results: Sequence[Scores], times: Ints) -> list[Figure]:
     """The published losses of those learners that have the authors' settings."""
     figures = []
     for result in results:

@@ -7,7 +7,7 @@ import numpy as np
 
 from olviz.arrays import Ints
 from olviz.engine.learner import Learner
-from olviz.experiments.rate_grid import Tested
+from olviz.experiments.rate_grid import Scores
 from olviz.kit.cache import cached
 from olviz.kit.context import Context
 from olviz.kit.drawing import rate_grid
@@ -61,7 +61,7 @@ class Toy(View):
         learners = working(self.learners, toy_runs.toy_stream(self.first_seed), None, notices)
         seeds, slow = range(self.first_seed, self.first_seed + self.runs), own(learners)
         quick = tuple(learner for learner in learners if learner not in slow)
-        results: list[Tested] = []
+        results: list[Scores] = []
         for lineup, their_seeds in ((quick, seeds), (slow, seeds[: self.own_runs])):
             if lineup:
                 results += _toy_experiment(
@@ -84,7 +84,7 @@ class Toy(View):
     def glossary(self) -> Glossary:
         return for_learners([NAG()])
 
-    def _scene(self, results: Sequence[Tested], times: Ints) -> Scene:
+    def _scene(self, results: Sequence[Scores], times: Ints) -> Scene:
         idle, best, ends = np.log(2), toy_runs.best_possible(), [0, toy_runs.ROUNDS]
         x = Axis("rounds of training", range=(0, 1.02 * toy_runs.ROUNDS))
         y = rate_grid.cross_entropy_axis(results, idle, 1.5, best)

@@ -8,7 +8,7 @@ import numpy as np
 from olviz.arrays import Floats
 from olviz.engine.learner import Learner
 from olviz.experiments.parallel import parallel_map
-from olviz.experiments.rate_grid import LINEUP, RATES, Tested, score, tested
+from olviz.experiments.rate_grid import LINEUP, RATES, Scores, grouped_scores, score
 from olviz.experiments.sweeps import at_each_rate, part_of, sweep
 from olviz.progress import Progress, silent, stop_if_abandoned
 from olviz.streams.generators import TOY_SCALES, generate, toy_test_examples
@@ -70,7 +70,7 @@ def toy_experiment(
     *,
     sampled: bool = False,
     progress: Progress = silent,
-) -> list[Tested]:
+) -> list[Scores]:
     """One run a seed. `sampled` scores on 100,000 fresh examples, and not by their expectation."""
     times, streams = SAMPLED_TIMES if sampled else TIMES, [toy_stream(seed) for seed in seeds]
     weights = sweep(
@@ -91,7 +91,7 @@ def toy_experiment(
         runs = parallel_map(
             scores, range(len(seeds)), progress=part_of(progress, 1, 2), words="Scoring the runs"
         )
-    return tested(lineup, np.stack(runs, axis=1))
+    return grouped_scores(lineup, np.stack(runs, axis=1))
 
 
 def _sampled_scores(weights: Floats, seed: int) -> Floats:
