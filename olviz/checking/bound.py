@@ -8,6 +8,7 @@ import numpy as np
 from olviz.arrays import Floats
 from olviz.checking import text
 from olviz.checking.result import Result
+from olviz.checking.shrinking import first_rounds
 from olviz.checking.student_code import watched
 from olviz.engine.learner import Learner
 from olviz.engine.trace import Trace, run
@@ -137,8 +138,8 @@ def _comparators(trace: Trace) -> list[Floats]:
 
 def _report(mine: Learner, worst: Outcome) -> Result:
     """The game up to the round where the bound breaks, and how much worse it gets."""
-    t, whole, loss = worst.broken_at, worst.trace.stream, worst.trace.loss
-    stream = whole.replace(X=whole.X[:t], y=whole.y[:t])
+    t, loss = worst.broken_at, worst.trace.loss
+    stream = first_rounds(worst.trace.stream, t)
     regret, bound = text.told_apart(worst.regret[t - 1], worst.bound[t - 1])
     summary = (
         f"{worst.opponent} breaks {mine.title}'s bound in round {t}: the regret against "
@@ -152,11 +153,10 @@ def _report(mine: Learner, worst: Outcome) -> Result:
         paragraphs.append(
             f"If the game goes on, the regret is {times} times the bound in round {peak}."
         )
+    call = f"olviz.regret(olviz.run({{}}), {text.number(worst.u, 17)})"
     paragraphs += [
         "If the bound assumes something that this game or u does not meet, return np.inf there.",
-        text.replay(
-            mine, stream, loss, f"olviz.regret(olviz.run({{}}), {text.number(worst.u, 17)})"
-        ),
+        text.replay(mine, stream, loss, call),
     ]
     return Result(
         False,

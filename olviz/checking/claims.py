@@ -1,23 +1,21 @@
-"""Test what a learner claims of itself: its domain, its scale invariance and its bound."""
+"""A check with no reference: test a learner's own `domain`, `scale_invariant` and `bound`."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from olviz.arrays import Floats
 from olviz.checking import text
 from olviz.checking.bound import check_bound, games
 from olviz.checking.examples import small_streams
 from olviz.checking.reports import NOT_A_NUMBER, crash_report
 from olviz.checking.result import Result
-from olviz.checking.rounds import TOLERANCE, attempt
-from olviz.checking.shrinking import shrink_stream
+from olviz.checking.rounds import TOLERANCE, attempt, weights
+from olviz.checking.shrinking import first_rounds, shrink_stream
 from olviz.checking.student_code import CodeError, watched
 from olviz.domains import Domain
-from olviz.engine.learner import Learner
+from olviz.engine.learner import Arrays, Learner
 from olviz.engine.session import check_suits
-from olviz.engine.trace import run
 from olviz.errors import InputError
 from olviz.experiments.verdicts import Cause, check_invariance
 from olviz.streams.stream import TASKS, Stream
@@ -81,37 +79,28 @@ def _first(
     mine: Learner, streams: list[Stream], test: Callable[[Learner, Stream], Result | None]
 ) -> Result | None:
     """The first failure of a test, on the smallest stream found that still has it."""
-    failure: Result | None = None
 
-    def fails(stream: Stream) -> bool:
-        nonlocal failure
-        if mine.refusal(stream) or (not mine.signed and min(*stream.lowest, *stream.y) < 0):
-            return False
+    def watched_test(stream: Stream) -> Result | None:
         with watched(mine):
-            found = test(mine, stream)
-        failure = failure if found is None else found
-        return found is not None
+            return test(mine, stream)
 
-    if (stream := next(filter(fails, streams), None)) is None:
-        return None
-    shrink_stream(stream, fails)
-    assert failure is not None
-    assert failure.stream is not None
-    loss = mine.choose_loss(stream.task)
-    call = "olviz.run({})"
-    if failure.factors is not None:
-        call = f"olviz.check_invariance({{}}, {text.number(failure.factors)})"
-    paragraphs = (*failure.paragraphs, text.replay(mine, failure.stream, loss, call))
-    return replace(failure, paragraphs=paragraphs, loss=loss)
+    for stream in streams:
+        if (failure := watched_test(stream)) is not None:
+            return shrink_stream(stream, failure, watched_test, mine)
+    return None
 
 
-def _up_to(stream: Stream, t: int) -> Stream:
-    return stream.replace(X=stream.X[:t], y=stream.y[:t])
-
-
-def _table(stream: Stream, columns: dict[str, Floats]) -> str:
+def _failure(
+    mine: Learner, stream: Stream, summary: str, columns: Arrays, *more: str, **facts: Any
+) -> Result:
+    """The report on a stream whose last round breaks a claim. `facts` are fields of the result."""
+    loss, call = mine.choose_loss(stream.task), "olviz.run({})"
+    if "factors" in facts:
+        call = f"olviz.check_invariance({{}}, {text.number(facts['factors'])})"
     cells = {name: [text.number(value, 7) for value in values] for name, values in columns.items()}
-    return f"The smallest stream found:\n{text.table(stream, cells)}"
+    table = f"The smallest stream found:\n{text.table(stream, cells)}"
+    paragraphs = (table, *more, text.replay(mine, stream, loss, call))
+    return Result(False, summary, paragraphs, stream=stream, loss=loss, round=stream.T, **facts)
 
 
 def _not_finite(mine: Learner, stream: Stream) -> Result | None:
@@ -119,34 +108,30 @@ def _not_finite(mine: Learner, stream: Stream) -> Result | None:
     if isinstance(got, CodeError) or (finite := np.isfinite(got).all(axis=1)).all():
         return None
     t = int(finite.argmin()) + 1
-    stream, got = _up_to(stream, t), got.reshape(-1, *stream.weight_shape[1:])
+    stream, got = first_rounds(stream, t), got.reshape(-1, *stream.weight_shape[1:])
     summary = f"In round {t}, {mine.title} predicts {text.number(got[t - 1])}."
-    paragraphs = (_table(stream, {"your ŷ": got}), NOT_A_NUMBER)
-    return Result(False, summary, paragraphs, stream=stream, round=t, variable="prediction")
+    return _failure(mine, stream, summary, {"your ŷ": got}, NOT_A_NUMBER, variable="prediction")
 
 
 def _outside_domain(mine: Learner, stream: Stream) -> Result | None:
-    trace = run(mine, stream)
-    if not trace.finite_rounds:
-        return None
-    W = trace.inspect(np.arange(1, trace.finite_rounds + 1), ["w"])["w"]
-    flat = W.reshape(len(W), -1)
-    outside = np.abs(flat - mine.domain.project(flat)).max(axis=1)
-    if not (outside := outside > TOLERANCE * np.abs(flat).max()).any():
+    W = weights(mine, stream, mine.choose_loss(stream.task))
+    flat = W.reshape(stream.T, -1)
+    flat = flat[np.logical_and.accumulate(np.isfinite(flat).all(axis=1))]  # until it diverges
+    distances = np.abs(flat - mine.domain.project(flat)).max(axis=1)
+    outside = distances > TOLERANCE * np.abs(flat).max(initial=0)
+    if not outside.any():
         return None
     t = int(outside.argmax()) + 1
-    stream = _up_to(stream, t)
+    stream = first_rounds(stream, t)
     rule = mine.domain.words.replace("u", "w", 1)
     summary = (
         f"{mine.title} leaves its domain, in which {rule}: in round {t} it predicts with "
         f"w = {text.number(W[t - 1], 7)}."
     )
-    paragraphs = [_table(stream, {"your w": W})]
+    advice = []
     if not mine.domain.signed and min(*stream.lowest, *stream.y) < 0:
-        paragraphs.append("If the rule is only for x and y ≥ 0, give it signed = False.")
-    return Result(
-        False, summary, tuple(paragraphs), stream=stream, round=t, variable="domain", got=W[t - 1]
-    )
+        advice.append("If the rule is only for x and y ≥ 0, give it signed = False.")
+    return _failure(mine, stream, summary, {"your w": W}, *advice, variable="domain", got=W[t - 1])
 
 
 def _factors(mine: Learner) -> list[float]:
@@ -166,16 +151,7 @@ def _not_invariant(mine: Learner, stream: Stream) -> Result | None:
             f"{mine.title} is not scale-invariant: with feature 1 multiplied by "
             f"{text.number(factor)}, round {t}'s prediction changes from {shown[0]} to {shown[1]}."
         )
-        stream = _up_to(stream, t)
-        return Result(
-            False,
-            summary,
-            (_table(stream, {"your ŷ": before, "after rescaling": after}),),
-            stream=stream,
-            round=t,
-            variable="scale_invariant",
-            expected=before[t - 1],
-            got=after[t - 1],
-            factors=factors,
-        )
+        stream, columns = first_rounds(stream, t), {"your ŷ": before, "after rescaling": after}
+        facts = {"expected": before[t - 1], "got": after[t - 1], "factors": factors}
+        return _failure(mine, stream, summary, columns, variable="scale_invariant", **facts)
     return None

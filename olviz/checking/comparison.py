@@ -1,30 +1,21 @@
 """Check a learner against a reference: find a stream on which they differ, and explain it."""
 
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
-from typing import Any
+from dataclasses import fields, replace
 
 import numpy as np
 
 from olviz.arrays import Floats
 from olviz.checking import text
-from olviz.checking.diagnosis import (
-    declared_otherwise,
-    find_parameters,
-    find_slips,
-    numeric_parameters,
-    with_parameters,
-)
+from olviz.checking.diagnosis import diagnose, numeric_parameters, with_parameters
 from olviz.checking.examples import small_streams
 from olviz.checking.reference import Reference
-from olviz.checking.reports import Mismatch, crash_report, mismatch_report
+from olviz.checking.reports import crash_report, mismatch_report
 from olviz.checking.result import Result
 from olviz.checking.rounds import TOLERANCE, attempt
-from olviz.checking.shrinking import shrink_stream
+from olviz.checking.shrinking import first_rounds, shrink_stream
 from olviz.checking.student_code import CodeError
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
-from olviz.printed.slips import Slip
 from olviz.streams.stream import Stream
 
 VISIBLE = 1e-2
@@ -32,7 +23,7 @@ VISIBLE = 1e-2
 
 
 def check_learner(mine: Learner, against: Learner) -> Result:
-    comparison = Comparison(mine, Reference(against))
+    comparison = Comparison(mine, against)
     if (failure := comparison.failure()) is not None:
         return failure
     streams = comparison.streams
@@ -42,9 +33,9 @@ def check_learner(mine: Learner, against: Learner) -> Result:
         f"all, under the {text.listed(losses)} loss. Every prediction agrees to six digits."
     ]
     values = _other_values(mine, against)
-    others = with_parameters(mine, values), with_parameters(against, values)
-    if values and others[0] and others[1]:
-        if (failure := Comparison(others[0], Reference(others[1])).failure()) is not None:
+    other_mine, other_against = with_parameters(mine, values), with_parameters(against, values)
+    if values and other_mine and other_against:
+        if (failure := Comparison(other_mine, other_against).failure()) is not None:
             summary = f"With {text.settings(values)} in both, {failure.summary}"
             why = "They agree with the parameters as given, so a line may leave a parameter out."
             return replace(failure, summary=summary, paragraphs=(why, *failure.paragraphs))
@@ -65,87 +56,59 @@ def _other_values(mine: Learner, against: Learner) -> dict[str, float]:
     }
 
 
-@dataclass(frozen=True)
 class Comparison:
     """A student's learner and a reference, on the small streams that suit both."""
 
-    mine: Learner
-    reference: Reference
-
-    @cached_property
-    def streams(self) -> list[Stream]:
-        against = self.reference.learner
-        if tasks := [task for task in against.tasks if task in self.mine.tasks]:
-            return small_streams(against, tasks)
-        raise InputError(
-            f"{against.title} learns {' or '.join(against.tasks)} tasks, and {self.mine.title} has "
-            f"tasks = {self.mine.tasks!r}. Give it one of those, or choose another reference."
-        )
-
-    @cached_property
-    def typical(self) -> float:
-        return self.reference.typical_prediction(self.streams[:30])
-
-    def attempt(self, stream: Stream) -> Floats | CodeError:
-        return attempt(self.mine, stream, self.reference.loss(stream))
+    def __init__(self, mine: Learner, against: Learner) -> None:
+        if not (tasks := [task for task in against.tasks if task in mine.tasks]):
+            raise InputError(
+                f"{against.title} learns {' or '.join(against.tasks)} tasks, and {mine.title} has "
+                f"tasks = {mine.tasks!r}. Give it one of those, or choose another reference."
+            )
+        self.mine, self.reference = mine, Reference(against)
+        self.streams = small_streams(against, tasks)
+        self._typical = self.reference.typical_prediction(self.streams[:30])
+        self._attempts: dict[Stream, Floats | CodeError] = {}
 
     def failure(self) -> Result | None:
+        """The report on the first stream on which the learner stops or differs, if there is one."""
         for stream in self.streams:
-            got = self.attempt(stream)
-            if isinstance(got, CodeError):
+            if isinstance(got := self._attempt(stream), CodeError):
                 loss = self.reference.loss(stream)
                 return crash_report(self.mine, stream, loss, got, self.reference)
-            if len(gaps := self.reference.differences(got, stream, self.typical)):
-                return mismatch_report(self._explained(*self._shrunk(stream, got, gaps)))
+            if len(gaps := self.reference.differences(got, stream, self._typical)):
+                return self._report(*self._shrunk(stream, got, gaps))
         return None
+
+    def _attempt(self, stream: Stream) -> Floats | CodeError:
+        if stream not in self._attempts:
+            self._attempts[stream] = attempt(self.mine, stream, self.reference.loss(stream))
+        return self._attempts[stream]
 
     def _shrunk(self, stream: Stream, got: Floats, gaps: Floats) -> tuple[Stream, Floats]:
         """The smallest stream whose last prediction, and no other, is wrong in the same way."""
-        gap, got = gaps[-1], got[: len(gaps)]
+        infinite, least = np.isinf(gaps[-1]), VISIBLE if gaps[-1] >= VISIBLE else TOLERANCE
 
-        def fails(simpler: Stream) -> bool:
-            nonlocal got
-            found = None if self.reference.learner.refusal(simpler) else self.attempt(simpler)
-            if found is None or isinstance(found, CodeError):
-                return False
-            gaps = self.reference.differences(found, simpler, self.typical)
-            alike = len(gaps) and np.isinf(gaps[-1]) == np.isinf(gap)
-            if not (alike and gaps[-1] >= (VISIBLE if gap >= VISIBLE else TOLERANCE)):
-                return False
-            got = found[: len(gaps)]
-            return True
+        def test(simpler: Stream) -> tuple[Stream, Floats] | None:
+            if isinstance(got := self._attempt(simpler), CodeError):
+                return None
+            gaps = self.reference.differences(got, simpler, self._typical)
+            if len(gaps) and np.isinf(gaps[-1]) == infinite and gaps[-1] >= least:
+                return first_rounds(simpler, len(gaps)), got[: len(gaps)]
+            return None
 
-        small = shrink_stream(stream.replace(X=stream.X[: len(got)], y=stream.y[: len(got)]), fails)
-        return small.replace(X=small.X[: len(got)], y=small.y[: len(got)]), got
+        stream = first_rounds(stream, len(gaps))
+        return shrink_stream(stream, (stream, got[: len(gaps)]), test, self.reference.learner)
 
-    def _explained(self, stream: Stream, got: Floats) -> Mismatch:
-        against, expected = self.reference.learner, self.reference.predict(stream)
-        attempts = {stream: got}
-
+    def _report(self, stream: Stream, got: Floats) -> Result:
         def agrees(other: Reference) -> bool:
             for one in (stream, *(one for one in self.streams if one.K == 1)):
-                found = attempts[one] if one in attempts else self.attempt(one)
+                found = self._attempt(one)
                 if isinstance(found, CodeError) or other.learner.refusal(one):
                     return False
-                attempts[one] = found
-                if len(other.differences(found, one, self.typical)):
+                if len(other.differences(found, one, self._typical)):
                     return False
             return True
 
-        declared = declared_otherwise(self.mine, against)
-        as_declared = with_parameters(against, declared) or against
-        slips: list[Slip] = []
-        parameters: dict[str, Any] = {}
-        if declared and agrees(Reference(as_declared)):
-            parameters = declared
-        else:
-            slips = find_slips(self.mine, as_declared, stream, agrees)
-            with np.errstate(all="ignore"):
-                ratio = float(got[-1, 0] / expected[-1, 0])
-            if guess := find_parameters(self.mine, as_declared, ratio, agrees):
-                parameters = declared | guess
-        again = self.attempt(stream)
-        repeats = not isinstance(again, CodeError) and np.allclose(again, got, equal_nan=True)
-        return Mismatch(
-            self.mine, self.reference, stream, got, expected, slips, parameters, declared, repeats
-        )
+        diagnosis = diagnose(self.mine, self.reference.learner, stream, agrees)
+        return mismatch_report(self.mine, self.reference, stream, got, diagnosis)

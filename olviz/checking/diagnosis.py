@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from olviz.checking.reference import Reference
 from olviz.checking.student_code import functions_of
@@ -19,22 +19,36 @@ Agrees: TypeAlias = Callable[[Reference], bool]
 MOST_NUMBERS = 12
 
 
+class Diagnosis(NamedTuple):
+    """What is known of the cause of a difference."""
+
+    slips: list[Slip]
+    parameters: dict[str, Any]
+    """Those with which the reference would agree."""
+    declared: dict[str, Any]
+    """The student's that have the name of one of the reference's, and another value."""
+
+
+def diagnose(mine: Learner, against: Learner, stream: Stream, agrees: Agrees) -> Diagnosis:
+    """Find out why the two differ on this stream."""
+    declared = {}
+    for name in (name for name in against.specs() if hasattr(mine, name)):
+        if with_parameters(against, {name: getattr(mine, name)}) not in (None, against):
+            declared[name] = getattr(mine, name)
+    as_declared = with_parameters(against, declared) or against
+    if declared and agrees(Reference(as_declared)):
+        return Diagnosis([], declared, declared)
+    guess = _guess_parameters(mine, as_declared, agrees)
+    slips = _find_slips(mine, as_declared, stream, agrees)
+    return Diagnosis(slips, declared | guess if guess else {}, declared)
+
+
 def with_parameters(learner: Learner, values: dict[str, Any]) -> Learner | None:
     """The learner with other parameters, or None if it refuses them."""
     try:
         return replace(learner, **values)
     except InputError:
         return None
-
-
-def declared_otherwise(mine: Learner, against: Learner) -> dict[str, Any]:
-    """The student's parameters that have the name of one of the reference's, and another value."""
-    values = {name: getattr(mine, name) for name in against.specs() if hasattr(mine, name)}
-    return {
-        name: value
-        for name, value in values.items()
-        if (other := with_parameters(against, {name: value})) and other != against
-    }
 
 
 def numeric_parameters(learner: Learner) -> list[str]:
@@ -46,7 +60,7 @@ def numeric_parameters(learner: Learner) -> list[str]:
     ]
 
 
-def find_slips(mine: Learner, against: Learner, stream: Stream, agrees: Agrees) -> list[Slip]:
+def _find_slips(mine: Learner, against: Learner, stream: Stream, agrees: Agrees) -> list[Slip]:
     """Those that give the student's predictions, and on the failing stream their state too."""
     if Reference(against).printed_parameters is None or stream.K > 1:
         return []
@@ -61,25 +75,18 @@ def find_slips(mine: Learner, against: Learner, stream: Stream, agrees: Agrees) 
     return found
 
 
-def find_parameters(
-    mine: Learner, against: Learner, ratio: float, agrees: Agrees
-) -> dict[str, Any]:
+def _guess_parameters(mine: Learner, against: Learner, agrees: Agrees) -> dict[str, Any]:
     """Values for the parameters that the student has not declared under the reference's names.
 
-    Each number in the student's class is tried. So is the reference's value times `ratio`, the
-    student's first wrong prediction over the right one, since many parameters act as a factor.
+    Each number in the student's class is tried, and so is 1, which a rule may leave unwritten.
     """
-    numbers = list(dict.fromkeys(map(float, _numbers_in(mine))))[:MOST_NUMBERS]
-    names = [name for name in numeric_parameters(against) if not hasattr(mine, name)]
-    choices = []
-    for value in (getattr(against, name) for name in names):
-        scaled = [float(f"{value * ratio:.9g}")] if value else []
-        choices.append(dict.fromkeys([value, *numbers, *scaled]))
+    numbers = list(dict.fromkeys([1.0, *_numbers_in(mine)]))[:MOST_NUMBERS]
+    given = {n: getattr(against, n) for n in numeric_parameters(against) if not hasattr(mine, n)}
     guesses = [
-        {name: v for name, v in zip(names, values, strict=True) if v != getattr(against, name)}
-        for values in product(*choices)
+        {name: value for name, value in zip(given, values, strict=True) if value != given[name]}
+        for values in product(*(dict.fromkeys([value, *numbers]) for value in given.values()))
     ]
-    for guess in sorted(guesses, key=len)[1:]:
+    for guess in sorted(filter(None, guesses), key=len):
         if (other := with_parameters(against, guess)) and agrees(Reference(other)):
             return guess
     return {}
@@ -91,4 +98,4 @@ def _numbers_in(mine: Learner) -> Iterator[float]:
     for function in functions_of(mine):
         values += [function.__globals__.get(name) for name in function.__code__.co_names]
         values += function.__code__.co_consts
-    return (value for value in values if type(value) in (int, float))
+    return (float(value) for value in values if type(value) in (int, float))

@@ -30,8 +30,8 @@ def small_streams(learner: Learner, tasks: Sequence[Task]) -> list[Stream]:
         for task in tasks:
             X = _features(random, T, len(rates) or d, learner.signed)
             # Half of the streams have a trend to learn, which takes θ and the weights far from 0.
-            trend = X @ random.integers(-2, 3, X.shape[1]) * (n % 2)
-            y = trend + random.integers(-4, 5, T)
+            trend, noise = X @ random.integers(-2, 3, X.shape[1]), random.integers(-4, 5, T)
+            y = trend + noise if n % 2 else noise.astype(float)
             X = X / 4 if isinstance(learner, KT) or n % 3 == 2 else X
             if task == "binary":
                 streams.append(Stream(X * x_unit, np.where(y > 0, 1, -1), task))

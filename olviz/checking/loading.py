@@ -61,9 +61,7 @@ def load(
         raise InputError(f"The code defines no {kind}{f' named {name}' if name else ''}.")
     if len(found) > 1:
         several = text.listed(value.__name__ for value in found)
-        raise InputError(
-            f"The code defines {several}. Keep one, or choose with olviz check --name."
-        )
+        raise InputError(f"The code defines {several}. Keep one, or choose with --name.")
     return found[0] if solver else with_defaults(found[0], source, file)
 
 

@@ -1,4 +1,4 @@
-"""The learner that a student's is held against, and the streams on which that is done."""
+"""The learner that a student's is compared with."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from olviz.arrays import Floats
-from olviz.checking.rounds import TOLERANCE, gaps, predict
+from olviz.checking.rounds import TOLERANCE, predict
 from olviz.engine.learner import Learner
 from olviz.learners.kt import KT
 from olviz.learners.nnpa import NNPA
@@ -63,13 +63,13 @@ class Reference:
         return float(np.median(sizes[sizes > 0])) if (sizes > 0).any() else 1.0
 
     def differences(self, got: Floats, stream: Stream, typical: float) -> Floats:
-        """The `gaps` up to the first round that differs. It is empty if none can be blamed.
+        """Each round's gap, up to the first that is too large. It is empty if none is to blame.
 
         No prediction is blamed where rounding decides it, as after a tie at a kink of the loss.
         There the reference's own predictions jump when the data are nudged one way or the other.
         """
         expected = self.predict(stream)
-        found = gaps(got, expected, typical)
+        found = _gaps(got, expected, typical)
         if found.max() <= TOLERANCE:
             return found[:0]
         T = int((found > TOLERANCE).argmax()) + 1
@@ -78,6 +78,19 @@ class Reference:
         for factors in (1 + nudges, 1 - nudges):
             targets = y * factors[:, -1] if stream.task == "regression" else y
             nudged = self.predict(stream.replace(X=X * factors[:, :-1], y=targets))
-            if gaps(nudged, expected[:T], typical).max() > TOLERANCE:
+            if _gaps(nudged, expected[:T], typical).max() > TOLERANCE:
                 return found[:0]
         return found[:T]
+
+
+@np.errstate(all="ignore")
+def _gaps(got: Floats, expected: Floats, typical: float) -> Floats:
+    """Each round's difference, relative to the prediction or, if that is larger, to `typical`.
+
+    A prediction near 0 carries the rounding of larger terms. A lone NaN has an infinite gap.
+    """
+    relative = np.abs(got - expected) / np.maximum(np.abs(expected), typical)
+    relative[np.isnan(relative)] = np.inf
+    relative[~np.isfinite(got) & ~np.isfinite(expected)] = 0.0
+    largest: Floats = relative.max(axis=1)
+    return largest

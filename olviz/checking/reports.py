@@ -1,21 +1,20 @@
 """The reports on a learner that differs from its reference, or stops with an error."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from olviz.arrays import Floats
 from olviz.checking import text
+from olviz.checking.diagnosis import Diagnosis
 from olviz.checking.reference import Reference
 from olviz.checking.result import Result, Variable
 from olviz.checking.rounds import attempt, record
-from olviz.checking.shrinking import shrink_stream
+from olviz.checking.shrinking import first_rounds, shrink_stream
 from olviz.checking.student_code import CodeError
 from olviz.checking.variables import Difference, SideBySide
 from olviz.engine.learner import Learner
 from olviz.learners.nnpa import NNPA
-from olviz.printed.slips import Slip
 from olviz.streams.stream import Stream
 
 MOST_PRINTED_LINES = 20
@@ -24,39 +23,26 @@ NOT_A_NUMBER = (
 )
 
 
-class Mismatch(NamedTuple):
-    """A stream on which only the last prediction is wrong, and what is known of the cause."""
-
-    mine: Learner
-    reference: Reference
-    stream: Stream
-    got: Floats
-    expected: Floats
-    slips: list[Slip]
-    parameters: dict[str, Any]
-    """Those with which the reference would agree."""
-    declared: dict[str, Any]
-    """The student's, where they are not the reference's."""
-    repeats: bool
-    """Whether a second run gave the same predictions."""
-
-
-def mismatch_report(case: Mismatch) -> Result:
-    against, stream, loss = case.reference.learner, case.stream, case.reference.loss(case.stream)
-    both = SideBySide(case.mine, case.reference, stream, next(iter(case.slips), None))
-    got, expected = (a.reshape(-1, *stream.weight_shape[1:]) for a in (case.got, case.expected))
+def mismatch_report(
+    mine: Learner, reference: Reference, stream: Stream, got: Floats, diagnosis: Diagnosis
+) -> Result:
+    """The report on a stream whose last prediction, of those that `mine` has `got`, is wrong."""
+    against, loss, (slips, parameters, _) = reference.learner, reference.loss(stream), diagnosis
+    both = SideBySide(mine, reference, stream, slips[0] if slips else None)
+    shape = (stream.T, *stream.weight_shape[1:])
+    got, expected = got.reshape(shape), reference.predict(stream).reshape(shape)
     last = Variable("prediction", got[-1], expected[-1], True)
     found = both.first_difference() or Difference(stream.T, False, "prediction", last)
-    lines = () if case.parameters and not case.slips else both.lines(found)
+    lines = () if parameters and not slips else both.lines(found)
 
     name, right, wrong = found.variable.name, found.variable.expected, found.variable.got
     assert right is not None
     assert wrong is not None
     shown = text.told_apart(right, wrong)
     summary = [
-        f"{case.mine.title} differs from {against.label} in round {found.t}: "
+        f"{mine.title} differs from {against.label} in round {found.t}: "
         f"{name} should be {shown[0]}, and is {shown[1]}.",
-        *_causes(case),
+        *_causes(against, diagnosis),
     ]
     columns = [[text.number(value) for value in values] for values in (expected, got)]
     columns[0][-1], columns[1][-1] = text.told_apart(expected[-1], got[-1])
@@ -67,8 +53,9 @@ def mismatch_report(case: Mismatch) -> Result:
     ]
     if lines:
         paragraphs.append(text.cited(against.pseudocode, lines))
-    paragraphs += [*_hints(case, both, lines), *_printed(both.printed)]
-    paragraphs.append(text.replay(case.mine, stream, loss))
+    if not (slips or parameters):
+        paragraphs += _hints(both, got, expected, lines)
+    paragraphs += [*_printed(both.printed), text.replay(mine, stream, loss)]
     return Result(
         False,
         " ".join(summary),
@@ -80,20 +67,21 @@ def mismatch_report(case: Mismatch) -> Result:
         expected=right,
         got=wrong,
         lines=lines,
-        slips=tuple(case.slips),
-        parameters=case.parameters,
+        slips=tuple(slips),
+        parameters=parameters,
         rounds=both.rounds,
     )
 
 
-def _causes(case: Mismatch) -> Iterator[str]:
-    against = case.reference.learner
-    if case.slips:
-        yield text.either(case.slips)
-    if values := case.parameters or case.declared:
+def _causes(against: Learner, diagnosis: Diagnosis) -> Iterator[str]:
+    slips, parameters, declared = diagnosis
+    if slips:
+        yield text.either(slips)
+    if values := parameters or declared:
+        opening = "A parameter differs too"
+        if parameters:
+            opening = "Or only a parameter differs" if slips else "Only a parameter differs"
         theirs = text.settings({name: getattr(against, name) for name in values})
-        opening = "Or only" if case.slips else "Only"
-        opening = f"{opening} a parameter differs" if case.parameters else "A parameter differs too"
         yield f"{opening}: yours has {text.settings(values)}, and the reference {theirs}."
 
 
@@ -122,22 +110,15 @@ def _round_in_detail(both: SideBySide, found: Difference, shown: tuple[str, str]
     )
 
 
-def _hints(case: Mismatch, both: SideBySide, lines: tuple[int, ...]) -> Iterator[str]:
-    if not case.repeats:
-        yield (
-            "Your learner predicted differently when it was run again. Keep all that it remembers "
-            "in its state, and seed any randomness with t."
-        )
-    if case.slips or case.parameters:
-        return
-    if not np.isfinite(case.got).all():
+def _hints(both: SideBySide, got: Floats, expected: Floats, lines: Sequence[int]) -> Iterator[str]:
+    if not np.isfinite(got).all():
         yield NOT_A_NUMBER
-    elif np.allclose(case.got, case.expected, rtol=1e-3, atol=0):
+    elif np.allclose(got, expected, rtol=1e-3, atol=0):
         yield (
             "The difference is small. Look for a constant that is added to avoid dividing by 0, "
             "or a search that stops early."
         )
-    if isinstance(case.reference.learner, NNPA) and 7 in lines:
+    if isinstance(both.reference.learner, NNPA) and 7 in lines:
         yield (
             "If you search with pivots, return (s − z)/σ, and not the last trial θ as the paper "
             "does. To test a search alone:\n    olviz.check(my_theta, against=olviz.project)"
@@ -159,22 +140,18 @@ def crash_report(
 ) -> Result:
     """Shrink a stream on which the learner stops with an error, and name the student's line."""
 
-    def fails(simpler: Stream) -> bool:
-        nonlocal error
-        judge = reference.learner if reference else mine
-        if judge.refusal(simpler) or (not judge.signed and min(*simpler.lowest, *simpler.y) < 0):
-            return False
+    def test(simpler: Stream) -> tuple[Stream, CodeError] | None:
         found = attempt(mine, simpler, loss)
-        if not isinstance(found, CodeError) or found.endless or found.line != error.line:
-            return False
-        error = found
-        return True
+        if isinstance(found, CodeError) and not found.endless and found.line == error.line:
+            return simpler, found
+        return None
 
     if not error.endless:  # each attempt would be slow
-        stream = shrink_stream(stream, fails)
+        judge = reference.learner if reference else mine
+        stream, error = shrink_stream(stream, (stream, error), test, judge)
     played, printed = record(mine, stream, loss)
     t = min(len(played) + 1, stream.T)
-    stream = stream.replace(X=stream.X[:t], y=stream.y[:t])
+    stream = first_rounds(stream, t)
     return Result(
         False,
         f"In round {t}, {mine.title} {error.sentence}",

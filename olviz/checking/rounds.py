@@ -1,4 +1,4 @@
-"""Play a learner on a small stream, and compare predictions."""
+"""Play a learner on a small stream, for its predictions or for every round's variables."""
 
 from typing import NamedTuple
 
@@ -24,6 +24,12 @@ class Moments(NamedTuple):
 def predict(learner: Learner, stream: Stream, loss: str) -> Floats:
     """Each round's prediction, as a row of K scores."""
     return Machine(learner, stream, loss).advance(stream.X, stream.y, 1).predictions
+
+
+def weights(learner: Learner, stream: Stream, loss: str) -> Floats:
+    """The weights that each round predicts with."""
+    machine, every_round = Machine(learner, stream, loss), np.arange(1, stream.T + 1)
+    return machine.weights(machine.advance(stream.X, stream.y, 1, every_round, after=False).during)
 
 
 def attempt(mine: Learner, stream: Stream, loss: str) -> Floats | CodeError:
@@ -65,16 +71,3 @@ def _moments(values: Arrays, stream: Stream) -> Moments:
         {name: value for name, value in values.items() if name not in after},
         {name.removesuffix("_after"): values[name] for name in after if name != "w_after"},
     )
-
-
-@np.errstate(all="ignore")
-def gaps(got: Floats, expected: Floats, typical: float) -> Floats:
-    """Each round's difference, relative to the prediction or, if that is larger, to `typical`.
-
-    A prediction near 0 carries the rounding of larger terms. A lone NaN has an infinite gap.
-    """
-    relative = np.abs(got - expected) / np.maximum(np.abs(expected), typical)
-    relative[np.isnan(relative)] = np.inf
-    relative[~np.isfinite(got) & ~np.isfinite(expected)] = 0.0
-    largest: Floats = relative.max(axis=1)
-    return largest

@@ -107,30 +107,31 @@ def _kind(answer: Answer) -> object:
 def _shrunk(mine: Solver, problem: Problem, answer: Answer) -> tuple[Problem, Answer]:
     """As a table to shrink, the problem has the rows w and x, and z in a last column."""
 
-    def fails(table: Floats) -> bool:
-        nonlocal problem, answer
+    def test(table: Floats) -> tuple[Problem, Answer] | None:
         if len(table) < 2 or table.min() < 0 or table[1, -1] != 1:
-            return False
+            return None
         simpler = Problem(table[0, :-1], table[1, :-1], float(table[0, -1]))
         if simpler.w @ simpler.x <= simpler.z or (simpler.z == 0) != (problem.z == 0):
-            return False
+            return None
         found = _wrong_answer(mine, simpler)
-        if found is None or _kind(found) != _kind(answer):
-            return False
-        problem, answer = simpler, found
-        return True
+        return None if found is None or _kind(found) != _kind(answer) else (simpler, found)
 
-    if not (isinstance(answer, CodeError) and answer.endless):  # each attempt would be slow
-        shrink(np.array([[*problem.w, problem.z], [*problem.x, 1.0]]), fails)
-    return problem, answer
+    if _is_endless(answer):  # each attempt would be slow
+        return problem, answer
+    return shrink(np.array([[*problem.w, problem.z], [*problem.x, 1.0]]), (problem, answer), test)
+
+
+def _is_endless(answer: Answer) -> bool:
+    return isinstance(answer, CodeError) and answer.endless
 
 
 def _find_slips(mine: Solver, failing: Problem, answer: Answer) -> tuple[Slip, ...]:
     """The slips that, with some order of pivots, give each of the student's answers."""
     small = [problem for problem in solver_problems() if _small_and_untied(problem)]
-    answers = [(problem, a) for problem in small for a in set(_answers(mine, problem))]
+    answers = [(failing, answer)] if _small_and_untied(failing) else []
+    answers += [(problem, a) for problem in small for a in set(_answers(mine, problem))]
     cases = []
-    for problem, given in [(failing, answer), *answers] if _small_and_untied(failing) else answers:
+    for problem, given in answers:
         if isinstance(given, CodeError) and not given.what.startswith("ZeroDivisionError"):
             return ()
         cases.append((problem, np.nan if isinstance(given, CodeError) else given))
@@ -171,9 +172,7 @@ def _first_in(order: tuple[int, ...]) -> Callable[[list[int]], int]:
 def _report(mine: Solver, name: str, problem: Problem, answer: Answer) -> Result:
     (w, x, z), root = problem, _root(problem)
     stopped = answer if isinstance(answer, CodeError) else None
-    slips = (
-        _find_slips(mine, problem, answer) if z > 0 and not (stopped and stopped.endless) else ()
-    )
+    slips = () if z == 0 or _is_endless(answer) else _find_slips(mine, problem, answer)
     summary = f"With w = {text.number(w)}, x = {text.number(x)} and z = {text.number(z)}, {name} "
     if isinstance(answer, CodeError):
         summary += answer.sentence

@@ -107,12 +107,12 @@ class Watcher:
 
     def owns(self, frame: FrameType) -> bool:
         """A dataclass's generated methods share the student's module, but are not their code."""
-        return (
-            id(frame.f_globals) in self.modules and "__create_fn__" not in frame.f_code.co_qualname
-        )
+        generated = "__create_fn__" in frame.f_code.co_qualname
+        return id(frame.f_globals) in self.modules and not generated
 
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
-        if not self.owns(frame):
+        # Most calls are olviz's own, and the first test turns those away in half the time.
+        if id(frame.f_globals) not in self.modules or not self.owns(frame):
             return None
         if not (frame.f_back and self.owns(frame.f_back)):
             self.lines, self.last = 0, frame
@@ -136,9 +136,8 @@ class Watcher:
             return None
         for function in self.functions:
             if str(cause).startswith(f"{function.__qualname__}()"):  # it has the wrong arguments
-                return CodeError(
-                    what, function.__code__.co_filename, function.__code__.co_firstlineno
-                )
+                code = function.__code__
+                return CodeError(what, code.co_filename, code.co_firstlineno)
         if self.last is None:
             return CodeError(str(cause))
         # The code ran to its end, and olviz refused what it returned or stored.
@@ -147,9 +146,7 @@ class Watcher:
             for step in dis.get_instructions(code):
                 if step.opname == "STORE_ATTR" and step.argval == stored[1] and step.positions:
                     line = step.positions.lineno or line
-        return CodeError(
-            what.removeprefix("ValueError: ").removeprefix("InputError: "), code.co_filename, line
-        )
+        return CodeError(re.sub("^(Value|Input)Error: ", "", what), code.co_filename, line)
 
 
 def described(error: BaseException) -> str:

@@ -62,7 +62,7 @@ class SideBySide:
     ) -> None:
         self.reference, self.stream, self.slip = reference, stream, slip
         self.mine, self.printed = record(mine, stream, reference.loss(stream))
-        self.theirs = _with_working(reference, stream)
+        self.theirs = _reference_rounds(reference, stream)
         known = type(reference.learner) in BUILT_IN
         self.order = LINES[reference.learner.key] if known else {}
         own = self.mine[0].during if self.mine else {}
@@ -79,10 +79,11 @@ class SideBySide:
     @property
     def rounds(self) -> tuple[Round, ...]:
         X, y = self.stream.X, self.stream.y
-        return tuple(
-            Round(n + 1, X[n], float(y[n]), *(tuple(self._pairs(n, k).values()) for k in (0, 1)))
-            for n in range(self.stream.T)
-        )
+        rounds = []
+        for n in range(self.stream.T):
+            during, after = (tuple(variables.values()) for variables in self._both_moments(n))
+            rounds.append(Round(n + 1, X[n], float(y[n]), during, after))
+        return tuple(rounds)
 
     @property
     def hidden(self) -> list[str]:
@@ -92,7 +93,7 @@ class SideBySide:
 
     def first_difference(self) -> Difference | None:
         for n in range(len(self.mine)):
-            during, after = self._pairs(n, 0), self._pairs(n, 1)
+            during, after = self._both_moments(n)
             for name in self.order if n == 0 else ():
                 if self.set_by_update(name) and name in during and during[name].differs:
                     return Difference(1, False, name, during[name])  # a wrong starting value
@@ -107,9 +108,8 @@ class SideBySide:
 
     def at_start(self, found: Difference) -> bool:
         """Whether it is the variable's starting value that differs."""
-        return (
-            found.t == 1 and not found.after and bool(self.order) and self.set_by_update(found.name)
-        )
+        early = found.t == 1 and not found.after
+        return early and bool(self.order) and self.set_by_update(found.name)
 
     def lines(self, found: Difference) -> tuple[int, ...]:
         """The lines of the pseudocode on which the mistake may be."""
@@ -140,10 +140,14 @@ class SideBySide:
             return self.order.get(name, 0) > self.order["prediction"]
         return name in self.theirs[0].after
 
-    def _pairs(self, n: int, moment: int) -> dict[str, Variable]:
-        """All the variables at one moment of round n + 1, by the reference's name for them."""
-        mine = dict(self.mine[n][moment]) if n < len(self.mine) else {}
-        theirs, pairs = self.theirs[n][moment], {}
+    def _both_moments(self, n: int) -> tuple[dict[str, Variable], dict[str, Variable]]:
+        """The variables of round n + 1, as it predicts and after its update."""
+        mine, theirs = self.mine[n] if n < len(self.mine) else Moments({}, {}), self.theirs[n]
+        return self._paired(mine.during, theirs.during), self._paired(mine.after, theirs.after)
+
+    def _paired(self, mine: Arrays, theirs: Arrays) -> dict[str, Variable]:
+        """All the variables at one moment, by the reference's name for them."""
+        mine, pairs = dict(mine), {}
         for name, expected in theirs.items():
             own = self.names.get(name, name if name == "g" else None)
             got = mine.pop(own, None) if own else None
@@ -178,13 +182,11 @@ def _readings(name: str, own: str | None, value: Floats) -> Iterator[Floats]:
 
 def _close(got: Floats, expected: Floats, any_size: bool) -> bool:
     """Weights may be of any size. In other variables, a guard such as 1e-8 counts as 0."""
-    size = max(
-        float(np.abs(expected[np.isfinite(expected)]).max(initial=0)), 1e-6 if any_size else 0.1
-    )
+    size = np.abs(expected[np.isfinite(expected)]).max(initial=1e-6 if any_size else 0.1)
     return np.allclose(got, expected, rtol=0, atol=TOLERANCE * size, equal_nan=True)
 
 
-def _with_working(reference: Reference, stream: Stream) -> list[Moments]:
+def _reference_rounds(reference: Reference, stream: Stream) -> list[Moments]:
     """The reference's variables, with what its printed rule computes on the way."""
     learner = reference.on(stream)
     rounds, _ = record(learner, stream, reference.loss(stream))
@@ -194,14 +196,9 @@ def _with_working(reference: Reference, stream: Stream) -> list[Moments]:
         return rounds
     state: Arrays = {}
     for n, (during, after) in enumerate(rounds):
-        given: dict[str, Any] = {
-            "slip": reference.slip,
-            "y": stream.y[n],
-            "g": during["g"],
-            "t": n + 1,
-        }
+        given: dict[str, Any] = {"y": stream.y[n], "g": during["g"], "t": n + 1}
         given |= reference.printed_parameters or {}
-        values = play_round(reference.learner.key, state, stream.X[n], **given)
+        values = play_round(reference.learner.key, state, stream.X[n], slip=reference.slip, **given)
         state = {name: values[name] for name in (*after, "w")}
         working = {name: np.array(values[name]) for name in _NOT_REMEMBERED if name in values}
         (after if isinstance(reference.learner, NNPA) else during).update(working)

@@ -20,7 +20,7 @@ def _site(arguments: argparse.Namespace) -> None:
     from olviz.hosts.site.bundle import own_learners
 
     open_course(arguments, whole=True)
-    texts = (one.file.name for one in read_course().own)
+    texts = (one.file for one in read_course().own)
     learners = (Path(name).name for name, _ in own_learners())
     tell_published("on the site", [*texts, *learners, *(one.name for one in data_files())])
     build_site(arguments.output, data_files())

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import yaml
 
-from olviz.course.article import Article
 from olviz.course.markdown import Markdown
-from olviz.course.text_file import MOST_BYTES, TextFile
+from olviz.course.material import Article
+from olviz.course.text_file import MOST_BYTES, TextFile, errors_at
 from olviz.errors import InputError
 from olviz.kit.location import open_link
 
@@ -22,8 +22,8 @@ def read_article(source: TextFile) -> Article | None:
     if not _is_marked(source.file):
         return None
     text = source.text()
-    head = _FRONT_MATTER.match(text)
-    assert head is not None
+    if not (head := _FRONT_MATTER.match(text)):  # it has just been saved without it
+        return None
     matter, body = _entries(head, source), text[head.end() :]
     heading = re.match(r"\s*# +([^\n$*`\\\[]+)\n", body)
     title = matter.get("title") or (heading[1].strip() if heading else source.file.stem)
@@ -36,17 +36,16 @@ def read_article(source: TextFile) -> Article | None:
         source.report(text.count("\n", 0, text.lower().find("symbols")) + 1, error)
         symbols = Article.symbols
     markdown = Markdown(source, text)
-    html = markdown.html(body, text.count("\n") - body.count("\n") + 1)
+    with errors_at(source.file.name):
+        html = markdown.html(body, text.count("\n") - body.count("\n") + 1)
     return Article(
-        file=source.file,
+        file=source.file.name,
         title=title,
         summary=matter.get("summary", ""),
         symbols=symbols,
         html=html,
         figures=tuple(markdown.figures),
         links=tuple(markdown.links),
-        problems=tuple(source.problems),
-        data=tuple(source.data),
     )
 
 
@@ -56,9 +55,8 @@ def _is_marked(file: Path) -> bool:
             head = _FRONT_MATTER.match(opened.read(MOST_BYTES))
     except OSError:
         return False
-    return bool(
-        head and _entries(head, TextFile(file)).get("article", "").lower() in ("true", "yes")
-    )
+    entries = _entries(head, TextFile(file)) if head else {}
+    return entries.get("article", "").lower() in ("true", "yes")
 
 
 def _entries(head: re.Match[str], source: TextFile) -> dict[str, str]:

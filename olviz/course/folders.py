@@ -1,19 +1,16 @@
 """The lessons, articles and data files on offer: the built-in ones, and those of a lecturer."""
 
+import os
 import pickle
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path, PurePosixPath
-from typing import TypeVar
+from pathlib import Path
 
-from olviz.course.article import Article, Material
-from olviz.course.lesson import Lesson
-from olviz.course.text_file import TextFile, version_of
+from olviz.course.material import Article, Lesson, Material
+from olviz.course.text_file import TextFile
 from olviz.errors import InputError
 from olviz.kit.context import Upload
 from olviz.player.markup import escape
-
-M = TypeVar("M", bound=Material)
 
 BUILT_IN = Path(__file__).parent / "built_in"
 FOLDERS = [BUILT_IN]
@@ -21,24 +18,22 @@ GIVEN_DATA: list[Upload] = []
 """The data files that the command line names."""
 PREPARED = Path(__file__).with_name("course.pickle")
 """Only a site has this file. A browser has neither the typesetter nor YAML, and reads no folder."""
-_PLACES = {"descent": "1-s", "regret": "0"}
+_SORTED_AS = {"descent": "1-s", "regret": "0"}
 """Files are listed by name, and these as if they had another."""
 
 
 @dataclass(frozen=True)
 class Course:
+    """All that is in the folders. Lessons and articles go by their names in links."""
+
     lessons: dict[str, Lesson] = field(default_factory=dict)
     articles: dict[str, Article] = field(default_factory=dict)
+    own: list[Material] = field(default_factory=list)
+    """Those of them that are the lecturer's."""
     broken: dict[str, str] = field(default_factory=dict)
     """By a file's name, why it does not open. It keeps no other from opening."""
     problems: list[str] = field(default_factory=list)
     """Those reasons and every smaller fault, each with its file and line."""
-
-    @property
-    def own(self) -> list[Material]:
-        """The lecturer's."""
-        materials: list[Material] = [*self.lessons.values(), *self.articles.values()]
-        return [one for one in materials if one.file.parent != BUILT_IN]
 
     def why_broken(self, key: str) -> str:
         """Why the lesson or article with this name in links does not open, or nothing."""
@@ -47,15 +42,14 @@ class Course:
 
 @dataclass(frozen=True)
 class _Reading:
-    """What came of reading a file, and the versions of the files that went into it."""
+    """What came of reading a file."""
 
+    source: TextFile
     material: Material | None
-    error: str
-    problems: list[str]
-    versions: dict[Path, object]
+    error: str = ""
 
 
-_READINGS: dict[Path, _Reading] = {}
+_READINGS: dict[str, _Reading] = {}
 
 
 def add_folder(path: str) -> None:
@@ -68,20 +62,23 @@ def add_folder(path: str) -> None:
 
 
 def read_course() -> Course:
-    """All on offer, as the files now stand. One with a built-in one's name takes its place."""
+    """The files as they now stand. One with a built-in one's name takes its place."""
     if PREPARED.exists():
         return _unpickled()
-    found = Course()
-    for file in (file for folder in FOLDERS for file in _files(folder)):
-        reading = _read(file)
-        found.problems.extend([*reading.error.splitlines(), *reading.problems])
-        if reading.error:
-            found.broken[file.name] = reading.error
-        if isinstance(reading.material, Lesson):
-            found.lessons[file.stem] = reading.material
-        elif isinstance(reading.material, Article):
-            found.articles[file.stem] = reading.material
-    return found
+    course = Course()
+    for folder in FOLDERS:
+        for reading in map(_read, _files(folder)):
+            material = reading.material
+            course.problems.extend([*reading.error.splitlines(), *reading.source.problems])
+            if reading.error:
+                course.broken[reading.source.file.name] = reading.error
+            if isinstance(material, Lesson):
+                course.lessons[material.key] = material
+            if isinstance(material, Article):
+                course.articles[material.key] = material
+            if material and folder != BUILT_IN:
+                course.own.append(material)
+    return course
 
 
 def data_files() -> tuple[Upload, ...]:
@@ -90,50 +87,50 @@ def data_files() -> tuple[Upload, ...]:
     They are those that `--file`, or a link in a served lesson or article, names. Any other file in
     a course's folder, such as its marks, stays private. A site lends its own, already read.
     """
-    own = read_course().own if set(FOLDERS) - {BUILT_IN} else []  # a plain start reads no lesson
-    named = (upload for material in own for upload in material.data)
+    readings = [_read(file) for folder in FOLDERS if folder != BUILT_IN for file in _files(folder)]
+    named = [upload for one in readings if not one.error for upload in one.source.data]
     return tuple({upload.reference: upload for upload in (*GIVEN_DATA, *named)}.values())
 
 
 def prepared() -> bytes:
     """The content of `PREPARED`, which holds no path on this computer and no data file."""
-
-    def portable(materials: dict[str, M]) -> dict[str, M]:
-        return {
-            key: replace(one, file=PurePosixPath(one.file.name), data=())
-            for key, one in materials.items()
-        }
-
-    found = read_course()
-    return pickle.dumps(Course(portable(found.lessons), portable(found.articles)), protocol=4)
+    course = read_course()
+    return pickle.dumps(Course(course.lessons, course.articles), protocol=4)
 
 
 @cache
 def _unpickled() -> Course:
-    found: Course = pickle.loads(PREPARED.read_bytes())
-    return found
+    course: Course = pickle.loads(PREPARED.read_bytes())
+    return course
 
 
-def _files(folder: Path) -> list[Path]:
-    files = sorted(folder.glob("[!.]*"), key=lambda file: _PLACES.get(file.stem, file.stem))
-    return [file for file in files if file.suffix.lower() in (".toml", ".md") and file.is_file()]
+def _files(folder: Path) -> list[str]:
+    """The paths of its TOML and Markdown files. Every answer asks, and `pathlib` is slow."""
+    try:
+        names = [entry.name for entry in os.scandir(folder) if entry.is_file()]
+    except OSError:
+        return []
+    texts = [name for name in names if name.lower().endswith((".toml", ".md")) and name[0] != "."]
+    stems = {name: name.rpartition(".")[0] for name in sorted(texts)}
+    in_order = sorted(stems, key=lambda name: _SORTED_AS.get(stems[name], stems[name]))
+    return [f"{folder}{os.sep}{name}" for name in in_order]
 
 
-def _read(file: Path) -> _Reading:
+def _read(path: str) -> _Reading:
     """A file is read again once it, or a picture or data file that it names, has changed."""
+    if path not in _READINGS or _READINGS[path].source.has_changed():
+        _READINGS[path] = _read_afresh(TextFile(Path(path)))
+    return _READINGS[path]
+
+
+def _read_afresh(source: TextFile) -> _Reading:
     from olviz.course.article_file import read_article
     from olviz.course.lesson_file import read_lesson
 
-    last = _READINGS.get(file)
-    if last and all(version_of(path) == version for path, version in last.versions.items()):
-        return last
-    source, version, is_lesson = TextFile(file), version_of(file), file.suffix.lower() == ".toml"
+    is_lesson = source.file.suffix.lower() == ".toml"
     try:
-        material, error = read_lesson(source) if is_lesson else read_article(source), ""
-    except InputError as reason:
-        error = str(reason)
-        notice = f'<div class="ol-notice" role="alert">{escape(error)}</div>'
-        material = None if is_lesson else Article(file=file, title=file.stem, html=notice)
-    versions: dict[Path, object] = {path: version_of(path) for path in source.named}
-    _READINGS[file] = _Reading(material, error, source.problems, versions | {file: version})
-    return _READINGS[file]
+        return _Reading(source, read_lesson(source) if is_lesson else read_article(source))
+    except InputError as error:
+        notice = f'<div class="ol-notice" role="alert">{escape(str(error))}</div>'
+        stand_in = Article(file=source.file.name, title=source.file.stem, html=notice)
+        return _Reading(source, None if is_lesson else stand_in, str(error))

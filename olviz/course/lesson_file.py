@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from olviz.course.exercises.catalogue import EXERCISES
-from olviz.course.lesson import Goal, Lesson, Step
 from olviz.course.links import checked_link
 from olviz.course.markdown import Markdown
+from olviz.course.material import Goal, Lesson, Step
 from olviz.course.text_file import TextFile, errors_at
 from olviz.course.toml_tables import Table, is_tables, parsed
 from olviz.errors import InputError
@@ -24,36 +24,39 @@ def read_lesson(source: TextFile) -> Lesson:
         top = Table(entries, parts[0])
         _check_top(top)
         title, closing = " ".join(top.words("title").split()), _closing_words(top, markdown)
-        exercises = _exercises(top)
-    steps: list[Step] = []
-    lines, broken = [], []
-    for number, step in enumerate(top.get("step"), 1):
-        lines.append("".join(parts[:number]).count("\n") + 1)
-        try:
-            table = Table(step, "".join(parts[number : number + 1]), lines[-1])
-            table = _from_format_1(table) if top.get("format") == 1 else table
-            steps.append(_step(table, str(number), markdown))
-            if steps[-1].name in ("end", *(other.name for other in (*steps[:-1], *exercises))):
-                raise InputError(f"The name “{steps[-1].name}” is taken.")
-        except InputError as error:
-            broken.append(f"{source.where(lines[-1])}, step {number}: {error}")
-    if broken:
-        raise InputError("\n".join(broken))
+        exercises = _exercises(top, source.where(top.line_of("exercises")))
+    steps = _steps(top, parts, markdown, taken={"end", *(step.name for step in exercises)})
     last = steps[-1].answer_address or steps[-1].address
     steps += exercises
-    lines += [top.line_of("exercises")] * len(exercises)
     if closing:
-        steps.append(Step(name="end", address=last, look=closing, quiet=True, minutes=0.5))
-        lines.append(top.line_of("remember"))
-    return Lesson(
-        file=source.file,
-        title=title,
-        steps=tuple(steps),
-        lines=tuple(lines),
-        links=tuple(markdown.links),
-        problems=tuple(source.problems),
-        data=tuple(source.data),
-    )
+        where = source.where(top.line_of("remember"))
+        end = Step(name="end", where=where, address=last, look=closing, quiet=True, minutes=0.5)
+        steps.append(end)
+    links = tuple(markdown.links)
+    return Lesson(file=source.file.name, title=title, steps=tuple(steps), links=links)
+
+
+def _steps(top: Table, parts: list[str], markdown: Markdown, taken: set[str]) -> list[Step]:
+    """`parts` are the file's text before the first step, and then that of each step."""
+    steps, broken, line = [], [], 1 + parts[0].count("\n")
+    for number, entries in enumerate(top.get("step"), 1):
+        text = parts[number] if number < len(parts) else ""  # steps can also be an inline list
+        where = f"{markdown.source.where(line)}, step {number}"
+        try:
+            table = Table(entries, text, line)
+            if top.get("format") == 1:
+                table = _from_format_1(table)
+            step = _step(table, str(number), where, markdown)
+            if step.name in taken:
+                raise InputError(f"The name “{step.name}” is taken.")
+            taken.add(step.name)
+            steps.append(step)
+        except InputError as error:
+            broken.append(f"{where}: {error}")
+        line += text.count("\n")
+    if broken:
+        raise InputError("\n".join(broken))
+    return steps
 
 
 def _check_top(top: Table) -> None:
@@ -81,7 +84,8 @@ def _from_format_1(step: Table) -> Table:
     choices, right = step.get("choices", []), step.get("right", 0)
     if not isinstance(choices, list) or not all(isinstance(c, str | int | float) for c in choices):
         raise InputError('Write its choices as a list, such as choices = ["Yes", "No"].')
-    if type(right) is not int or right not in (range(1, len(choices) + 1) or [0]):
+    places = range(1, len(choices) + 1) if choices else [0]
+    if type(right) is not int or right not in places:
         raise InputError(
             f"It has {len(choices)} choices. Say which is right by its place in that list, "
             "such as right = 1 for the first."
@@ -106,7 +110,7 @@ def _closing_words(top: Table, markdown: Markdown) -> str:
     return words
 
 
-def _exercises(top: Table) -> list[Step]:
+def _exercises(top: Table, where: str) -> list[Step]:
     """A step for each exercise that the lesson ends with."""
     keys = top.get("exercises", [])
     if not isinstance(keys, list) or not all(str(key) in EXERCISES for key in keys):
@@ -117,6 +121,7 @@ def _exercises(top: Table) -> list[Step]:
     return [
         Step(
             name=f"exercise-{key}",
+            where=where,
             address=f"/practice?exercise={key}&seed=1&panels=exercise&knobs=none",
             look="<p><strong>Your turn.</strong> Work through this problem. Each step is marked at "
             "once, and there is a hint if you are stuck.</p>",
@@ -126,7 +131,7 @@ def _exercises(top: Table) -> list[Step]:
     ]
 
 
-def _step(table: Table, name: str, markdown: Markdown) -> Step:
+def _step(table: Table, name: str, where: str, markdown: Markdown) -> Step:
     """A step shows something, and may then ask or set a goal."""
     asking = ("choices", "answer", "reveal") if "ask" in table else ()
     trying = ("until", "done") if "goal" in table else ()
@@ -141,12 +146,12 @@ def _step(table: Table, name: str, markdown: Markdown) -> Step:
         raise InputError("A step's name has small letters, digits and dashes, such as too-low.")
     step = Step(
         name=name,
+        where=where,
         address=checked_link(table.words("link"), markdown.source),
         look=_markup(table, "look", markdown),
         goal=_goal(table, markdown) if trying else None,
         light=str(table.get("light", "")),
-        quiet=bool(table.get("quiet")),
-        quiet_while_asking=bool(table.get("quiet", asking)),
+        quiet=bool(table.get("quiet")) if "quiet" in table else None,
         minutes=minutes,
         formerly=tuple(map(str, formerly)),
     )
@@ -176,7 +181,7 @@ def _with_question(step: Step, table: Table, markdown: Markdown) -> Step:
         step,
         ask=ask,
         choices=tuple(texts),
-        right=sum(right),
+        right=right[0] if right else 0,
         whys=tuple(whys),
         answer=_markup(table, "answer", markdown),
         answer_address=revealed,
@@ -187,4 +192,4 @@ def _goal(table: Table, markdown: Markdown) -> Goal:
     if not (until := _GOAL.fullmatch(table.words("until").strip())):
         raise InputError('Say when its goal is met, such as until = "regret < 30".')
     words, done = (_markup(table, name, markdown) for name in ("goal", "done"))
-    return Goal(words, (until[1], until[2], float(until[3])), done)
+    return Goal(words, done, until[1], until[2] == "<", float(until[3]))

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from olviz.course.article import Article, Link, Material
 from olviz.course.folders import data_files, read_course
-from olviz.course.lesson import Lesson
+from olviz.course.material import Article, Lesson, Link, Material
 from olviz.course.stops import find_stop, stops
 from olviz.errors import InputError
 from olviz.kit.link import split_link

@@ -1,5 +1,6 @@
 """An author's links: which of them lead to a page of olviz, and the data files that they name."""
 
+import math
 import re
 from contextlib import suppress
 from functools import lru_cache
@@ -86,20 +87,20 @@ def checked_link(address: str, source: TextFile) -> str:
     digest, name = _REFERENCE.findall(data.file)[0]
     if not digest:
         params = {data.key: "upload", **params}
-    if upload := _data_file(name, digest, source):
+    upload = _data_file(name, source)
+    # An address that was copied holds a digest, and then only that very content will do.
+    if upload and upload.fingerprint.startswith(digest):
         source.data.append(upload)
         params["file"] = upload.reference
     return f"/{page}?{to_query(params)}"
 
 
-def _data_file(name: str, digest: str, source: TextFile) -> Upload | None:
-    """An address that was copied holds a digest, and then only that very content will do."""
+def _data_file(name: str, source: TextFile) -> Upload | None:
     try:
         file = source.beside(name)
     except InputError:
         return None
-    upload = read_data(file)
-    return upload if upload.fingerprint.startswith(digest) else None
+    return read_data(file)
 
 
 def read_data(file: Path) -> Upload:
@@ -110,7 +111,7 @@ def read_data(file: Path) -> Upload:
 @lru_cache(maxsize=32)
 def _read_data(file: Path, version: object) -> Upload:
     try:
-        limits.FILE_MB.check(-(-file.stat().st_size // 2**20), file.name)
+        limits.FILE_MB.check(math.ceil(file.stat().st_size / 2**20), file.name)
         return Upload(file.name, file.read_bytes())
     except OSError as error:
         raise InputError(f"“{file.name}” cannot be read ({error.strerror}).") from error

@@ -1,15 +1,16 @@
 """The Markdown of articles and lessons as the player's markup, with formulas, pictures and links.
 
-Raw HTML stays text, except that <img> and <br> work, and comments and `_LAYOUT` are left out. To
-add a kind of block, as `::: fold` is one, add it to `_BLOCKS`.
+Raw HTML stays text, except that <img>, <br> and `_EMPHASIS` work, and `_LAYOUT` is left out.
 
 >>> from pathlib import Path
->>> Markdown(TextFile(Path("mine.md"))).html("*Try* <b>it</b> on [a page](/nnpa).")
-'<p><em>Try</em> &lt;b&gt;it&lt;/b&gt; on <a data-link="/nnpa">a page</a>.</p>'
+>>> Markdown(TextFile(Path("mine.md"))).html("*Try* <button> on [a page](/nnpa).")
+'<p><em>Try</em> &lt;button&gt; on <a data-link="/nnpa">a page</a>.</p>'
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from html import unescape
 from urllib.parse import unquote
 
@@ -18,15 +19,15 @@ from markdown_it.token import Token
 from mdit_py_plugins.container import container_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from olviz.course.article import Link
 from olviz.course.delimiters import Formula, formulas_in
 from olviz.course.formulas import Typesetter
 from olviz.course.links import checked_link, is_figure, leads_to_olviz, page_link
+from olviz.course.material import Link
 from olviz.course.pictures import data_url
 from olviz.course.text_file import TextFile
 from olviz.errors import InputError
 from olviz.kit.link import split_link, to_query
-from olviz.player.markup import escape
+from olviz.player.markup import aside, escape
 
 _PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")
 """It stands for a formula while Markdown is parsed. Unicode keeps these two for such inner use."""
@@ -34,21 +35,15 @@ _PUNCTUATED = re.compile(rf"([(\[“‘]*){_PLACEHOLDER.pattern}([.,;:!?)\]”�
 """A placeholder, between the punctuation that must stay on its line."""
 _LAYOUT = re.compile(r"(?i)</?(div|center|figure|figcaption)\b[^>]*>|<a (name|id)=[^ >]*>")
 """Tags that only place a picture or mark a place."""
+_EMPHASIS = {"b", "i", "u", "s", "em", "strong", "small", "sub", "sup", "code", "kbd"}
 _FIGURE_OPTIONS = {"quiet", "still", "tall", "short"}
-
-
-def _fold(title: str) -> tuple[str, str]:
-    return f"<details><summary>{title}</summary>", "</details>"
-
-
-_BLOCKS: dict[str, Callable[[str], tuple[str, str]]] = {"fold": _fold}
-"""For each `::: name title`, the markup before and after its content, given its title's markup."""
+_MOST_BRACKETS = 2_000
+"""Outside formulas. Each may begin a link, which is slow to find and to check."""
 
 
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").disable("html_block").enable(["table", "strikethrough"])
-    for name in _BLOCKS:
-        parser.use(container_plugin, name)
+    parser.use(container_plugin, "fold")
     # A note has a number and no link, since the address bar belongs to the player.
     parser.use(footnote_plugin, inline=False)
     parser.add_render_rule("footnote_anchor", lambda *_: "")
@@ -73,25 +68,21 @@ class Markdown:
         self.links: list[Link] = []
         self._parser = _LESSON if lesson else _ARTICLE
         self._typesetter = Typesetter(text)
-        self._formulas: list[tuple[Formula, str, int]] = []
-        """Each with its source, and its line."""
+        self._formulas: list[Formula] = []
 
     def html(self, text: str, line: int = 1) -> str:
         """The markup of a text that begins on this line of the file."""
         masked, lines = self._without_formulas(text, line)
-        tokens, closings = self._parser.parse(masked), []
+        tokens = self._parser.parse(masked)
         for n, token in enumerate(tokens):
             line = lines[token.map[0]] if token.map else line
-            block = re.fullmatch(r"container_(\w+)_(open|close)", token.type)
-            if block and block[2] == "open":
-                title = self._as_written(token.info).strip().removeprefix(block[1]).strip()
-                opening, closing = _BLOCKS[block[1]](self.phrase(title, line))
-                closings.append(closing)
-                _replace(token, opening)
-            elif block:
-                _replace(token, closings.pop())
+            if token.type == "container_fold_open":
+                title = self._as_written(token.info).strip().removeprefix("fold").strip()
+                _replace(token, f"<details><summary>{self.phrase(title, line)}</summary>")
+            elif token.type == "container_fold_close":
+                _replace(token, "</details>")
             elif token.type == "fence" and token.info.strip() in ("math", "{math}"):
-                _replace(token, self._formula(token.content, token.content, True, line))
+                _replace(token, self._set(Formula(0, line, token.content, token.content, True)))
             elif _is_one_image(token) and tokens[n - 1].type == "paragraph_open":
                 _replace(token, self._image((token.children or [])[0], line, alone=True))
                 tokens[n - 1].hidden = tokens[n + 1].hidden = True
@@ -113,24 +104,33 @@ class Markdown:
     def _without_formulas(self, text: str, line: int) -> tuple[str, list[int]]:
         """The text with placeholders, and for each of its lines the line in the file."""
         text = re.sub("[\ufdd0\ufdd1]", "", text.replace("\r\n", "\n").replace("\r", "\n"))
-        code = (t.map for t in self._parser.parse(text) if t.type in ("fence", "code_block"))
+        blocks: list[Token] = []
+        self._parser.block.parse(text, self._parser, {}, blocks)
+        code = (token.map for token in blocks if token.type in ("fence", "code_block"))
         code_lines = {n for span in code if span for n in range(*span)}
         masked, position, swallowed = "", 0, set[int]()
         for formula in formulas_in(text, code_lines):
-            first, written = text.count("\n", 0, formula.start), text[formula.start : formula.end]
-            swallowed.update(range(first + 1, first + 1 + written.count("\n")))
             masked += text[position : formula.start]
-            masked += f"\ufdd0{len(self._formulas)}\ufdd1" if formula.latex else ""
-            self._formulas.append((formula, written, line + first))
             position = formula.end
+            swallowed.update(formula.line + n + 1 for n in range(formula.written.count("\n")))
+            if formula.latex:
+                masked += f"\ufdd0{len(self._formulas)}\ufdd1"
+                self._formulas.append(replace(formula, line=line + formula.line))
+            elif re.match(r"\{%[^%]*[\"']", formula.written):  # a Liquid tag that holds words
+                start = " ".join(formula.written.split())[:40]
+                self.source.report(line + formula.line, f"The Liquid tag “{start}” is left out.")
+        masked += text[position:]
+        if masked.count("[") > _MOST_BRACKETS:
+            raise InputError(f"A text can have at most {_MOST_BRACKETS:,} links and other [ signs.")
         kept = [line + n for n in range(text.count("\n") + 1) if n not in swallowed]
-        return masked + text[position:], kept
+        return masked, kept
 
     def _as_written(self, text: str) -> str:
-        return _PLACEHOLDER.sub(lambda match: self._formulas[int(match[1])][1], text)
+        return _PLACEHOLDER.sub(lambda match: self._formulas[int(match[1])].written, text)
 
     def _inline(self, tokens: Sequence[Token], line: int) -> str:
         """Turn the tokens of a paragraph into markup where they stand, and return it."""
+        tags = Counter(token.content.lower() for token in tokens if token.type == "html_inline")
         in_anchor = False
         for token in tokens:
             tag = token.content if token.type == "html_inline" else ""
@@ -140,6 +140,8 @@ class Markdown:
                 in_anchor, token.content = tag.startswith("<a "), ""
             elif re.fullmatch(r"(?i)<br\s*/?>", tag):
                 token.content = "<br>"
+            elif _is_paired_emphasis(tag, tags):
+                continue
             elif image := _html_image(tag):
                 _replace(token, self._image(image, line, alone=False))
             elif token.type in ("text", "text_special", "html_inline"):
@@ -154,20 +156,21 @@ class Markdown:
 
     def _placed_formula(self, punctuated: re.Match[str]) -> str:
         before, number, after = punctuated.groups()
-        formula, written, line = self._formulas[int(number)]
-        html = self._formula(formula.latex, written, formula.displayed, line)
+        html = self._set(self._formulas[int(number)])
         if (before or after) and html.startswith("<math"):
             return f'<span class="ol-unbroken">{before}{html}{after}</span>'
         return before + html + after
 
-    def _formula(self, latex: str, written: str, displayed: bool, line: int) -> str:
+    def _set(self, formula: Formula) -> str:
         try:
-            mathml = self._typesetter.set(latex, displayed=displayed)
+            mathml = self._typesetter.set(formula.latex, displayed=formula.displayed)
         except InputError as error:
-            return self._marked(f"<code>{escape(written)}</code>", error, line)
+            return self._marked(f"<code>{escape(formula.written)}</code>", error, formula.line)
         if re.fullmatch("<math[^>]*>(<mrow></mrow>)?</math>", mathml):  # only definitions
             return ""
-        return f'<span class="ol-display" tabindex="0">{mathml}</span>' if displayed else mathml
+        if formula.displayed:
+            return f'<span class="ol-display" tabindex="0">{mathml}</span>'
+        return mathml
 
     def _marked(self, content: str, error: InputError, line: int) -> str:
         """What stands in for something that cannot be shown."""
@@ -208,8 +211,7 @@ class Markdown:
             shown = self._marked(escape(str(error)) if alone else caption or "picture", error, line)
         if not alone:
             return shown
-        below = caption and f'<p class="ol-aside">{caption}</p>'
-        return f'<div class="ol-image">{shown}{below}</div>'
+        return f'<div class="ol-image">{shown}{aside(caption) if caption else ""}</div>'
 
     def _figure(self, address: str, options: str, caption: str, line: int) -> str:
         link, where = checked_link(address, self.source), self.source.where(line)
@@ -232,6 +234,12 @@ class Markdown:
 
 def _is_one_image(token: Token) -> bool:
     return [child.type for child in token.children or ()] == ["image"]
+
+
+def _is_paired_emphasis(tag: str, tags: Counter[str]) -> bool:
+    """Whether it is a tag such as <b> that its paragraph opens as often as it closes."""
+    name = tag.lower().strip("</>")
+    return name in _EMPHASIS and tags[f"<{name}>"] == tags[f"</{name}>"]
 
 
 def _html_image(tag: str) -> Token | None:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import quote
 
-from olviz.course.article import Material
 from olviz.course.folders import read_course
-from olviz.course.lesson import Lesson
+from olviz.course.material import Lesson, Material
 from olviz.course.stops import Stop, stops
 from olviz.course.text_file import errors_at
 from olviz.course.text_page import text_page
@@ -35,10 +34,8 @@ def recorded_course(materials: Iterable[Material], *uploads: Upload) -> Iterator
         first = quote(next(iter(files)), safe="")
         entries.append(f'<li><a href="{first}">{escape(one.title)}</a> ({size})</li>')
     about = paragraph("These are recordings: they step and play, but their knobs do not turn.")
-    yield (
-        _INDEX,
-        text_page("Lessons in online learning", f"{about}<ol>{''.join(entries)}</ol>").encode(),
-    )
+    index = text_page("Lessons in online learning", f"{about}<ol>{''.join(entries)}</ol>")
+    yield _INDEX, index.encode()
     yield plotly_js().name, plotly_copy().encode()
 
 
@@ -62,9 +59,11 @@ def lesson_file(first: Stop, *uploads: Upload) -> str:
 def _saved(
     stop: Stop, target: Callable[[Stop], str], out: str, uploads: tuple[Upload, ...]
 ) -> Saved:
+    """A stop's scene. Its buttons lead to the `target` of another stop, or `out` of the lesson."""
     opened, way = stop.opened, stops(stop.lesson)
-    targets = ["", *map(target, way), out]
-    back, _, onward = targets[way.index(stop) :][:3]
+    n = way.index(stop)
+    back = target(way[n - 1]) if n else ""
+    onward = target(way[n + 1]) if n + 1 < len(way) else out
     with errors_at(stop.where):
         scene = stop.guided(opened.show(*uploads).scene, back, onward, out)
     return Saved(scene, opened.page.question, to_query(opened.place))

@@ -32,8 +32,7 @@ def data_url(address: str, source: TextFile) -> str:
             f"olviz fetches no picture from another server. Save “{address[:80]}” in the "
             "course's folder."
         )
-    # Jekyll writes {{site.baseurl}} for the top of the folder.
-    name = re.sub(r"^\{\{.*?\}\}", "", unquote(re.split("[?#]", address)[0]))
+    name = unquote(re.split("[?#]", address)[0])
     file = source.beside(name)
     if not (media_type := _TYPES.get(file.suffix.lower())):
         raise InputError(f"“{name}” is not a PNG, JPEG, GIF, SVG or WebP picture.")

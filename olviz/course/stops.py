@@ -1,9 +1,9 @@
-"""The way through a lesson: a stop at each step, and another at each answer."""
+"""The screens of a lesson, which links call stops: one for each step, and one for each answer."""
 
 from dataclasses import dataclass, replace
 
 from olviz.course.folders import read_course
-from olviz.course.lesson import Lesson, Step
+from olviz.course.material import Lesson, Step
 from olviz.errors import InputError
 from olviz.kit.location import Location, open_link
 from olviz.player.scene import Guide, Scene
@@ -27,13 +27,12 @@ class Stop:
 
     @property
     def where(self) -> str:
-        line = self.lesson.lines[self.number - 1]
-        return f"{self.lesson.file.name}, line {line}, step {self.number}"
+        return self.step.where
 
     @property
     def address(self) -> str:
         """The link to what it shows."""
-        return (self.answered and self.step.answer_address) or self.step.address
+        return self.step.answer_address if self.answered else self.step.address
 
     @property
     def opened(self) -> Location:
@@ -61,7 +60,8 @@ class Stop:
         )
         if self.answered:
             guide = replace(guide, right=step.right, whys=step.whys, answer=step.answer)
-        if step.quiet or (step.quiet_while_asking and not self.answered):
+        asking = step.ask and not self.answered
+        if step.quiet or (step.quiet is None and asking):
             scene = replace(scene, headline="", question="")
         return replace(scene, guide=guide, about="")
 
@@ -75,13 +75,14 @@ def stops(lesson: Lesson) -> list[Stop]:
 
 
 def find_stop(key: str, name: str) -> Stop:
-    found = read_course()
-    if key not in found.lessons:
-        raise InputError(found.why_broken(key) or f"This server has no lesson called “{key[:60]}”.")
-    way, step = stops(found.lessons[key]), name.removesuffix("-answer")
-    matches = [s for s in way if step in ("", s.step.name)] or [
-        s for s in way if step in s.step.formerly
-    ]
+    """The stop that a link names, perhaps by a step's earlier name. No name is the first."""
+    course = read_course()
+    if not (lesson := course.lessons.get(key)):
+        reason = course.why_broken(key)
+        raise InputError(reason or f"This server has no lesson called “{key[:60]}”.")
+    step = name.removesuffix("-answer")
+    matches = [stop for stop in stops(lesson) if step in ("", stop.step.name)]
+    matches = matches or [stop for stop in stops(lesson) if step in stop.step.formerly]
     if not matches:
-        raise InputError(f"The lesson “{found.lessons[key].title}” has no step “{name[:20]}”.")
-    return matches[0 if step == name else -1]
+        raise InputError(f"The lesson “{lesson.title}” has no step “{name[:20]}”.")
+    return matches[-1] if name.endswith("-answer") else matches[0]

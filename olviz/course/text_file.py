@@ -35,10 +35,14 @@ class TextFile:
         self.file = file
         self.problems: list[str] = []
         """Faults that do not keep the file from opening, each with its line."""
-        self.named: list[Path] = []
-        """The pictures and data files that it names, whether or not they exist."""
         self.data: list[Upload] = []
+        """The data files in its folder that its links name."""
         self.picture_bytes = 0
+        self._versions = {file: version_of(file)}
+        """Its own, and those of the files that it names, whether or not they exist."""
+
+    def has_changed(self) -> bool:
+        return any(version_of(file) != version for file, version in self._versions.items())
 
     def text(self) -> str:
         """The file's text, or an `InputError` that says why it has none."""
@@ -66,15 +70,10 @@ class TextFile:
     def beside(self, name: str) -> Path:
         """The file that a name stands for. It must be in this file's folder, or below it."""
         folder = self.file.parent.resolve()
-        self.named.append(named := folder / name.lstrip("/"))
-        try:
-            file = named.resolve()  # which follows symbolic links
-            if not file.is_relative_to(folder):
-                raise InputError(f"“{name}” is outside the course's folder, so it is not served.")
-            if file.is_file():
-                return file
-        except InputError:
-            raise
-        except (OSError, RuntimeError, ValueError):  # a name that no file can have, or a loop
-            pass
-        raise InputError(f"There is no file “{name}” in the course's folder.")
+        named = folder / name.lstrip("/")
+        self._versions[named] = version_of(named)
+        if not self._versions[named] or not named.is_file():
+            raise InputError(f"There is no file “{name}” in the course's folder.")
+        if not named.resolve().is_relative_to(folder):  # which follows symbolic links
+            raise InputError(f"“{name}” is outside the course's folder, so it is not served.")
+        return named.resolve()

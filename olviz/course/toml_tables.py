@@ -7,7 +7,7 @@ from inspect import cleandoc
 from typing import Any
 
 from olviz.course.delimiters import formulas_in
-from olviz.course.text_file import TextFile
+from olviz.course.text_file import TextFile, errors_at
 from olviz.errors import InputError
 
 _STRING_OR_COMMENT = re.compile(
@@ -76,12 +76,13 @@ def _backslashes_kept(string: re.Match[str], source: TextFile) -> str:
     if not string[0].startswith('"'):
         return string[0]
     letters = string[0].replace(r"\n", "nn")  # so that a new line makes no price look like LaTeX
-    formulas = [range(one.start, one.end) for one in formulas_in(letters)]
+    with errors_at(source.file.name):
+        in_formulas = {n for one in formulas_in(letters) for n in range(one.start, one.end)}
 
     def kept(escape: re.Match[str]) -> str:
         at = escape.start()
         command = _COMMAND.match(string[0], at)
-        if not command and any(at in formula for formula in formulas):
+        if not command and at in in_formulas:
             command = _COMMAND_IN_FORMULA.match(string[0], at)
         if not command:
             return escape[0]

@@ -45,7 +45,8 @@ def play_round(
     own = SimpleNamespace(**{name: np.array(value, dtype=float) for name, value in before.items()})
     w, predicting = _call(learner.weights, own, features, t)
     _, updating = _call(learner.update, own, features, y, g, t)
-    values = predicting | updating | vars(own) | {"prediction": w @ features}
+    with np.errstate(all="ignore"):  # a slip may have divided by 0
+        values = predicting | updating | vars(own) | {"prediction": w @ features}
     return _plain(values, without=("self", "state"))
 
 

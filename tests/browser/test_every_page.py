@@ -16,8 +16,8 @@ TOO_WIDE = """() => [...document.querySelectorAll(
 
 
 ADDRESSES = [page.address for page in all_pages()]
-WITHOUT_A_STAGE = ("read", "practice")
-"""These open as lists, of things to read and of exercises."""
+WITHOUT_A_STAGE = ("read",)
+"""It opens as a list of things to read."""
 SCREENS = [(1366, 768), (1366, 657), (1024, 768), (390, 844)]
 
 
@@ -37,9 +37,10 @@ def test_it_suits_every_screen(visit, address):
     assert visitor.menu.get_by_text("Start").is_visible()
     assert visitor.barriers() == []
     if address == "write":
-        # It opens on code, which may scroll in its panel. Its picture comes with the first verdict.
+        # Its picture shares the stage with the pseudocode, and with code that scrolls in its panel.
         measures = visitor.measure()
         assert (len(measures.controls) <= 14, measures.scrolls) == (True, False)
+        assert (measures.share >= 0.2, measures.top <= 180) == (True, True)
     elif address not in WITHOUT_A_STAGE:
         assert_that_the_picture_comes_first(visitor)
 

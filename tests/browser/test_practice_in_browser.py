@@ -39,7 +39,7 @@ def test_three_fresh_problems_master_a_skill_until_it_is_reset(visit):
         type_answers(visitor.wait_for_setting("seed", str(seed)), "kt", seed)
     expect(streak).to_have_text("Mastered")
 
-    row = visitor.open("/practice").page.locator("ol-skill[data-skill=kt]")
+    row = visitor.open("/practice?tab=skills").page.locator("ol-skill[data-skill=kt]")
     expect(row).to_contain_text("Mastered")
     assert visitor.barriers() == []
     for name in ("Reset progress", "Keep it", "Reset progress"):
@@ -47,7 +47,9 @@ def test_three_fresh_problems_master_a_skill_until_it_is_reset(visit):
     expect(row).to_contain_text("Mastered")
     visitor.click("Forget it")
     expect(row).to_contain_text("0 of 3")
-    expect(visitor.open("/practice").page.get_by_text("Mastered", exact=True)).to_have_count(0)
+    expect(
+        visitor.open("/practice?tab=skills").page.get_by_text("Mastered", exact=True)
+    ).to_have_count(0)
 
 
 def test_a_point_is_dragged_or_nudged_and_then_checked(visit):

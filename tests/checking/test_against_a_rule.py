@@ -293,15 +293,6 @@ def test_a_check_repeats_and_leaves_the_random_numbers_alone(capsys):
     assert capsys.readouterr().out == ""
 
 
-def test_memory_outside_the_state_is_pointed_out():
-    class Forgetful(olviz.CustomLearner):
-        def update(self, state, x, y, g, t, calls=[]):  # noqa: B006
-            calls.append(t)
-            state.w -= 0.1 * g * x / len(calls) ** 0.5
-
-    assert "Keep all that it remembers" in " ".join(check(Forgetful(), OGD()).paragraphs)
-
-
 @pytest.mark.parametrize(
     ("mine", "against", "message"),
     [

@@ -50,8 +50,7 @@ def test_several_learners_in_a_file(command):
     both = ASSIGNMENTS["scinol1"].solution + ASSIGNMENTS["scinol2"].solution
     assert command(both, "--against", "scinol2") == (
         1,
-        "Failed: The code defines MyScInOL1 and MyScInOL2. Keep one, or choose with olviz check "
-        "--name.",
+        "Failed: The code defines MyScInOL1 and MyScInOL2. Keep one, or choose with --name.",
     )
     assert command(both, "--against", "scinol2", "--name", "MyScInOL2")[0] == 0
     assert command("") == (1, "Failed: The code defines no subclass of olviz.CustomLearner.")

@@ -128,7 +128,7 @@ def test_there_are_eight_and_each_ends_with_what_to_remember():
 @pytest.mark.parametrize("name", STEPS)
 def test_a_step_shows_little_and_says_what_the_run_gives(name):
     stop, step = STEPS[name], STEPS[name].step
-    a, b = Page(stop.opened), Page(replace(stop, answered=True).opened)
+    a, b = Page(stop.opened), Page(replace(stop, answered=bool(step.ask)).opened)
     for page in (a, b):
         check_scene(page.scene)
         assert (list(page.shown.notices), len(page.scene.picked) in (1, 2)) == ([], True)
@@ -145,7 +145,7 @@ def test_a_step_shows_little_and_says_what_the_run_gives(name):
         assert step.goal.met(
             replace(a.opened, view=a.opened.view.changed(SOLUTIONS[name])).show().scene
         )
-        known |= {step.goal.until[2], 100 * step.goal.until[2]}
+        known |= {step.goal.level, 100 * step.goal.level}
     words = step.look + step.ask + step.answer + (step.goal.words if step.goal else "")
     assert unexplained(words, known) == []
 

@@ -61,7 +61,7 @@ def test_front_matter_is_yaml(folder):
 def test_stored_front_matter_that_is_not_yaml_still_opens(folder):
     article = written(folder, "Text.", matter="article: true\ntitle: A: b\nsymbols: nope")
     assert article.title == "A: b"
-    assert [problem[:42] for problem in article.problems] == [
+    assert [problem[:42] for problem in read_course().problems] == [
         "mine.md, line 3: The front matter is not v",
         "mine.md, line 4: There is no page /nope. T",
     ]
@@ -75,9 +75,43 @@ def test_an_article_that_fails_gives_its_own_reason_only(folder):
     assert "oops" not in reply.as_json()
 
 
+@pytest.mark.parametrize(
+    ("sign", "message"),
+    [
+        ("<!--", "Over 100 formulas or comments are never closed."),
+        ("[", "A text can have at most 2,000 links and other [ signs."),
+    ],
+)
+def test_a_text_that_would_take_minutes_to_read_is_refused(folder, sign, message):
+    written(folder, sign * 2_001)
+    assert read_course().problems == [f"mine.md: {message}"]
+
+
 def test_raw_html_and_slots_stay_text(folder):
     text = "<script>a</script> «x» [a](javascript:b) $«y»$ <i onclick='a'>\n\n::: fold <b>\nc\n:::"
     assert not re.search('<script|«|href="javascript|<b>|<i ', written(folder, text).html)
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("<B>a</B> x<sub>1</sub>, a<i>c", "<B>a</B> x<sub>1</sub>, a&lt;i&gt;c"),
+        ("{% raw %}a{% endraw %}{% comment %}key\n\n{% x %}{% endcomment %}{: .note}", "a"),
+        ("a\n:label:`sec_a`", "a"),
+        ("See :numref:`sec_a`, `{% raw %}`", "See <code>sec_a</code>, <code>{% raw %}</code>"),
+        ("[a]({{ site.baseurl }}/nnpa)", '<a data-link="/nnpa">a</a>'),
+        ("a <!-- b", "a &lt;!-- b"),
+    ],
+)
+def test_another_tool_s_markup_does_not_show(folder, text, html):
+    assert (written(folder, text).html, read_course().problems) == (f"<p>{html}</p>", [])
+
+
+def test_a_liquid_tag_whose_words_are_lost_is_reported(folder):
+    assert written(folder, "a\nb{% sidenote 1 'More.' %}").html == "<p>a\nb</p>"
+    assert read_course().problems == [
+        "mine.md, line 6: The Liquid tag “{% sidenote 1 'More.' %}” is left out."
+    ]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +140,7 @@ def test_a_broken_figure_is_reported_with_its_line_and_the_rest_opens(folder):
     figures = ("/nnpa?C=big", "https://a.test/b/nnpa?panels=nope", "/skinol", '/nnpa "wide"')
     text = "$$\na\n$$ Fine.\n\n" + "\n\n".join(f"![a]({figure})" for figure in figures)
     article = written(folder, text + "\n\nSee\n![b](/nnpa) and [c](gone.md) [d](a.pdf).")
-    assert [problem[9:46] for problem in article.problems] == [
+    assert [problem[9:46] for problem in read_course().problems] == [
         "line 9: The link gives C as 'big', bu",
         "line 13: There is no page /skinol. Th",
         "line 15: A figure can be quiet, still",
@@ -134,7 +168,7 @@ def test_a_picture_travels_inside_an_img(folder, name, text, kind):
     (folder / name).write_bytes(b"<script>")
     article, content = written(folder, text), base64.b64encode(b"<script>").decode()
     assert f'<img src="data:image/{kind};base64,{content}" alt=' in article.html
-    assert (article.problems, "onerror" in article.html) == ((), False)
+    assert (read_course().problems, "onerror" in article.html) == ([], False)
 
 
 @pytest.mark.parametrize(
@@ -155,12 +189,13 @@ def test_a_picture_that_is_not_served_leaves_its_caption_and_a_mark(folder, addr
     os.truncate(folder / "large.png", 21 * 2**20)
     (folder / "link.png").symlink_to(folder.parent / "out.png")
     article = written(folder, f"![The caption.]({address})")
-    assert article.problems[0].startswith(f"mine.md, line 5: {message}")
+    assert read_course().problems[0].startswith(f"mine.md, line 5: {message}")
     assert [part in article.html for part in ("The caption.", "ol-not-shown", "<img")] == [1, 1, 0]
 
 
 def test_a_new_picture_or_new_data_shows_without_a_restart(folder):
-    assert written(folder, "![a](a.png) [b](/data?file=a.csv)").problems
+    written(folder, "![a](a.png) [b](/data?file=a.csv)")
+    assert read_course().problems
     (folder / "a.png").write_bytes(b"1")
     (folder / "a.csv").write_bytes(b"x,y\n1,2\n")
     assert (read_course().problems, data_files()[0].data) == ([], b"x,y\n1,2\n")
@@ -224,7 +259,7 @@ def test_the_example_course_is_exported_with_its_picture_and_data(folder, capsys
     assert 'href="rents.article.html"' in (out / "index.html").read_text("utf-8")
 
 
-def test_a_site_s_shelf_is_ready_set_and_holds_no_path_or_data(folder):
+def test_a_site_s_course_is_ready_set_and_holds_no_path_or_data(folder):
     shutil.copytree(EXAMPLE, folder, dirs_exist_ok=True)
     content = folders.prepared()
     ready = pickle.loads(content)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import cache
 
 import numpy as np
 import pytest
@@ -9,11 +10,10 @@ import pytest
 import olviz
 from olviz import KT, NNPA, OGD, InputError, ScInOL1, ScInOL2, Stream, project, regret, run
 from olviz.course.exercises.catalogue import EXERCISES
-from olviz.course.exercises.descent import OGDStep
+from olviz.course.exercises.from_run import nnpa_round, ogd_step, pivot_search, scinol_round
 from olviz.course.exercises.lemma1 import CASES, NNPAUpdate
 from olviz.course.exercises.markup import markup
 from olviz.course.exercises.pivots import PivotSearch
-from olviz.course.exercises.scinol import ScInOL1Round, ScInOL2Round
 from olviz.course.folders import read_course
 from olviz.experiments.search import searches
 from olviz.losses import LOSSES
@@ -89,16 +89,20 @@ def scinol(p):
     return answers, [p.target.loss, special, "M grows" if M > p.M else "M stays"]
 
 
-def units(p):
-    """The ratios between two real runs, applied to the given numbers."""
+@cache
+def ratios(factor):
+    """Those between two real runs."""
     stream = Stream([[1, 2], [3, -1], [2, 1]], [4, 5, 6])
     found = []
-    for one in (stream, stream.rescaled([p.factor, 1])):
+    for one in (stream, stream.rescaled([factor, 1])):
         trace = run(ScInOL2(), one)
         state = [trace.inspect([3])[name][0, 0] for name in ("M", "G", "theta", "w")]
         found.append([*state, trace.predictions[2], run(OGD(), one).weights_at(2)[0]])
-    given = [p.M, p.G, p.theta, p.w, p.prediction, p.ogd_step]
-    return list(np.divide(found[1], found[0]) * given), [p.factor]
+    return np.divide(found[1], found[0])
+
+
+def units(p):
+    return list(ratios(p.factor) * [p.M, p.G, p.theta, p.w, p.prediction, p.ogd_step]), [p.factor]
 
 
 def two_terms(p, learner, holds):
@@ -173,6 +177,14 @@ def check_marking(problem):
         assert not re.search(r"nan|inf|None|∞|–", step.worked + step.hint + answer.text), step
 
 
+def same(value, expected):
+    """As pytest.approx has it, which would take a third of the sweep's time."""
+    if isinstance(expected, str):
+        return value == expected
+    pairs = zip(np.ravel(value).tolist(), np.ravel(expected).tolist(), strict=True)
+    return all(math.isclose(a, b, rel_tol=1e-7, abs_tol=1e-7) for a, b in pairs)
+
+
 def check_seeds(key, seeds):
     """Return the cases and the slips that turned up."""
     cases, slips = set(), set()
@@ -180,8 +192,7 @@ def check_seeds(key, seeds):
         problem = EXERCISES[key].from_seed(seed)
         expected, found = LIBRARY[key][0](problem)
         for step, value in zip(problem.steps, expected, strict=True):
-            close = value if isinstance(value, str) else pytest.approx(value, rel=1e-7, abs=1e-7)
-            assert step.answer.value == close, (problem, step.name)
+            assert same(step.answer.value, value), (problem, step.name, value)
             assert step.answer.digits == 3
             slips |= {slip.sentence for slip in step.answer.slips}
         check_marking(problem)
@@ -279,45 +290,45 @@ def test_a_round_of_ogd_or_scinol_is_the_run_s_own(task, loss):
     descent, first, second = (run(learner, stream, loss=loss) for learner in learners)
     for t in (1, 2, 4, 17, 30):
         after = descent.inspect([t])["w_after"].reshape(stream.d, -1)[:, -1]
-        step = OGDStep.from_round(descent, t, label=stream.K, digits=12)
+        step = ogd_step(descent, t, label=stream.K, digits=12)
         assert np.array(step.steps[-1].answer.value) == close(after)
-        check_marking(OGDStep.from_round(descent, t))
-        for exercise, trace, last in ((ScInOL1Round, first, "beta"), (ScInOL2Round, second, "eta")):
+        check_marking(ogd_step(descent, t))
+        for trace, last in ((first, "beta"), (second, "eta")):
             for i in (1, 4):
                 state = {
                     k: v.reshape(stream.d, -1)[i - 1, -1] for k, v in trace.inspect([t]).items()
                 }
-                problem = exercise.from_round(trace, t, i, stream.K, digits=12)
+                problem = scinol_round(trace, t, i, stream.K, digits=12)
                 assert values(problem, "M", "theta", "w", "G", "S2", last, "prediction") == close(
                     *(state[name] for name in ("M", "theta", "w", "G_after")),
                     state["S_after"] ** 2,
                     state.get("beta", state.get("eta_after")),
                     np.ravel(trace.predictions[t - 1])[-1],
                 )
-                check_marking(exercise.from_round(trace, t, i))
+                check_marking(scinol_round(trace, t, i))
 
 
 @pytest.mark.parametrize("learner", [NNPA(C=0.3), NNPA(variant="plain", epsilon=0)])
 def test_a_round_of_nnpa_is_the_run_s_own(learner):
     trace, searched = run(learner, sparse_stream("regression"), seed=3), 0
     for t in range(1, 31):
-        update = NNPAUpdate.from_round(trace, t, digits=12)
+        update = nnpa_round(trace, t, digits=12)
         assert update.loss == close(trace.losses[t - 1])
         if update.loss > 1e-9:  # on the tube's edge, the rounded numbers decide
             assert update.case == CASES[trace.record["case"][t - 1]]
         assert values(update, "w") == close(trace.inspect([t])["w_after"][0])
-        check_marking(NNPAUpdate.from_round(trace, t))
+        check_marking(nnpa_round(trace, t))
         if trace.record["pivots"][t - 1]:
-            search, searched = PivotSearch.from_round(trace, t, digits=12), searched + 1
+            search, searched = pivot_search(update, trace, t), searched + 1
             assert search.pivots == tuple(searches(trace, [t]).k + 1)
             assert values(search, "theta") == close(trace.record["theta"][t - 1])
-            check_marking(PivotSearch.from_round(trace, t))
+            check_marking(pivot_search(nnpa_round(trace, t), trace, t))
     assert searched >= 3
 
 
 def test_the_answers_come_from_the_numbers_as_shown():
     trace = run(OGD(eta=1), Stream([[1.23456], [2.34567]], [9, 9]))
-    problem = OGDStep.from_round(trace, 2)
+    problem = ogd_step(trace, 2)
     assert (problem.w, problem.x) == ((1.23,), (2.35,))
     assert list(values(problem, "prediction", "v")) == [2.8905, 3.58]
 
@@ -325,10 +336,10 @@ def test_the_answers_come_from_the_numbers_as_shown():
 def test_a_wide_stream_gives_a_smaller_problem_of_the_same_case():
     trace = run(NNPA(C=5), olviz.generate("nonnegative", rounds=30, features=40))
     for t in range(20, 31):
-        update = NNPAUpdate.from_round(trace, t, digits=6)
+        update = nnpa_round(trace, t, digits=6)
         assert (len(update.w), update.case) == (8, CASES[trace.record["case"][t - 1]])
-        assert f"features {', '.join(map(str, update.features))}." in update.question
-    search = PivotSearch.from_round(trace, int(trace.record["pivots"].argmax()) + 1)
+    t = int(trace.record["pivots"].argmax()) + 1
+    search = pivot_search(nnpa_round(trace, t), trace, t)
     assert values(search, "theta") == close(project(search.w, search.x, search.z).theta)
 
 
@@ -338,14 +349,12 @@ SHORT = Stream([[1.0], [1.0]], [5, 9])
 @pytest.mark.parametrize(
     ("exercise", "learner", "stream", "message"),
     [
-        (OGDStep, NNPA(), SHORT, "needs a run of OGD with one rate"),
-        (NNPAUpdate, NNPA(variant="II"), SHORT, "needs variant I or plain"),
-        (PivotSearch, NNPA(), SHORT, "Round 2 needs no search"),
-        (ScInOL1Round, ScInOL2(), SHORT, "needs a run of ScInOL₁"),
-        (ScInOL2Round, ScInOL2(), SHORT.rescaled(1e200), "too extreme to work with by hand"),
-        (OGDStep, OGD(), SHORT.rescaled(1e300), "diverged by round 2"),
+        (ogd_step, OGD(eta=[1]), SHORT, "needs a run of OGD with one rate"),
+        (nnpa_round, NNPA(variant="II"), SHORT, "needs variant I or plain"),
+        (scinol_round, ScInOL2(), SHORT.rescaled(1e200), "too extreme to work with by hand"),
+        (ogd_step, OGD(), SHORT.rescaled(1e300), "diverged by round 2"),
     ],
 )
 def test_a_round_that_makes_no_problem_says_why(exercise, learner, stream, message):
     with pytest.raises(InputError, match=message):
-        exercise.from_round(run(learner, stream), 2)
+        exercise(run(learner, stream), 2)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,6 +16,7 @@ from olviz.course.link_faults import faults
 from olviz.course.stops import find_stop, stops
 from olviz.course.text_file import TextFile
 from olviz.kit.context import Upload
+from olviz.kit.location import open_link
 from tests.conftest import ROOT
 from tests.views.scenes import Frame
 
@@ -51,8 +53,10 @@ def test_a_lesson_of_format_1_opens_whole():
     assert (first.choices, first.right, second.choices) == (("Too low", "Too high"), 2, ())
     assert second.look == "<p>&lt;img src=x&gt; &laquo;regret»</p>"
     assert [stop.opened.place["guess"] for stop in stops(lesson)] == [1, 0, 0, 0]
-    assert Frame(first.link.show().scene, 9)["theta"] == pytest.approx(0.182, abs=5e-4)
-    assert second.reveal.view.epsilon == 100
+    assert Frame(open_link(first.address).show().scene, 9)["theta"] == pytest.approx(
+        0.182, abs=5e-4
+    )
+    assert open_link(second.answer_address).view.epsilon == 100
 
 
 @pytest.mark.parametrize(
@@ -127,7 +131,8 @@ def one_step(folder, entries):
     (folder / "mine.toml").write_text(
         f"format = 2\ntitle = 'A'\n[[step]]\nlink = '/nnpa'\n{entries}", "utf-8"
     )
-    return read_lesson(folder / "mine.toml")
+    source = TextFile(folder / "mine.toml")
+    return SimpleNamespace(steps=lesson_file.read_lesson(source).steps, problems=source.problems)
 
 
 @pytest.mark.parametrize(
@@ -140,7 +145,7 @@ def one_step(folder, entries):
 )
 def test_a_backslash_in_double_quotes_is_kept_and_reported(folder, words):
     double, single = (one_step(folder, f"look = {q}{words}{q}") for q in "\"'")
-    assert (double.steps, single.problems) == (single.steps, ())
+    assert (double.steps, single.problems) == (single.steps, [])
     (problem,) = double.problems
     assert re.fullmatch(r"mine.toml, line 5: Double quotes would .* 'single quotes'\.", problem)
 
@@ -150,7 +155,7 @@ def test_escapes_that_are_meant_stay_escapes(folder):
     assert (lesson.steps[0].look, lesson.problems) == (
         "<p>For $5\nand $6,</p>\n"
         '<p>use <span class="ol-unbroken"><math><mi>θ</mi></math>.</span></p>',
-        (),
+        [],
     )
     with pytest.raises(InputError, match=r"line 5: It is not valid TOML.*'single quotes'"):
         one_step(folder, r'look = "$\alpha$"')
@@ -183,8 +188,8 @@ def test_every_broken_step_is_reported(folder):
 
 def test_the_manual_s_example_is_an_article(folder):
     (folder / "c.md").write_text(from_the_manual("markdown"), "utf-8")
-    article = read_article(TextFile(folder / "c.md"))
-    assert (len(article.figures), article.problems, [*faults(article)]) == (1, (), [])
+    article = read_article(source := TextFile(folder / "c.md"))
+    assert (len(article.figures), source.problems, [*faults(article)]) == (1, [], [])
     assert "<summary>Why not a tiny C?" in article.html
 
 
@@ -192,7 +197,8 @@ def test_the_manual_s_example_is_a_lesson(folder):
     (folder / "mine.toml").write_text(from_the_manual("toml"), "utf-8")
     step, last = read_lesson(folder / "mine.toml").steps
     assert ("<math" in step.look, "too low" in last.look) == (True, True)
-    assert step.choices[step.right - 1] in Frame(step.reveal.show().scene, 1).headline
+    revealed = open_link(step.answer_address).show().scene
+    assert step.choices[step.right - 1] in Frame(revealed, 1).headline
 
 
 def test_a_link_is_exported_at_its_frame(tmp_path):

@@ -123,6 +123,7 @@ def test_the_command_writes_a_blank_sheet_and_a_key_for_each_seed(tmp_path):
         BeautifulSoup(files[f"homework-{name}.html"], "html.parser") for name in ("1", "1-key", "2")
     )
     assert sheet.find("a") is None
+    assert [rule.text[:7] for rule in sheet.ul.select("li")][1:3] == ["Passive", "Too low"]
     assert [cell.text for cell in sheet.select("tbody tr")[0].select("td")][2:] == [""] * 6
     assert key.find("a")["href"].startswith("https://x.test/course/nnpa?frame=1&stream=typed")
     assert sheet.find("table").text != other.find("table").text

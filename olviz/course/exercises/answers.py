@@ -64,7 +64,7 @@ class Answer:
         """Write any value of this kind, such as a slip's or a point that was dragged."""
         if isinstance(value, str):
             return value
-        inner = ", ".join(f"{entry + 0.0:.6g}" for entry in np.ravel(value))
+        inner = ", ".join(f"{entry + 0.0:.6g}" for entry in _entries(value))
         return {"vector": f"({inner})", "indices": f"{{{inner}}}"}.get(self.kind, inner)
 
     @property
@@ -72,7 +72,7 @@ class Answer:
         """What to type, in words that give nothing away."""
         return {
             "number": f"a number, to {self.digits} significant digits",
-            "vector": f"{np.size(self.value)} numbers, to {self.digits} significant digits",
+            "vector": f"{len(_entries(self.value))} numbers, to {self.digits} significant digits",
             "choice": " or ".join(self.options),
             "indices": "the features' numbers, or “none”",
         }[self.kind]
@@ -93,7 +93,7 @@ class Answer:
             return read_number(text)
         found: Value | None
         if self.kind == "vector":
-            found = read_vector(text, np.size(self.value))
+            found = read_vector(text, len(_entries(self.value)))
         else:
             found = read_choice(text, self.options) if self.options else read_indices(text)
         return [] if found is None else [found]
@@ -104,8 +104,12 @@ class Answer:
             return typed == value
         return all(
             a == b or abs(a - b) < 0.999 * units * _last_digit(b, self.digits)
-            for a, b in zip(np.ravel(typed).tolist(), np.ravel(value).tolist(), strict=True)
+            for a, b in zip(_entries(typed), _entries(value), strict=True)
         )
+
+
+def _entries(value: Value) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else (value,)
 
 
 def _last_digit(value: float, digits: int) -> float:

@@ -34,9 +34,7 @@ class Slopes:
     @property
     def fault(self) -> str:
         """The assumption that fails, if any."""
-        return (
-            "The squared loss has g = ŷ − y, so |g| was more than 1." if self.steepest > 1 else ""
-        )
+        return "The squared loss has g = ŷ − y, so |g| was over 1." if self.steepest > 1 else ""
 
 
 def _term(name: str, formula: str, numbers: str, value: float, hint: str, slips: Slips) -> Step:
@@ -271,7 +269,7 @@ class ScInOLBound(Problem):
             ("That uses u, and not |u|.", math.copysign(first, self.u)),
         ]
         second = epsilon * (1 + math.log(T)) if self.version == 1 else epsilon
-        budget = Step(
+        other_term = Step(
             "second",
             "What is the other term of its bound?",
             number(second, [(base_10, epsilon * (1 + math.log10(T)))] if self.version == 1 else []),
@@ -288,6 +286,6 @@ class ScInOLBound(Problem):
                 [("That is √S², without M².", math.sqrt(self.S2))],
             ),
             _term("first", formulas[0], numbers, first, "Work out the logarithm first.", slips),
-            budget,
+            other_term,
         ]
         return _concluded(steps, self.rules[-1], self.slopes.fault)

@@ -8,25 +8,16 @@ from typing import Self
 from olviz.course.exercises.answers import number, vector
 from olviz.course.exercises.numbers import (
     Vector,
-    all_rounded,
     cancelled,
-    check_round,
     dot,
     equals,
-    features_note,
-    flushed,
     is_short,
-    kept_features,
     latex,
     products,
-    rounded,
     term,
 )
 from olviz.course.exercises.problem import PrintedRound, Problem, Step
 from olviz.course.exercises.slope import Target, prediction_step
-from olviz.engine.trace import Trace
-from olviz.errors import InputError
-from olviz.learners.ogd import OGD
 
 
 @dataclass(frozen=True)
@@ -47,8 +38,6 @@ class OGDStep(Problem):
     target: Target
     eta: float
     radius: float | None
-    features: tuple[int, ...] = ()
-    """Which features of a wide stream these are, from 1. Empty if it has no others."""
 
     @classmethod
     def draw(cls, random: Random) -> Self:
@@ -73,34 +62,12 @@ class OGDStep(Problem):
                 if (length > radius) == leaves_ball and is_short([length, *new]):
                     return cls(w, x, target, eta, radius)
 
-    @classmethod
-    def from_round(cls, trace: Trace, t: int, label: int = 1, digits: int = 3) -> Self:
-        """Round t of a run of OGD, with its numbers rounded to so many digits.
-
-        With several classes, it is about the weights of class `label`, from 1.
-        """
-        learner, stream = trace.learner, trace.stream
-        if not isinstance(learner, OGD) or learner.rates:
-            raise InputError("This exercise needs a run of OGD with one rate for all features.")
-        check_round(trace, t)
-        w, x = trace.weights_at(t).reshape(stream.d, -1)[:, label - 1], stream.X[t - 1]
-        kept = kept_features(w, x)
-        return cls(
-            all_rounded(flushed(w[kept]), digits),
-            all_rounded(x[kept], digits),
-            Target.from_round(trace, t, label, digits),
-            rounded(learner.eta / math.sqrt(t) if learner.decay else learner.eta, digits),
-            learner.radius and rounded(learner.radius, digits),
-            tuple((kept + 1).tolist()) if len(kept) < stream.d else (),
-        )
-
     @property
     def question(self) -> str:
         ball = f"in the ball of radius $R = {latex(self.radius)}$" if self.radius else "and no ball"
         return (
             rf"OGD has the weights $w = {latex(self.w)}$, with the rate $\eta = {latex(self.eta)}$ "
             f"{ball}. It sees $x = {latex(self.x)}$. {self.target.sentence}"
-            f"{features_note(self.features)}"
         )
 
     def solve(self) -> list[Step]:

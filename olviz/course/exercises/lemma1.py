@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -10,24 +10,17 @@ from olviz.arrays import Floats
 from olviz.course.exercises.answers import choice, number, vector
 from olviz.course.exercises.numbers import (
     Vector,
-    all_rounded,
     cancelled,
-    check_round,
     dot,
     equals,
     exact,
-    features_note,
     is_short,
-    kept_features,
     latex,
-    rounded,
+    set_of,
     term,
 )
 from olviz.course.exercises.problem import PrintedRound, Problem, Step
 from olviz.course.exercises.slope import prediction_step
-from olviz.engine.trace import Trace
-from olviz.errors import InputError
-from olviz.learners.nnpa import NNPA
 
 CASES = PASSIVE, TOO_LOW, TOO_HIGH = ("passive", "too low", "too high")
 _NO_CAP = 1e150
@@ -57,8 +50,6 @@ class NNPAUpdate(Problem):
     epsilon: float
     C: float | None
     """None for the plain variant, which has no cap."""
-    features: tuple[int, ...] = ()
-    """Which features of a wide stream these are, from 1. Empty if it has no others."""
 
     @classmethod
     def draw(cls, random: Random) -> Self:
@@ -72,40 +63,13 @@ class NNPAUpdate(Problem):
             if clear and problem.case == case and is_short(problem.step("step").answer.number):
                 return problem
 
-    @classmethod
-    def from_round(cls, trace: Trace, t: int, digits: int = 3) -> Self:
-        """Round t of a run of NN-PA, with its numbers rounded to so many digits."""
-        learner, stream = trace.learner, trace.stream
-        if not isinstance(learner, NNPA):
-            raise InputError("This exercise needs a run of NN-PA.")
-        check_round(trace, t)
-        w = trace.weights_at(t)
-        return cls.from_numbers(learner, w, stream.X[t - 1], stream.y[t - 1], digits)
-
-    @classmethod
-    def from_numbers(cls, learner: NNPA, w: Floats, x: Floats, y: float, digits: int = 3) -> Self:
-        """One update of this learner, with its numbers rounded to so many digits."""
-        if learner.variant == "II" or learner.solver == "approximate":
-            raise InputError("This exercise needs variant I or plain, and a solver that is exact.")
-        kept = kept_features(w, x)
-        given = all_rounded(w[kept], digits), all_rounded(x[kept], digits)
-        # The tube shrinks with the prediction, so that the smaller problem has the same case.
-        share = float(w[kept] @ x[kept] / (w @ x)) if len(kept) < len(w) and w @ x else 1.0
-        return cls(
-            *given,
-            rounded(share * y, digits),
-            rounded(share * learner.epsilon, digits),
-            rounded(learner.C, digits) if learner.variant == "I" else None,
-            tuple((kept + 1).tolist()) if len(kept) < len(w) else (),
-        )
-
     @property
     def question(self) -> str:
         learner = f"NN-PA-I has the cap $C = {latex(self.C)}$" if self.C else "NN-PA has no cap"
         return (
             rf"{learner}, a tube of half-width $\epsilon = {latex(self.epsilon)}$, and the weights "
             f"$w = {latex(self.w)}$. It sees $x = {latex(self.x)}$, and the target is "
-            f"$y = {latex(self.y)}$.{features_note(self.features)}"
+            f"$y = {latex(self.y)}$."
         )
 
     @property
@@ -119,7 +83,11 @@ class NNPAUpdate(Problem):
 
     @property
     def case(self) -> str:
-        return PASSIVE if not self.loss else TOO_LOW if self.prediction < self.y else TOO_HIGH
+        return self._side if self.loss else PASSIVE
+
+    @property
+    def _side(self) -> str:
+        return TOO_LOW if self.prediction < self.y else TOO_HIGH
 
     @property
     def z(self) -> float:
@@ -142,8 +110,7 @@ class NNPAUpdate(Problem):
         variable = "kappa" if prediction < y else "theta"
         length = played.right.get(variable, 0.0) if self.loss else 0.0
         new = played.right["w"] if self.loss else np.array(w)
-        by_sign = TOO_LOW if prediction < y else TOO_HIGH
-        no_tube = ("That compares ŷ with y, but a prediction inside the tube is passive.", by_sign)
+        no_tube = "That compares ŷ with y, but a prediction inside the tube is passive."
         tube = rf"The tube runs from ${latex(y - epsilon)}$ to ${latex(self.z)}$"
         change = {
             PASSIVE: "w",
@@ -164,7 +131,7 @@ class NNPAUpdate(Problem):
             Step(
                 "case",
                 "Which case is it: passive, too low or too high?",
-                choice(case, CASES, [no_tube] if prediction != y else []),
+                choice(case, CASES, [(no_tube, self._side)] if prediction != y else []),
                 r"Is $\hat y$ inside the tube from $y - \epsilon$ to $y + \epsilon$, below it, or "
                 "above it?",
                 rf"{tube}, and $\hat y {equals(prediction)}$. So the case is **{case}**.",
@@ -185,7 +152,7 @@ class NNPAUpdate(Problem):
             ),
         ]
 
-    def _worked_step(self, length: float, new: Any) -> str:
+    def _worked_step(self, length: float, new: Floats) -> str:
         w, x, z = np.array(self.w), np.array(self.x), self.z
         if self.case == PASSIVE:
             return "The loss is 0, so the step is 0."
@@ -206,8 +173,8 @@ class NNPAUpdate(Problem):
                 rf"As $z = 0$, the step is the largest ratio $w_j/x_j$: $\theta {equals(length)}$."
             )
         return (
-            f"The features whose weights stay positive are "
-            rf"$\{{{', '.join(map(str, np.flatnonzero(alive) + 1))}\}}$. Over those, "
+            f"The features whose weights stay positive are {set_of(np.flatnonzero(alive) + 1)}. "
+            "Over those, "
             rf"$\theta = (s - z)/\sigma = ({latex(dot(w[alive], x[alive]))} - {term(z)})/"
             f"{term(dot(x[alive], x[alive]))} {equals(length)}$."
         )

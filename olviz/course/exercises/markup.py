@@ -1,7 +1,7 @@
 """An exercise's texts as the player's markup.
 
 On a site, problems are made in the browser, which has no Markdown library. So the texts keep to
-paragraphs, **bold**, tables, and the plain LaTeX that `player/typeset.py` can set.
+paragraphs, **bold**, tables and the plain LaTeX that `player/typeset.py` can set.
 """
 
 import re

@@ -1,45 +1,21 @@
-"""The given numbers of a problem: taking them from a run, calculating with them, writing them."""
+"""The given numbers of a problem: calculating with them, and writing them."""
 
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from olviz.arrays import Floats, Ints
-from olviz.engine.trace import Trace
-from olviz.errors import InputError
+from olviz.arrays import Floats
 from olviz.player.markup import number
 
 Vector: TypeAlias = tuple[float, ...]
 
 TINY = 1e-60
 """Given numbers lie between this and its inverse, so that their products are in range."""
-MOST_FEATURES = 8
-"""A problem that is taken from a wider stream keeps only so many."""
-
-
-def check_round(trace: Trace, t: int) -> None:
-    """Raise InputError unless the run has a round t, and has not diverged by then."""
-    trace.check_rounds([t])
-    if t > trace.finite_rounds:
-        raise InputError(f"The run has diverged by round {t:,}. Choose an earlier round.")
-
-
-def rounded(value: float, digits: int) -> float:
-    """A number as the pages show it.
-
-    >>> rounded(0.3125, 3), rounded(-1234.5, 3)
-    (0.313, -1235.0)
-    """
-    if value and not TINY < abs(value) < 1 / TINY:
-        raise InputError(
-            f"This round has the number {number(value)}, which is too extreme to work with by "
-            "hand. Choose another round, or rescale the features."
-        )
-    return float(number(float(value), digits).replace("−", "-").replace(",", ""))
 
 
 def flushed(values: ArrayLike) -> Floats:
@@ -47,25 +23,7 @@ def flushed(values: ArrayLike) -> Floats:
     return np.where(np.abs(values) > TINY, values, 0.0)
 
 
-def all_rounded(values: Iterable[float], digits: int) -> Vector:
-    return tuple(rounded(value, digits) for value in values)
-
-
-def kept_features(w: Floats, x: Floats) -> Ints:
-    """All features, or in a wide stream those that add most to the prediction. From 0."""
-    return np.sort(np.lexsort((-np.abs(x), -np.abs(w * x)))[:MOST_FEATURES])
-
-
-def features_note(features: tuple[int, ...]) -> str:
-    """What a question adds if it keeps only some features of its stream."""
-    if not features:
-        return ""
-    return (
-        "\n\nThe stream is too wide to work by hand, so this is a smaller problem, made from its "
-        f"features {', '.join(map(str, features))}. Here they are numbered from 1."
-    )
-
-
+@lru_cache(maxsize=1_024)
 def exact(value: float) -> Fraction:
     """The decimal that a float stands for, so that 0.1 + 0.2 equals 0.3."""
     return Fraction(repr(float(value)))
@@ -91,9 +49,21 @@ def latex(values: Any) -> str:
     >>> print(latex((0.5, -2.0)), latex(1.5e-7))
     (0.5, -2) 1.5 \times 10^{-7}
     """
-    text = ", ".join(number(float(value), 6).replace(",", "") for value in np.ravel(values))
-    text = re.sub(r"e(-?\d+)", r" \\times 10^{\1}", text.replace("−", "-"))
-    return f"({text})" if np.ndim(values) else text
+    if isinstance(values, int | float):
+        return _latex_number(values)
+    return f"({', '.join(map(_latex_number, values))})"
+
+
+@lru_cache(maxsize=1_024)
+def _latex_number(value: float) -> str:
+    text = number(value, 6).replace(",", "").replace("−", "-")
+    return re.sub(r"e(-?\d+)", r" \\times 10^{\1}", text)
+
+
+def set_of(members: Iterable[int]) -> str:
+    """Some features' numbers, as Markdown."""
+    listed = ", ".join(map(str, members))
+    return rf"$\{{{listed}\}}$" if listed else "empty"
 
 
 def term(value: float) -> str:

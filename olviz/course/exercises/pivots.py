@@ -9,27 +9,27 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from olviz.course.exercises.answers import choice, indices, number, vector
-from olviz.course.exercises.lemma1 import NNPAUpdate
 from olviz.course.exercises.numbers import (
     Vector,
     cancelled,
     dot,
     equals,
     exact,
-    features_note,
     is_short,
     latex,
     products,
+    set_of,
     term,
 )
 from olviz.course.exercises.problem import Problem, Step
-from olviz.engine.trace import Trace
-from olviz.errors import InputError
-from olviz.experiments.search import project, searches
 from olviz.printed.slips import SLIPS, Slip
 from olviz.printed.steps import search_steps
 
-OUTCOMES = ("accepted", "rejected")
+OUTCOMES = ACCEPTED, REJECTED = ("accepted", "rejected")
+_WRONG_OUTCOME = {
+    ACCEPTED: ("That rejects a pivot whose weight stays above 0.", REJECTED),
+    REJECTED: (SLIPS["pivots"]["test_reversed"].sentence, ACCEPTED),
+}
 
 
 class Iteration(NamedTuple):
@@ -45,10 +45,6 @@ class Iteration(NamedTuple):
     sigma: float
     theta: float
     outcome: str
-
-
-def _set(members: tuple[int, ...]) -> str:
-    return rf"$\{{{', '.join(map(str, members))}\}}$" if members else "empty"
 
 
 @dataclass(frozen=True)
@@ -73,55 +69,27 @@ class PivotSearch(Problem):
     z: float
     pivots: tuple[int, ...]
     """From 1. Each pivot is the first of these that is undecided, or else the first that is."""
-    features: tuple[int, ...] = ()
-    """Which features of a wide stream these are, from 1. Empty if it has no others."""
 
     @classmethod
     def draw(cls, random: Random) -> Self:
         """Always three pivots, so that every student's sheet has the same questions."""
         while True:
             x = tuple(float(random.randint(1, 2)) for _ in range(5))
-            w = tuple(
-                size * ratio for size, ratio in zip(x, random.sample(range(1, 9), 5), strict=True)
-            )
-            problem = cls(w, x, float(random.randint(2, 20)), tuple(random.sample(range(1, 6), 5)))
-            tests = problem.iterations
-            if (
-                len(tests) != 3
-                or len({test.outcome for test in tests}) == 1
-                or dot(w, x) <= problem.z
-            ):
-                continue
-            clear = all(test.theta != problem.ratios[test.k - 1] for test in tests)
-            if clear and is_short([test.theta for test in tests]):
-                return cls(w, x, problem.z, tuple(test.k for test in tests))
-
-    @classmethod
-    def from_round(cls, trace: Trace, t: int, digits: int = 3) -> Self:
-        """The search in round t of a run of NN-PA, with its numbers rounded to so many digits."""
-        update = NNPAUpdate.from_round(trace, t, digits)
-        if not update.needs_search:
-            raise InputError(
-                f"Round {t:,} needs no search. Choose one whose prediction is too high, with a "
-                "step under the cap C and a tube that reaches above 0."
-            )
-        search = searches(trace, [t])
-        if update.features or search.solver != "pivot":
-            return cls.from_update(update, trace.seed, t)
-        return cls(update.w, update.x, update.z, tuple((search.k + 1).tolist()))
-
-    @classmethod
-    def from_update(cls, update: NNPAUpdate, seed: int = 0, t: int = 1) -> Self:
-        """The search of an update that needs one, with the random pivots of this seed and round."""
-        search = project(update.w, update.x, update.z, seed=seed, t=t).search
-        return cls(update.w, update.x, update.z, tuple((search.k + 1).tolist()), update.features)
+            ratios = random.sample(range(1, 9), 5)
+            w = tuple(size * ratio for size, ratio in zip(x, ratios, strict=True))
+            z, order = float(random.randint(2, 20)), tuple(random.sample(range(1, 6), 5))
+            tests = cls(w, x, z, order).iterations
+            mixed = len(tests) == 3 and len({test.outcome for test in tests}) == 2
+            clear = all(test.theta != ratios[test.k - 1] for test in tests)
+            if mixed and clear and dot(w, x) > z and is_short([test.theta for test in tests]):
+                return cls(w, x, z, tuple(test.k for test in tests))
 
     @property
     def question(self) -> str:
         return (
             f"Let $w = {latex(self.w)}$, $x = {latex(self.x)}$ and $z = {latex(self.z)}$. Search "
             r"for the $\theta$ at which $\max(w - \theta x, 0) \cdot x = z$. The features are "
-            f"numbered from 1 to {len(self.w)}.{features_note(self.features)}"
+            f"numbered from 1 to {len(self.w)}."
         )
 
     @property
@@ -136,19 +104,19 @@ class PivotSearch(Problem):
 
     def _search(self, slip: Slip | None) -> tuple[tuple[Iteration, ...], float]:
         """The printed search's iterations and its answer."""
-        # It runs on whole numbers, since 0.3/0.1 and 0.9/0.3 would not tie as floats.
-        unit = math.lcm(*(exact(value).denominator for value in (*self.w, *self.x, self.z)))
+        # The right search runs on whole numbers, since 0.3/0.1 and 0.9/0.3 would not tie as floats.
+        # A slip's cannot, since it may mix powers of the unit.
+        given = (*self.w, *self.x, self.z)
+        unit = 1 if slip else math.lcm(*(exact(value).denominator for value in given))
         w, x = ([float(exact(value) * unit) for value in values] for values in (self.w, self.x))
         z = float(exact(self.z) * unit**2)
-        if slip:  # some slips mix powers of the unit
-            w, x, z, unit = list(self.w), list(self.x), self.z, 1
         steps, answer = search_steps(w, x, z, [k - 1 for k in self.pivots], slip)
         found, s, sigma = [], 0.0, 0.0
         kept: tuple[int, ...] = ()
         for step in steps:
             G, L = (tuple(j + 1 for j in step[name]) for name in "GL")
             sums = (s + step["delta_s"]) / unit**2, (sigma + step["delta_sigma"]) / unit**2
-            outcome = OUTCOMES[not step["accepted"]]
+            outcome = ACCEPTED if step["accepted"] else REJECTED
             U = tuple(sorted(G + L))
             found.append(Iteration(step["k"] + 1, U, G, L, kept, *sums, step["theta"], outcome))
             s, sigma = step["s"], step["sigma"]
@@ -167,7 +135,7 @@ class PivotSearch(Problem):
             }
             steps += self._test(n + 1, test, others)
         last, theta = self.iterations[-1], self._search(None)[1]
-        alive = tuple(sorted(last.kept + last.G)) if last.outcome == "accepted" else last.kept
+        alive = tuple(sorted(last.kept + last.G)) if last.outcome == ACCEPTED else last.kept
         w, x = self._among(alive)
         slips = [(slip.sentence, wrong[slip][1]) for slip in wrong if slip.variable == "answer"]
         unclipped = cancelled(np.array(self.w) - theta * np.array(self.x), self.w)
@@ -179,7 +147,7 @@ class PivotSearch(Problem):
                 r"The search is over. What is $\theta$?",
                 number(theta, slips),
                 self.rules[-1],
-                rf"The accepted features are {_set(alive)}, so $\theta = ({latex(dot(w, x))} - "
+                rf"The accepted features are {set_of(alive)}, so $\theta = ({latex(dot(w, x))} - "
                 f"{term(self.z)})/{term(dot(x, x))} {equals(theta)}$.",
             ),
             Step(
@@ -207,24 +175,24 @@ class PivotSearch(Problem):
         forgot = SLIPS["pivots"]["no_earlier_sums"].sentence
         no_pivot = ("That leaves out the pivot, which belongs to G.", set(test.G) - {test.k})
         settled = {j + 1 for j, other in enumerate(self.ratios) if other < ratio}
-        ratios = latex([self.ratios[j - 1] for j in test.U])
-        over = f"Sum over $G$ and all that was accepted before, which makes {_set(summed)}."
-        comparison = "<" if test.outcome == "accepted" else r"\ge"
+        U, ratios = set_of(test.U), latex([self.ratios[j - 1] for j in test.U])
+        over = f"Sum over $G$ and all that was accepted before, which makes {set_of(summed)}."
+        comparison = "<" if test.outcome == ACCEPTED else r"\ge"
         return [
             Step(
                 f"G{n}",
                 f"Pivot {n} is feature $k = {test.k}$. Which features are in $G$?",
                 indices(test.G, [*slips("G", "G"), no_pivot]),
-                f"$U$ is {_set(test.U)}. Keep those whose ratio $w_j/x_j$ is at least the pivot's.",
-                f"$U$ is {_set(test.U)}, with the ratios ${ratios}$. The pivot's is "
-                f"${latex(ratio)}$, so $G$ is {_set(test.G)}.",
+                f"$U$ is {U}. Keep those whose ratio $w_j/x_j$ is at least the pivot's.",
+                f"$U$ is {U}, with the ratios ${ratios}$. The pivot's is "
+                f"${latex(ratio)}$, so $G$ is {set_of(test.G)}.",
             ),
             Step(
                 f"L{n}",
                 "Which are in $L$?",
                 indices(test.L, [("That includes features that have left U.", settled)]),
-                f"$L$ is the rest of $U$, which is {_set(test.U)}.",
-                f"Without $G$, what is left of $U$ is {_set(test.L)}.",
+                f"$L$ is the rest of $U$, which is {U}.",
+                f"Without $G$, what is left of $U$ is {set_of(test.L)}.",
             ),
             Step(
                 f"s{n}",
@@ -251,14 +219,8 @@ class PivotSearch(Problem):
             Step(
                 f"outcome{n}",
                 "Is the pivot accepted or rejected?",
-                choice(test.outcome, OUTCOMES, self._wrong_outcome(test)),
+                choice(test.outcome, OUTCOMES, [_WRONG_OUTCOME[test.outcome]]),
                 r"It is accepted if its weight survives the trial: $\theta < w_k/x_k$.",
                 f"${latex(test.theta)} {comparison} {latex(ratio)}$, so it is **{test.outcome}**.",
             ),
         ]
-
-    @staticmethod
-    def _wrong_outcome(test: Iteration) -> list[tuple[str, str]]:
-        if test.outcome == "rejected":
-            return [(SLIPS["pivots"]["test_reversed"].sentence, "accepted")]
-        return [("That rejects a pivot whose weight stays above 0.", "rejected")]

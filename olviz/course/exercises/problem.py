@@ -7,8 +7,6 @@ from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Self
 
-import numpy as np
-
 from olviz.course.exercises.answers import FEWEST_DIGITS, Answer
 from olviz.printed.slips import SLIPS
 from olviz.printed.steps import play_round
@@ -76,7 +74,6 @@ class PrintedRound:
     The arguments are those of `olviz.printed.steps.play_round`.
     """
 
-    @np.errstate(all="ignore")  # a slip may divide by 0
     def __init__(self, rule: str, *arguments: Any, **options: Any) -> None:
         self.right = play_round(rule, *arguments, **options)
         self.wrong = {

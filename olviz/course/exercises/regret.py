@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 
-from olviz.arrays import Floats
 from olviz.course.exercises.answers import number, vector
 from olviz.course.exercises.numbers import Vector, dot, equals, latex, term
 from olviz.course.exercises.problem import Problem, Step
@@ -60,27 +59,18 @@ class ShortGame(Problem):
             f"|round|$x$|$y$|the learner's $\\hat y$|\n|---|---|---|---|{rows}"
         )
 
-    def _losses(self, predictions: Vector) -> tuple[Floats, list[tuple[str, Floats]]]:
-        """Each round's loss, and what slips make of it."""
-        guesses, y = np.array(predictions), np.array(self.y)
-        losses = LOSSES[self.loss].value(guesses, y, self.tube)
-        slip = {
-            "absolute": ("That keeps the sign of ŷ − y, and the loss is |ŷ − y|.", guesses - y),
-            "squared": ("That is (ŷ − y)² without the factor ½.", 2 * losses),
-            "linear": ("That is yŷ, and the loss is −yŷ.", -losses),
-        }[self.loss]
-        return losses, [slip]
-
     def solve(self) -> list[Step]:
         of_u = tuple(dot(self.u, x) for x in self.X)
-        paid, paid_by_u = (self._losses(guesses)[0].sum() for guesses in (self.predictions, of_u))
+        own = self._total("total", "the learner", self.predictions)
+        fixed = self._total("total_of_u", "$u$", of_u)
+        paid, paid_by_u = own.answer.number, fixed.answer.number
         regret = paid - paid_by_u
         slips = [
             ("That is u's total less the learner's, which is the wrong way round.", -regret),
             ("That is the regret per round, and not the total.", regret / len(self.y)),
         ]
         return [
-            self._total("total", "the learner", self.predictions),
+            own,
             Step(
                 "predictions_of_u",
                 "What does $u$ predict in each round?",
@@ -88,7 +78,7 @@ class ShortGame(Problem):
                 r"Work out $u \cdot x$ for each $x$, with the same $u$ every time.",
                 rf"With $u = {latex(self.u)}$, the products $u \cdot x$ are ${latex(of_u)}$.",
             ),
-            self._total("total_of_u", "$u$", of_u),
+            fixed,
             Step(
                 "regret",
                 "What is the regret?",
@@ -99,11 +89,17 @@ class ShortGame(Problem):
         ]
 
     def _total(self, name: str, who: str, predictions: Vector) -> Step:
-        losses, slips = self._losses(predictions)
+        losses = LOSSES[self.loss].value(np.array(predictions), np.array(self.y), self.tube)
+        total, signed = float(losses.sum()), sum(predictions) - sum(self.y)
+        slip = {
+            "absolute": ("That keeps the sign of ŷ − y, and the loss is |ŷ − y|.", signed),
+            "squared": ("That is (ŷ − y)² without the factor ½.", 2 * total),
+            "linear": ("That is yŷ, and the loss is −yŷ.", -total),
+        }[self.loss]
         return Step(
             name,
             f"What is the total loss of {who}?",
-            number(losses.sum(), [(sentence, wrong.sum()) for sentence, wrong in slips]),
+            number(total, [slip]),
             f"Put each round's prediction and target into ${self._formula}$, and add up.",
-            f"Round by round, {who} pays ${' + '.join(map(term, losses))} {equals(losses.sum())}$.",
+            f"Round by round, {who} pays ${' + '.join(map(term, losses))} {equals(total)}$.",
         )

@@ -1,14 +1,12 @@
 """The steps that several learners share: the prediction, and the slope of the loss there."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from olviz.course.exercises.answers import number
-from olviz.course.exercises.numbers import Vector, dot, equals, flushed, latex, products, rounded
+from olviz.course.exercises.numbers import Vector, dot, equals, flushed, latex, products
 from olviz.course.exercises.problem import Step
-from olviz.engine.trace import Trace
 from olviz.losses import LOSSES
 
 SLOPES = {
@@ -40,22 +38,10 @@ class Target:
     g: float | None = None
     """Given only for the softmax loss, whose slope depends on the other classes' scores too."""
 
-    @classmethod
-    def from_round(cls, trace: Trace, t: int, label: int, digits: int) -> Self:
-        """The target of round t. With several classes, the slope for class `label`, from 1."""
-        y = rounded(trace.stream.y[t - 1], digits)
-        if trace.loss in SLOPES:
-            return cls(y, trace.loss)
-        return cls(
-            y, trace.loss, rounded(float(flushed(trace.gradients[t - 1, label - 1])), digits)
-        )
-
     @property
     def sentence(self) -> str:
         if self.g is not None:
-            return (
-                f"This is one class's score, and the loss's slope in it is $g = {latex(self.g)}$."
-            )
+            return f"This is one class's score. The loss's slope in it is $g = {latex(self.g)}$."
         formula = LOSSES[self.loss].formula
         return f"The target is $y = {latex(self.y)}$, with the {self.loss} loss ${formula}$."
 

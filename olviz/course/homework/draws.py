@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from olviz.course.exercises.descent import OGDStep
 from olviz.course.exercises.numbers import Vector
 from olviz.course.exercises.pivots import PivotSearch
+from olviz.course.exercises.slope import Target
 from olviz.engine.trace import Trace, run
 from olviz.experiments.search import project
 from olviz.learners.nnpa import NNPA
-from olviz.learners.ogd import OGD
 from olviz.learners.scinol2 import ScInOL2
 from olviz.streams.stream import Stream
 
@@ -78,7 +78,7 @@ def _scinol(random: np.random.Generator) -> Trace:
 def _descent(random: np.random.Generator) -> OGDStep:
     x = np.array(_TRIANGLES[random.integers(4)]) * random.choice([-1, 1], 2)
     y, eta, radius = random.choice([-9, -5, 5, 9]), random.choice([0.5, 1.0]), random.choice([1, 2])
-    return OGDStep.from_round(run(OGD(eta=eta, radius=radius), Stream([x], [y])), 1)
+    return OGDStep((0.0, 0.0), tuple(map(float, x)), Target(float(y)), float(eta), float(radius))
 
 
 def _tosses(random: np.random.Generator) -> str:

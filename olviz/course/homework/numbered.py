@@ -9,6 +9,7 @@ import numpy as np
 from olviz.course.exercises.betting import KTBet
 from olviz.course.exercises.bounds import NNPABound
 from olviz.course.exercises.descent import OGDStep
+from olviz.course.exercises.from_run import nnpa_round, scinol_round
 from olviz.course.exercises.lemma1 import TOO_HIGH, TOO_LOW, NNPAUpdate
 from olviz.course.exercises.numbers import Vector, latex
 from olviz.course.exercises.pivots import PivotSearch
@@ -44,7 +45,7 @@ class Table(NamedTuple):
 
 def tables(seed: int, first_lecture: bool) -> list[Table]:
     drawn = draws(seed)
-    rounds = [NNPAUpdate.from_round(drawn.nnpa, t, _ALL_DIGITS) for t in (1, 2, 3, 4)]
+    rounds = [nnpa_round(drawn.nnpa, t, _ALL_DIGITS) for t in (1, 2, 3, 4)]
     found = [_nnpa(rounds), _search(drawn.search), _scinol(drawn.scinol), _regret(rounds, drawn.u)]
     return [*found, _descent(drawn.descent), _tosses(drawn.tosses)] if first_lecture else found
 
@@ -81,9 +82,8 @@ def _nnpa(rounds: Sequence[NNPAUpdate]) -> Table:
         *before, step, new = _answers(update, "prediction", "loss", "case", "step", "w")
         steps = [step if update.case == case else "0" for case in (TOO_LOW, TOO_HIGH)]
         link = _link("nnpa", frame=t, **stream, variant="I", C=C, epsilon=epsilon)
-        rows.append(
-            Row([str(t), _written(update.x), _written(update.y)], [*before, *steps, new], link)
-        )
+        given = [str(t), _written(update.x), _written(update.y)]
+        rows.append(Row(given, [*before, *steps, new], link))
     question = (
         rf"Run NN-PA-I from $w = (0, 0)$, with $C = {latex(C)}$ and $\epsilon = {latex(epsilon)}$. "
         "Each step is 0 unless its case sets it."
@@ -112,7 +112,7 @@ def _search(search: PivotSearch) -> Table:
 def _scinol(trace: Trace) -> Table:
     rows, stream = [], _typed(zip(trace.stream.X, trace.stream.y, strict=True))
     for t, i in ((1, 1), (1, 2), (2, 1), (2, 2)):
-        problem = ScInOL2Round.from_round(trace, t, feature=i, digits=_ALL_DIGITS)
+        problem = scinol_round(trace, t, feature=i, digits=_ALL_DIGITS)
         given = [f"{t}, {i}", _written(problem.x), _written(problem.target.y)]
         link = _link("scinol", frame=t, **stream, epsilon=problem.epsilon, feature=i, units="raw")
         rows.append(Row(given, _answers(problem, *(step.name for step in problem.steps)), link))
@@ -160,9 +160,8 @@ def _tosses(tosses: str) -> Table:
     for t, toss in enumerate(tosses, 1):
         bet = KTBet(tosses[: t - 1], wealth, toss)
         answers = [f"{number(bet.G)}/{t}", *_answers(bet, "w", "wealth")]
-        rows.append(
-            Row([str(t), number(bet.coin)], answers, _link("betting", frame=t, tosses=tosses))
-        )
+        link = _link("betting", frame=t, tosses=tosses)
+        rows.append(Row([str(t), number(bet.coin)], answers, link))
         wealth = bet.step("wealth").answer.number
     question = "KT starts with a wealth of 1. Heads is $y = 1$, and tails is $y = -1$."
     header = ["toss t", "y", "share", "bet w", "new wealth"]

@@ -18,7 +18,7 @@ main ul li { margin: 0.1em 0; }
 main.ol-player .blank tbody tr { height: 9mm; }
 main.ol-player .blank table { table-layout: fixed; margin-bottom: 26mm; }
 main .blank:nth-of-type(-n + 2) thead th:last-child { width: 20%; } /* for a vector */
-main.ol-player .steps p { margin: 0; }
+main.ol-player :is(li, .steps) p { margin: 0; }
 main.ol-player .steps thead { display: none; }
 main.ol-player .steps th { width: 3em; }
 main.ol-player .steps td:last-child { width: 30%; }
@@ -55,18 +55,14 @@ def sheet_and_key(seed: int, url: str, first_lecture: bool = False) -> dict[str,
     if not url.lower().startswith(("http://", "https://")):
         raise InputError(f"The app's address must begin with http:// or https://, unlike {url!r}.")
     made, title = tables(seed, first_lecture), f"Online learning by hand: sheet {seed}"
-    sheet = '<p class="name">Name:</p>' + _written(made, "")
-    return {
-        f"homework-{seed}.html": text_page(title, sheet, _STYLE).encode(),
-        f"homework-{seed}-key.html": text_page(
-            f"{title}, key", _written(made, url), _STYLE
-        ).encode(),
-    }
+    sheet = text_page(title, '<p class="name">Name:</p>' + _written(made, ""), _STYLE)
+    key = text_page(f"{title}, key", _written(made, url), _STYLE)
+    return {f"homework-{seed}.html": sheet.encode(), f"homework-{seed}-key.html": key.encode()}
 
 
 def _task(heading: str, question: str, rules: Sequence[str]) -> str:
-    listed = "".join(f"- {rule}\n" for rule in rules)
-    return f"<h2>{heading}</h2>{markup(question)}{markup(listed)}"
+    listed = "".join(f"<li>{markup(rule)}</li>" for rule in rules)
+    return f"<h2>{heading}</h2>{markup(question)}<ul>{listed}</ul>"
 
 
 def _written(made: Sequence[Table], url: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 import zipfile
@@ -37,7 +38,7 @@ def identity(name: str) -> str:
 
 def read_columns(file: Path, names: Sequence[str]) -> list[Row]:
     """The trimmed cells of these columns, in each row below the header that has any."""
-    limits.FILE_MB.check(-(-file.stat().st_size // 2**20), file.name)
+    limits.FILE_MB.check(math.ceil(file.stat().st_size / 2**20), file.name)
     for separator, rows in _readings(file):
         for above, header in enumerate(rows[:_HEADER_WITHIN]):
             titles = [identity(cell) for cell in header]

@@ -1,4 +1,4 @@
-"""/practice: the list of skills, or a problem to work through with each step marked at once."""
+"""A problem to work through, with each step marked at once."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,21 +10,24 @@ from olviz.course.exercises.markup import markup
 from olviz.course.exercises.problem import Problem, Step
 from olviz.course.exercises.typed import read_indices
 from olviz.kit.context import Changes, Context
+from olviz.kit.glossary import BETTING, COINS, COMMON, DESCENT, PASSIVE_AGGRESSIVE, Glossary
 from olviz.kit.location import open_link
 from olviz.kit.view import Event, Go, Shown, View
 from olviz.parameters import Choice, Flag, Integer, Numbers, Words, parameter
 from olviz.player.markup import aside, button, escape, link, paragraph, toolbar
-from olviz.player.scene import Column, Row, Scene, Text
+from olviz.player.scene import Column, Panel, Row, Scene, Text
 from olviz.views.practice.attempt import Attempt
 from olviz.views.practice.breakpoints import FEATURE
 from olviz.views.practice.figures import figure
 from olviz.views.practice.plane import PLACE, meant, placed_text
-from olviz.views.practice.skills import progress, skill_list
+from olviz.views.practice.skills import progress
 from olviz.views.practice.worksheet import step_to_do, steps_done
 from olviz.views.practice.your_turn import Turn, your_turn
 
 _SEEDS, _MOST_STEPS = 10**9, 100
-_TITLES = {"": "The list of skills"} | {key: kind.title for key, kind in EXERCISES.items()}
+_TITLES = {key: kind.title for key, kind in EXERCISES.items()}
+_SYMBOLS = {"regret": DESCENT, "nnpa": PASSIVE_AGGRESSIVE, "scinol": BETTING}
+"""By the article that teaches an exercise."""
 _ON_A_STEP = ("answer", "choose", "ask_hint", "show", PLACE, FEATURE, *CASES)
 
 
@@ -32,16 +35,9 @@ _ON_A_STEP = ("answer", "choose", "ask_hint", "show", PLACE, FEATURE, *CASES)
 class Practice(View):
     """The link holds the problem and the work on it. Only the browser knows of earlier ones."""
 
-    exercise: str = parameter("", Choice(label="exercise", options=_TITLES, control=False))
+    exercise: str = parameter("ogd", Choice(label="exercise", options=_TITLES, main=True))
     seed: int = parameter(
-        1,
-        Integer(
-            label="problem number",
-            low=0,
-            high=_SEEDS,
-            main=True,
-            when=lambda view: view.exercise and not view.source,
-        ),
+        1, Integer(label="problem number", low=0, high=_SEEDS, when=lambda view: not view.source)
     )
     source: str = parameter("", Words(label="link to the run", most=200_000, control=False))
     round: int = parameter(
@@ -60,8 +56,6 @@ class Practice(View):
     hint: bool = parameter(False, Flag(label="the hint is on show", control=False))
 
     def compute(self, context: Context) -> Shown:
-        if not (self.exercise or self.source):
-            return Shown(Scene(headline="", stage=Text(""), document=skill_list(), cover=True))
         attempt, turn = self._attempt(context)
         problem, steps = attempt.problem, len(attempt.problem.steps)
         if attempt.step:
@@ -73,15 +67,26 @@ class Practice(View):
         work += "" if turn else progress(attempt, self.helped)
         question = markup(problem.question) + (aside(escape(turn.words)) if turn else "")
         sheet = f'<ol-worksheet data-focus="{int(not self.placed)}">{work}</ol-worksheet>'
-        stage = Column(
-            [
-                Text(f'<div class="ol-given">{question}</div>', size=0),
-                Row([replace(figure(attempt), size=1.15), Text(sheet)]),
-            ],
-            name="exercise",
-        )
+        given, picture = Text(f'<div class="ol-given">{question}</div>', size=0), figure(attempt)
+        stage: Panel
+        if context.panels:  # in a lesson or an article, which is too narrow for it all side by side
+            stage = Column([given, Row([replace(picture, size=1.15), Text(sheet)])])
+        else:
+            stage = Row([replace(picture, size=2.1), Column([given, Text(sheet)])])
+        buttons = link("Read the method", f"/read?article={problem.article}")
+        if self.source:
+            buttons = button("← Back to where you were", "link", self.source) + buttons
         headline = f"<b>{problem.title}</b>: {state}"
-        return Shown(Scene(headline=headline, stage=stage, buttons=self._ways_out(problem)))
+        stage = replace(stage, name="exercise")
+        return Shown(Scene(headline=headline, stage=stage, buttons=buttons))
+
+    @property
+    def glossary(self) -> Glossary:
+        if self.source:
+            return open_link(self.source).view.glossary
+        if self.exercise == "kt":
+            return COMMON | COINS
+        return COMMON | _SYMBOLS[EXERCISES[self.exercise].article]
 
     def changed(self, changes: Changes) -> Self:
         """Another problem starts from its first step."""
@@ -93,8 +98,6 @@ class Practice(View):
     def act(self, event: Event, context: Context) -> Go | str:
         if event.name not in _ON_A_STEP:
             return super().act(event, context)
-        if not (self.exercise or self.source):
-            return Go(self)
         attempt = self._attempt(context)[0]
         return Go(self._after(event, attempt, attempt.step) if attempt.step else self)
 
@@ -160,12 +163,6 @@ class Practice(View):
                 there = open_link(self.source).placed(frame=turn.round, step=0).link
                 ways.append(button(f"See round {turn.round:,} in the run", "link", there))
         return f'<div class="ol-to-do ol-solved">{paragraph(words)}{toolbar(*ways)}</div>'
-
-    def _ways_out(self, problem: Problem) -> str:
-        read = link("Read the method", f"/read?article={problem.article}")
-        if self.source:
-            return button("← Back to where you were", "link", self.source) + read
-        return button("← All skills", "link", "/practice") + read
 
 
 @lru_cache(maxsize=256)

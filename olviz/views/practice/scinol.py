@@ -32,30 +32,22 @@ def _weight(problem: ScInOLRound, attempt: Attempt) -> Sketch:
     theta = attempt.number("theta")
     reach = max(2.0, 1.4 * abs(theta))
 
-    def shape(evidence: Floats) -> Floats:
+    def shape(thetas: Floats) -> Floats:
         if isinstance(problem, ScInOL2Round):
-            return np.clip(evidence, -1, 1)
+            return np.clip(thetas, -1, 1)
         # e^(|θ|/2) − 1, divided by e^(reach/2) so that it cannot overflow.
-        growth = np.exp((np.abs(evidence) - reach) / 2) - math.exp(-reach / 2)
-        return np.copysign(growth / -math.expm1(-reach / 2), evidence)
+        growth = np.exp((np.abs(thetas) - reach) / 2) - math.exp(-reach / 2)
+        return np.copysign(growth / -math.expm1(-reach / 2), thetas)
 
     thetas, height = np.linspace(-reach, reach, 161), float(shape(np.array(theta)))
-    w = f"w = {number(attempt.number('w'), 4)}"
+    evidence, w = f"θ = {number(theta, 4)}", f"w = {number(attempt.number('w'), 4)}"
     marks = [
         Segments(x=[-reach, 0], y=[0, -2], x2=[reach, 0], y2=[0, 2], color=FAINT, width=1.5),
         Curve(x=thetas, y=shape(thetas), color=MUTED),
         *attempt.after(
             "theta",
             Segments(x=theta, y=-1.6, x2=theta, y2=height, color=THETA),
-            Labels(
-                x=theta,
-                y=-1.3,
-                text=[f"θ = {number(theta, 4)}"],
-                color=THETA,
-                anchor="end",
-                dx=-6,
-                dy=16,
-            ),
+            Labels(x=theta, y=-1.3, text=[evidence], color=THETA, anchor="end", dx=-6, dy=16),
         ),
         *attempt.after(
             "w",

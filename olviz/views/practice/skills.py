@@ -1,31 +1,34 @@
 """The list of skills, and the elements in which `player/web/practice.js` shows the progress."""
 
 import zlib
+from dataclasses import dataclass
 
 from olviz.course.exercises.catalogue import EXERCISES
-from olviz.player.markup import aside, counted, link, paragraph
+from olviz.kit.context import Context
+from olviz.kit.view import Shown, View
+from olviz.player.markup import aside, link
+from olviz.player.scene import Scene, Text
 from olviz.views.practice.attempt import Attempt
 
 IN_A_ROW = 3
 """So many fresh problems, solved without help, master a skill."""
+_STYLE = "max-width:32em;font-size:1.2em"
 
 
-def skill_list() -> str:
-    items = (
-        f'<li><ol-skill data-skill="{key}" data-needed="{IN_A_ROW}">'
-        f"{link(exercise.title, f'/practice?exercise={key}&seed=1')}</ol-skill></li>"
-        for key, exercise in EXERCISES.items()
-    )
-    return (
-        "<h1>Can you do the step yourself?</h1>"
-        + paragraph(
-            "Do each step yourself, and have it marked at once. A skill is mastered after "
-            f"{counted(IN_A_ROW, 'new problem')} in a row with no hint and no wrong answer. "
-            f"{link('The articles', '/read')} teach every method."
+@dataclass(frozen=True, kw_only=True)
+class Skills(View):
+    """Every exercise in the order of the course, with the student's progress in it."""
+
+    def compute(self, context: Context) -> Shown:
+        items = "".join(
+            f'<li><ol-skill data-skill="{key}" data-needed="{IN_A_ROW}">'
+            f"{link(exercise.title, f'/practice?exercise={key}&seed=1')}</ol-skill></li>"
+            for key, exercise in EXERCISES.items()
         )
-        + f'<ol class="ol-skills">{"".join(items)}</ol>'
-        + aside("Your progress is kept in this browser only. <ol-reset></ol-reset>")
-    )
+        kept = aside("Your progress is kept in this browser only. <ol-reset></ol-reset>")
+        headline = f"To master a skill, solve {IN_A_ROW} new problems in a row without help."
+        stage = Text(f'<ol class="ol-skills" style="{_STYLE}">{items}</ol>{kept}', name="skills")
+        return Shown(Scene(headline=headline, stage=stage))
 
 
 def progress(attempt: Attempt, helped: bool) -> str:

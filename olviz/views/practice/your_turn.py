@@ -1,15 +1,12 @@
 """“Your turn”: a problem that is made from what another page shows."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from olviz.course.exercises.descent import OGDStep
+from olviz.course.exercises import from_run
 from olviz.course.exercises.lemma1 import NNPAUpdate
-from olviz.course.exercises.pivots import PivotSearch
 from olviz.course.exercises.problem import Problem
-from olviz.course.exercises.scinol import ScInOL1Round, ScInOL2Round
 from olviz.engine.trace import Trace
 from olviz.errors import InputError
 from olviz.kit.context import Context
@@ -17,9 +14,8 @@ from olviz.kit.link import flatten
 from olviz.kit.location import Location, open_link
 from olviz.kit.stage import runs_to_practise
 from olviz.learners.nnpa import NNPA
+from olviz.learners.ogd import OGD
 from olviz.player.scene import Scene
-
-_DIGITS = 3
 
 
 @dataclass(frozen=True)
@@ -48,44 +44,47 @@ def your_turn(source: str, exercise: str, t: int, context: Context) -> Turn:
         problems, words = _of_round(traces, t, location)
     else:
         t, last = 0, 0
-        problems, words = _of_update(location, shown.scene, frame), "The update that was on show"
-    exercise = exercise or _on_show(location)
-    chosen = next((problem for problem in problems if problem.key == exercise), problems[0])
+        problems, words = _of_update(location, shown.scene, frame)
+    by_key = {problem.key: problem for problem in problems}
+    chosen = by_key.get(exercise) or by_key.get(_on_show(location)) or problems[0]
     others = tuple(problem for problem in problems if problem is not chosen)
-    return Turn(chosen, f"{words}, rounded to {_DIGITS} digits.", others, t, last)
+    return Turn(chosen, f"{words}, rounded to 3 digits.", others, t, last)
 
 
 def _on_show(location: Location) -> str:
     """The exercise that suits the picture, where a round offers several."""
     if version := getattr(location.view, "version", ""):
         return f"scinol{version}"
-    return PivotSearch.key if location.tab.name == "search" else ""
+    return "pivots" if location.tab.name == "search" else ""
 
 
 def _of_round(traces: list[Trace], t: int, location: Location) -> tuple[list[Problem], str]:
     trace, stream = traces[0], traces[0].stream
     words = f"Round {t:,} of the stream{' (its last)' if t == stream.T else ''}"
+    label = min(getattr(location.view, "label", 1), stream.K)  # that which the page follows
+    if stream.K > 1:
+        words += f", class “{stream.class_names[label - 1]}”"
     if isinstance(trace.learner, NNPA):
-        problems: list[Problem] = [NNPAUpdate.from_round(trace, t, _DIGITS)]
-        with suppress(InputError):  # most rounds need no search
-            problems.append(PivotSearch.from_round(trace, t, _DIGITS))
-        return problems, words
-
-    # The weight that the page follows, if it follows one.
-    label = min(getattr(location.view, "label", 1), stream.K)
+        return _with_search(from_run.nnpa_round(trace, t), trace, t), words + _narrowed(stream.d)
+    if isinstance(trace.learner, OGD):
+        return [from_run.ogd_step(trace, t, label)], words + _narrowed(stream.d)
     first_used = int(np.argmax(stream.magnitudes > 0)) + 1
     feature = min(getattr(location.view, "feature", 0) or first_used, stream.d)
-    words += f", class “{stream.class_names[label - 1]}”" if stream.K > 1 else ""
-    if trace.learner.key == OGDStep.key:
-        return [OGDStep.from_round(trace, t, label, _DIGITS)], words
-    kinds = {kind.key: kind for kind in (ScInOL1Round, ScInOL2Round)}
-    return (
-        [kinds[one.learner.key].from_round(one, t, feature, label, _DIGITS) for one in traces],
-        f"{words}, feature “{stream.feature_names[feature - 1]}”",
-    )
+    words += f", feature “{stream.feature_names[feature - 1]}”"
+    return [from_run.scinol_round(one, t, feature, label) for one in traces], words
 
 
-def _of_update(location: Location, scene: Scene, frame: int) -> list[Problem]:
+def _with_search(update: NNPAUpdate, trace: Trace | None = None, t: int = 1) -> list[Problem]:
+    return [update, from_run.pivot_search(update, trace, t)] if update.needs_search else [update]
+
+
+def _narrowed(features: int) -> str:
+    if features <= from_run.MOST_FEATURES:
+        return ""
+    return f", made smaller: only the {from_run.MOST_FEATURES} features that add most to ŷ"
+
+
+def _of_update(location: Location, scene: Scene, frame: int) -> tuple[list[Problem], str]:
     """The update of a page that has the settings w, x and y, and whose frames are targets."""
     given = {setting.key: setting for setting in flatten(location.view)}
     if not {"w", "x", "y", "epsilon"} <= set(given):
@@ -96,5 +95,5 @@ def _of_update(location: Location, scene: Scene, frame: int) -> list[Problem]:
         y = scene.data["y"][np.abs(held - frame).argmin()]
     assert isinstance(learner, NNPA)
     w, x = np.array(given["w"].value), np.array(given["x"].value)
-    update = NNPAUpdate.from_numbers(learner, w, x, y, _DIGITS)
-    return [update, PivotSearch.from_update(update)] if update.needs_search else [update]
+    problems = _with_search(from_run.nnpa_update(learner, w, x, y))
+    return problems, "The update that was on show" + _narrowed(len(w))

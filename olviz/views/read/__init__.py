@@ -1,1 +1,1 @@
-"""The page /read. `view.py` has its settings."""
+"""/read: the articles, the list of lessons, and each lesson's outline."""

@@ -1,7 +1,7 @@
 """What there is to read and to teach, and a lesson's outline for its lecturer."""
 
 from olviz.course.folders import Course
-from olviz.course.lesson import Lesson
+from olviz.course.material import Lesson
 from olviz.kit.link import to_query
 from olviz.player.markup import aside, counted, escape, link, number, paragraph
 
@@ -19,7 +19,7 @@ def contents(course: Course) -> str:
         for key, one in course.lessons.items()
     )
     return (
-        "<h2>To read alone</h2>"
+        "<h1>Articles and lessons</h1><h2>To read alone</h2>"
         + paragraph("You need vectors and derivatives, and about a quarter of an hour for each.")
         + f"<ol>{''.join(articles)}</ol><h2>To give, or to take</h2>"
         + paragraph("One idea a step. A clicker turns the pages, and each has an outline to print.")
@@ -40,15 +40,11 @@ def outline(lesson: Lesson) -> str:
         parts += [f"<h2>{link(f'Step {n}', there)} <small>{time}</small></h2>", step.look]
         clock += step.minutes
         if step.ask:
-            whys = step.whys or [""] * len(step.choices)
-            choices = (
+            choices = "".join(
                 f"<li>{'✓' if k == step.right else '✗'} <b>{choice}</b>{why}</li>"
-                for k, (choice, why) in enumerate(zip(step.choices, whys, strict=True), 1)
+                for k, (choice, why) in enumerate(zip(step.choices, step.whys, strict=True), 1)
             )
-            parts += [
-                f'<div class="ol-ask">{step.ask}</div><ul>{"".join(choices)}</ul>',
-                step.answer,
-            ]
+            parts += [f'<div class="ol-ask">{step.ask}</div><ul>{choices}</ul>', step.answer]
         if step.goal:
             parts += [f'<div class="ol-ask">{step.goal.words}</div>', step.goal.done]
     return "".join(parts)

@@ -6,49 +6,61 @@ from dataclasses import dataclass
 import numpy as np
 
 from olviz.checking.reference import Reference
-from olviz.checking.result import Result, Round, Variable
+from olviz.checking.result import Problem, Result, Round, Variable
 from olviz.checking.rounds import record
 from olviz.checking.variables import SideBySide
 from olviz.engine.learner import Arrays, Learner
 from olviz.kit.drawing.style import learner_style
 from olviz.player import markup as m
-from olviz.player.scene import Column, Frames, Panel, Row, Text
+from olviz.player.scene import Frames, Panel, Row, Text
+from olviz.printed.pivots import pivot_search
 from olviz.streams.stream import Stream
-from olviz.views.write import words
-from olviz.views.write.assignment import AssignmentView
 from olviz.views.write.attempt import Attempt
-from olviz.views.write.sketches import landing, parting
+from olviz.views.write.report import Report
+from olviz.views.write.sketches import landing, parting, to_predict
 from olviz.views.write.table import round_table
 
 EXAMPLE = Stream([[1.0], [0.5], [0.8], [0.2], [1.0], [0.6]], [0.45, 0.23, 0.37, 0.11, 0.13, 0.27])
-"""To step through after a pass. It suits all the assignments."""
+"""To step through before there is any code, and after a pass. It suits all the assignments."""
+SEARCH = Problem(np.array([8.0, 2, 6, 3]), np.array([1.0, 2, 1, 1]), 6.0)
 _MOST_ROUNDS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class BothRuns(AssignmentView):
+class BothRuns(Report):
     """The variable that first differs as two lines, and a table of every variable of both.
 
-    A result with no run to show, such as a syntax error, shows its report.
+    Before there is any code, the correct run is alone. A result with no run, such as a syntax
+    error, shows its report.
     """
 
-    def findings(self, attempt: Attempt) -> tuple[Panel, Frames | None]:
-        result, mine, report = attempt.result, attempt.rule, words.report(attempt.result)
+    def findings(self, attempt: Attempt | None) -> tuple[Panel, Frames | None]:
+        if not attempt:
+            return self._what_to_give()
+        result, mine = attempt.result, attempt.rule
         correct, yours = result.expected, result.got
         if result.problem and correct is not None and yours is not None and np.isfinite(yours):
             return landing(result.problem, float(correct), float(yours)), None
         if not isinstance(mine, Learner) or not (rounds := self._rounds(mine, result)):
-            return Text(report), None
+            return super().findings(attempt)
 
         sides = {"yours": learner_style(mine)}
-        sides |= {"correct": learner_style(self.reference)} if self.reference else {}
+        if self.reference:
+            sides["correct"] = learner_style(self.reference)
         tables = "".join(m.when(f"at={one.t}", round_table(one, sides)) for one in rounds)
         lines = [] if result.code_line else [parting(rounds, result, sides)]
-        runs: Panel = Row([*lines, Text(tables, size=1.3)])
-        if result.passed:
-            runs = Column([Text(f'<div class="ol-small">{report}</div>', size=0), runs])
         start = min(result.round or len(rounds), len(rounds))
-        return runs, Frames(name="round", count=len(rounds), start=start, speed=1)
+        frames = Frames(name="round", count=len(rounds), start=start, speed=1)
+        return Row([*lines, Text(tables, size=1.3)]), frames
+
+    def _what_to_give(self) -> tuple[Panel, Frames | None]:
+        if self.assignment == "pivots":
+            return landing(SEARCH, pivot_search(*SEARCH)), None
+        if not self.reference:
+            return super().findings(None)
+        correct = Reference(self.reference).predict(EXAMPLE)[:, 0]
+        frames = Frames(name="round", count=EXAMPLE.T, start=EXAMPLE.T, speed=1)
+        return to_predict(EXAMPLE, correct, learner_style(self.reference)), frames
 
     def _rounds(self, mine: Learner, result: Result) -> Sequence[Round]:
         """Those of the failing stream, or after a pass those of the example."""

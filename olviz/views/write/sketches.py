@@ -1,4 +1,4 @@
-"""Where a learner parts from its reference, and where a solver's θ lands."""
+"""What a learner must predict, where it parts from its reference, and where a solver's θ lands."""
 
 from collections.abc import Sequence
 
@@ -8,10 +8,21 @@ from olviz.arrays import Floats
 from olviz.checking.result import Problem, Result, Round
 from olviz.kit.drawing.style import DOTTED, GREEN, INK, MUTED, RED, Style
 from olviz.player.marks import Curve, Labels, Mark, Points
+from olviz.player.markup import number
 from olviz.player.scene import Scale, Sketch
+from olviz.streams.stream import Stream
 from olviz.views.write.table import on_screen
 
-_MOST_TICKS = 5
+_MOST_TICKS = 7
+
+
+def to_predict(stream: Stream, correct: Floats, style: Style) -> Sketch:
+    t = np.arange(1.0, stream.T + 1)
+    targets = Points(x=t, y=stream.y, color=MUTED, hollow=True, name="target y")
+    marks = [targets, *_line(t, correct, style, "correct ŷ", 3)]
+    title = f"What your code must predict, for x = {', '.join(map(number, stream.X[:, 0]))}"
+    y_axis = Scale(*_ends([*correct, *stream.y]))
+    return Sketch(title=title, x=_rounds_axis(t), y=y_axis, marks=marks)
 
 
 def parting(rounds: Sequence[Round], result: Result, sides: dict[str, Style]) -> Sketch:
@@ -19,45 +30,47 @@ def parting(rounds: Sequence[Round], result: Result, sides: dict[str, Style]) ->
     name, updated, entry, title = "prediction", False, 0, "ŷ"
     if result.rounds and result.variable and result.round:
         name, title = result.variable, on_screen(result.variable)
-        updated = not any(v.name == name and v.differs for v in rounds[result.round - 1].during)
-        updated &= name != "prediction"
+        wrong_early = [v.name for v in rounds[result.round - 1].during if v.differs]
+        updated = name not in (*wrong_early, "prediction")
         with np.errstate(all="ignore"):
             gaps = np.abs(np.asarray(result.got) - np.asarray(result.expected)).ravel()
         entry = int(gaps.argmax())  # the one that differs most, or that is NaN
-        title += f" of feature {entry + 1}" * (gaps.size > 1)
+        if gaps.size > 1:
+            title += f" of feature {entry + 1}"
 
-    # A variable that the update sets is drawn from its starting value, at 0.
-    moments = [rounds[0].during] * updated + [r.after if updated else r.during for r in rounds]
+    if updated:  # it is drawn from its starting value, at 0
+        first, moments = 0, [rounds[0].during, *(one.after for one in rounds)]
+    else:
+        first, moments = 1, [one.during for one in rounds]
+    t = np.arange(first, len(rounds) + 1.0)
     found = [next((v for v in moment if v.name == name), None) for moment in moments]
-    t = np.arange(0 if updated else 1, len(rounds) + 1, dtype=float)
-    lines = [
-        np.array([_entry(v.got if v else None, entry) for v in found]),
-        np.array([_entry(v.expected if v else None, entry) for v in found]),
-    ][: len(sides)]
+    yours = np.array([_entry(v.got if v else None, entry) for v in found])
+    correct = np.array([_entry(v.expected if v else None, entry) for v in found])
+    # The correct line is thicker, so that both show where they agree.
+    marks = _line(t, correct, sides["correct"], "correct", 7) if "correct" in sides else []
+    marks += _line(t, yours, sides["yours"], "yours", 3)
+    title += " after each round" if updated else " in each round"
+    y_axis = Scale(*_ends([*yours, *correct]))
+    return Sketch(title=title, x=_rounds_axis(t), y=y_axis, marks=marks)
 
-    marks: list[Mark] = []
-    for (side, style), values in reversed(list(zip(sides.items(), lines, strict=True))):
-        width = 3 if side == "yours" else 7  # so that both show where they agree
-        marks += [
-            Curve(x=t, y=values, color=style.color, width=width, name=side, until="at"),
-            Points(x=t, y=values, color=style.color, symbol=style.symbol),
-        ]
+
+def _line(t: Floats, values: Floats, style: Style, name: str, width: float) -> list[Mark]:
+    return [
+        Curve(x=t, y=values, color=style.color, width=width, name=name, until="at"),
+        Points(x=t, y=values, color=style.color, symbol=style.symbol),
+    ]
+
+
+def _rounds_axis(t: Floats) -> Scale:
     ticks = [(float(n), f"{n:.0f}" if n else "start") for n in t[:: len(t) // _MOST_TICKS + 1]]
-    return Sketch(
-        title=f"{title} {'after' if updated else 'in'} each round",
-        x=Scale(float(t[0] - 0.3), float(t[-1] + 0.3), ticks=ticks),
-        y=_around(np.concatenate(lines)),
-        marks=marks,
-    )
+    return Scale(float(t[0] - 0.3), float(t[-1] + 0.3), "round", ticks=ticks)
 
 
-def landing(problem: Problem, correct: float, yours: float) -> Sketch:
+def landing(problem: Problem, correct: float, yours: float | None = None) -> Sketch:
     """The prediction after a step of θ. The correct θ brings it down to z."""
     w, x, z = problem
-    ends = _around(np.array([correct, yours, 2 * correct]))
-    assert isinstance(ends.low, float)
-    assert isinstance(ends.high, float)
-    theta = np.linspace(ends.low, ends.high, 200)
+    low, high = _ends([2 * correct, yours or 0.0])
+    theta = np.linspace(low, high, 200)
 
     def prediction(step: Floats | float) -> Floats:
         values: Floats = np.maximum(w - np.multiply.outer(step, x), 0) @ x
@@ -68,24 +81,22 @@ def landing(problem: Problem, correct: float, yours: float) -> Sketch:
         Curve(x=theta, y=prediction(theta), color=INK),
     ]
     for side, step, color, dy in (("correct", correct, GREEN, -22), ("yours", yours, RED, 22)):
+        if step is None:
+            continue
         y = float(prediction(step))
         marks += [
             Points(x=step, y=y, color=color, size=14),
             Labels(x=step, y=y, text=[side], color=color, dy=dy),
         ]
-    return Sketch(
-        title="The prediction after a step of θ",
-        x=Scale(ends.low, ends.high, label="θ"),
-        y=_around(prediction(theta)),
-        marks=marks,
-    )
+    title, y_axis = "The prediction after a step of θ", Scale(*_ends(prediction(theta)))
+    return Sketch(title=title, x=Scale(low, high, "θ"), y=y_axis, marks=marks)
 
 
-def _around(values: Floats) -> Scale:
-    """An axis that holds 0 and these values, with a margin."""
+def _ends(values: Floats | list[float]) -> tuple[float, float]:
+    """Those of an axis that holds 0 and these values, with a margin."""
     low, high = float(np.nanmin(values, initial=0)), float(np.nanmax(values, initial=0))
     margin = 0.1 * (high - low) or 1.0
-    return Scale(low - margin, high + margin)
+    return low - margin, high + margin
 
 
 def _entry(values: Floats | None, index: int) -> float:

@@ -22,30 +22,17 @@ def invitation(assignment: str, written_in: str) -> str:
     """The headline before there is any code."""
     task = ASSIGNMENTS.get(assignment)
     rule = task.title.replace("The ", "the ") if task else "a rule of your own"
-    how = {
-        "editor": "and press Run",
-        "file": "and olviz checks it each time you save",
-        "notebook": "and give it to olviz.show",
-    }
-    return f"Write <b>{rule}</b> in Python, {how[written_in]}."
-
-
-def instructions(assignment: str, written_in: str) -> str:
-    """How code gets here."""
-    first = "Replace each <code>raise NotImplementedError</code> with your own lines."
-    if written_in == "editor":
-        rest = "Your code runs and is kept in this browser only. No link holds it."
-        return m.paragraph(first) + m.paragraph(rest)
-    if written_in == "notebook":
-        task = ASSIGNMENTS.get(assignment)
-        mine = (task.printed.__name__ if task else "Mine") + "()" * (assignment != "pivots")
-        call = f'olviz.show("write", assignment="{assignment}", learners={mine})'
-        return m.paragraph(f"Copy the starter into a cell. {first} Then run:") + _lines([call])
-    return (
-        m.paragraph("Download the starter, and start olviz on your own computer with it:")
-        + _lines(["olviz --learner mine.py"])
-        + m.paragraph(f"{first} This page follows the file, with no restart.")
-    )
+    mine = task.printed.__name__ if task else "Mine"
+    mine += "" if assignment == "pivots" else "()"
+    call = f'olviz.show("write", assignment="{assignment}", learners={mine})'
+    command = "olviz --learner mine.py"
+    then, how = {
+        "editor": ("press Run", "Your code runs and is kept in this browser only."),
+        "file": ("olviz checks it each time you save", f"Then start <code>{command}</code>."),
+        "notebook": ("give it to olviz.show", f"Then run <code>{m.escape(call)}</code>."),
+    }[written_in]
+    fill_in = "Replace each <code>raise</code> in the starter with your lines."
+    return f"Write <b>{rule}</b> in Python, and {then}.{_smaller(f'{fill_in} {how}')}"
 
 
 def verdict(result: Result) -> str:
@@ -53,8 +40,11 @@ def verdict(result: Result) -> str:
     summary = with_minus_signs(_shortened(result.summary, 400))
     first, *rest = re.split(r"(?<=\.) (?=[A-Z])", summary, maxsplit=1)
     sign = m.tint("Passed.", GREEN) if result.passed else m.tint("Not yet.", RED)
-    cause = "".join(f'<div style="font-size:0.75em">{m.escape(words)}</div>' for words in rest)
-    return f"{sign} {m.escape(first)}{cause}"
+    return f"{sign} {m.escape(first)}{_smaller(m.escape(rest[0])) if rest else ''}"
+
+
+def _smaller(markup: str) -> str:
+    return f'<div style="font-size:0.75em">{markup}</div>'
 
 
 def report(result: Result) -> str:
@@ -64,7 +54,8 @@ def report(result: Result) -> str:
         lines = _shortened(paragraph, _MOST_CHARACTERS).splitlines()
         for indented, group in groupby(lines, key=lambda line: line.startswith("    ")):
             if indented:
-                parts.append(_lines([line[4:] for line in group]))
+                text = m.escape("\n".join(line[4:] for line in group))
+                parts.append(f'<pre class="ol-source-code" tabindex="0"><span>{text}</span></pre>')
             else:
                 parts.append(m.paragraph(m.escape(" ".join(group))))
     return "".join(parts)
@@ -74,7 +65,7 @@ def listing(text: str, lit: int) -> str:
     """Code with line numbers. A long line wraps, and goes on further in."""
     style = 'style="white-space:pre-wrap;padding-left:17.5ch;text-indent:-17ch"'
     rows = (
-        f'<span class="{"ol-lit" * (n == lit)}" {style}>{n:3}  {m.escape(line)}\n</span>'
+        f'<span class="{"ol-lit" if n == lit else ""}" {style}>{n:3}  {m.escape(line)}\n</span>'
         for n, line in enumerate(text.rstrip("\n").split("\n"), 1)
     )
     return f'<pre class="ol-source-code">{"".join(rows)}</pre>'
@@ -86,11 +77,6 @@ def with_minus_signs(text: str) -> str:
     'NN-PA-I has [−1, −2e−7]'
     """
     return re.sub(r"(?:(?<=[\s\[>])|(?<=\de))-(?=\d|inf)", "−", text)
-
-
-def _lines(lines: list[str]) -> str:
-    text = m.escape("\n".join(lines))
-    return f'<pre class="ol-source-code" tabindex="0"><span>{text}</span></pre>'
 
 
 def _shortened(text: str, most: int) -> str:

@@ -25,7 +25,7 @@ SEARCH = "/practice?exercise=pivots&seed=2"
 
 
 def test_the_list_has_every_skill_in_the_order_of_the_course():
-    links = re.findall('data-link="(/practice.*?)"', show("/practice").scene.document)
+    links = re.findall('data-link="(/practice.*?)"', show("/practice?tab=skills").scene.stage.html)
     assert [open_link(unescape(link)).view.exercise for link in links] == list(EXERCISES)
 
 
@@ -86,7 +86,7 @@ def test_a_second_click_does_not_act_on_the_next_step():
 def test_a_link_reopens_the_work_and_the_next_problem_starts_afresh():
     student = Student(OGD).solve(until="v").press("ask_hint", "v").type("1, 1")
     assert encode(Student(student.link).reply.scene) == encode(student.reply.scene)
-    assert student.solve().press("seed", "3").link == "/practice?exercise=ogd&seed=3"
+    assert student.solve().press("seed", "3").link == "/practice?exercise=ogd&seed=3&tab=problem"
 
 
 def test_no_figure_shows_an_answer_before_its_step():

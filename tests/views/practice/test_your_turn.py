@@ -72,7 +72,11 @@ def test_the_other_scinol_is_offered():
     assert "A round of ScInOL₁" in student.text
     assert student.press("exercise", "scinol1").attempt.problem.t == 8
     assert turn("/scinol?rounds=50&version=1").attempt.problem.key == "scinol1"
-    assert turn("/scinol?rounds=50&tab=bet&feature=2").attempt.problem.feature == 2
+    assert "feature “x2”" in turn("/scinol?rounds=50&tab=bet&feature=2").text
+
+
+def test_a_wide_stream_is_said_to_be_made_smaller():
+    assert "made smaller: only the 8 features" in turn("/nnpa?rounds=20&features=9").text
 
 
 def test_where_there_is_no_problem_the_student_stays_and_reads_why():

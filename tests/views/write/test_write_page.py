@@ -17,6 +17,7 @@ from olviz.kit.link import split_link
 from olviz.player.scene import Sketch
 from olviz.printed.assignments import ASSIGNMENTS, BLANK_STARTER
 from olviz.progress import stoppable
+from olviz.views.write.both_runs import EXAMPLE
 from olviz.visit.respond import respond
 from olviz.visit.visit import Visit
 from tests.conftest import ROOT
@@ -79,7 +80,7 @@ def sketch(scene):
     return next(one for one in panels(scene.stage) if isinstance(one, Sketch))
 
 
-def ways_on(scene):
+def other_pages(scene):
     return [unescape(link) for link in re.findall('data-link="(.*?)"', scene.buttons)]
 
 
@@ -91,8 +92,21 @@ def test_with_no_file_it_offers_the_starter():
     for key in (*ASSIGNMENTS, "own"):
         starter = ASSIGNMENTS[key].starter if key in ASSIGNMENTS else BLANK_STARTER
         assert Visit().download(f"/write?assignment={key}", "mine.py").decode() == starter
-    assert frame().headline == "Write ScInOL₂ in Python, and olviz checks it each time you save."
+    assert frame().headline == (
+        "Write ScInOL₂ in Python, and olviz checks it each time you save. Replace each raise in "
+        "the starter with your lines. Then start olviz --learner mine.py."
+    )
     assert "<ol-editor" not in panel(frame().scene, "code").html
+
+
+def test_with_no_code_it_shows_what_the_code_must_give():
+    for key, task in ASSIGNMENTS.items():
+        scene = frame(f"/write?assignment={key}").scene
+        check_scene(scene)
+        marks = {mark.name: mark for mark in sketch(scene).marks}
+        if key != "pivots":
+            expected = olviz.run(task.reference, EXAMPLE).predictions
+            np.testing.assert_allclose(marks["correct ŷ"].y, expected)
 
 
 def test_a_slip_stops_both_runs_where_they_part(save):
@@ -217,14 +231,14 @@ def test_a_solver_s_theta_is_drawn_where_it_lands(save):
     "key", [k if k == "nnpa" else pytest.param(k, marks=pytest.mark.sweep) for k in ASSIGNMENTS]
 )
 def test_a_solution_passes_and_goes_on_to_other_pages(editor, key):
-    assert ways_on(editor(ASSIGNMENTS[key].starter, key).reply.scene) == []
+    assert other_pages(editor(ASSIGNMENTS[key].starter, key).reply.scene) == []
     walker = editor(ASSIGNMENTS[key].solution, key)
     scene = walker.reply.scene
     check_scene(scene)
     assert Frame(scene).headline.startswith("Passed.")
-    addresses = [split_link(link)[0] for link in ways_on(scene)]
+    addresses = [split_link(link)[0] for link in other_pages(scene)]
     assert addresses == ([] if key == "pivots" else ["regret", "invariance", "adversary"])
-    for link in ways_on(scene):
+    for link in other_pages(scene):
         reply = walker.open(link).reply
         assert (bool(reply.scene), walker.alerts) == (True, [])
         assert ASSIGNMENTS[key].printed.key in walker.link
@@ -251,7 +265,7 @@ def test_the_editor_forgets_earlier_code_and_keeps_text_as_text(editor):
 
     walker = editor(STEP.format("pass").replace("Mine", "OGD"), "ogd")
     assert "OGD cannot be called 'ogd' in links" in walker.reply.notices[0].text
-    assert (registry.LEARNERS["ogd"], ways_on(walker.reply.scene)) == (olviz.OGD, [])
+    assert (registry.LEARNERS["ogd"], other_pages(walker.reply.scene)) == (olviz.OGD, [])
 
 
 def test_a_notebook_checks_the_objects_given_to_show():
@@ -269,11 +283,11 @@ def test_a_notebook_checks_the_objects_given_to_show():
     scene = shown([Mine(eta=0.1)], assignment="ogd")
     assert "w should be [0.05], and is [−0.05]" in Frame(scene).headline
     assert "state.w += self.eta * g * x" in panel(scene, "code").html
-    assert len(ways_on(scene)) == 3
+    assert len(other_pages(scene)) == 3
     assert "and returns 1." in Frame(shown(lambda w, x, z: 1.0)).headline
     assert (
         "olviz.show(&quot;write&quot;, assignment=&quot;scinol2&quot;, learners=MyScInOL2())"
-        in (panel(shown(None), "findings").html)
+        in shown(None).headline
     )
     with pytest.raises(olviz.InputError, match="not built-in ones"):
         shown([olviz.OGD()])

@@ -1,4 +1,4 @@
-"""/read: the articles, the list of lessons, and each lesson's outline."""
+"""The page of text that a link to /read asks for."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,9 @@ from olviz.views.read.contents import contents, outline
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReadView(View):
+class Read(View):
+    """An article, a lesson's outline, or with neither named the list of them all."""
+
     article: str = parameter("", Words(label="article to read", control=False))
     outline: str = parameter("", Words(label="lesson whose outline to show", control=False))
 
@@ -24,17 +26,14 @@ class ReadView(View):
         return page_at(article.symbols).tabs[0].view.glossary if article else {}
 
     def compute(self, context: Context) -> Shown:
-        found = read_course()
-        article, lesson = found.articles.get(self.article), found.lessons.get(self.outline)
-        notices = [] if article or lesson else found.problems
-        if article:
+        course, notices = read_course(), list[str]()
+        if article := course.articles.get(self.article):
             html = f"<h1>{escape(article.title)}</h1>{aside(escape(article.summary))}{article.html}"
-        elif lesson:
+        elif lesson := course.lessons.get(self.outline):
             html = outline(lesson)
         else:
-            html = f"<h1>Articles and lessons</h1>{contents(found)}"
+            html, notices = contents(course), course.problems
             if wanted := self.article or self.outline:
-                notices = [
-                    found.why_broken(wanted) or f"There is nothing here called “{wanted[:60]}”."
-                ]
+                reason = course.why_broken(wanted)
+                notices = [reason or f"There is nothing here called “{wanted[:60]}”."]
         return Shown(Scene(headline="", stage=Text(""), document=html, cover=True), notices)
