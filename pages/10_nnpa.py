@@ -1,14 +1,9 @@
 """What does NN-PA do, round by round?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.kit.source import StreamSettings
-from olviz.learners.nnpa import NNPA
-from olviz.views.nnpa.rounds import Rounds
-
-rounds = Rounds(
-    stream=StreamSettings(rounds=200, features=8, noise=0.3, seed=0),
-    learner=NNPA(variant="I", C=0.2, epsilon=0.1),
-)
+from olviz.views.nnpa.cases import Cases
+from olviz.views.nnpa.rule import Rule
+from olviz.views.nnpa.search import Search
 
 page = Page(
     menu="Round by round",
@@ -22,8 +17,8 @@ page = Page(
     your_turn=["nnpa"],
     same_frames=True,
     tabs=[
-        Tab("The three cases", rounds, knobs="C,epsilon"),
-        Tab("The search", rounds, "search", panels="ratios,f", knobs="C"),
-        Tab("The rule", rounds, "rule", panels="update,weights", knobs="C"),
+        Tab("The three cases", Cases(), knobs="C,epsilon"),
+        Tab("The search", Search(), "search", knobs="C"),
+        Tab("The rule", Rule(), "rule", knobs="C"),
     ],
 )

@@ -1,7 +1,10 @@
 """How is one update solved?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.projection.cost import SolverCosts, costs
+from olviz.views.projection.cost import Cost, costs
+from olviz.views.projection.formulas import Formulas
+from olviz.views.projection.kkt import Conditions
+from olviz.views.projection.search import Search
 from olviz.views.projection.update import Update
 
 page = Page(
@@ -18,12 +21,10 @@ page = Page(
     constants={"costs": costs},
     same_frames=True,
     tabs=[
-        Tab("The update", Update(), knobs="C,epsilon"),
-        Tab("The search", Update(), "search", panels="breakpoints,f", knobs="solver"),
-        Tab("The numbers", Update(), "numbers", "C", "space,update", option="The formulas"),
-        Tab("The numbers", Update(), "kkt", "C", "space,conditions", option="The KKT conditions"),
-        Tab("The numbers", Update(), "features", "C", "space,numbers", option="Each feature"),
-        Tab("The numbers", Update(), "shortcuts", "C", "space,rules", option="Two shortcuts"),
-        Tab("The cost", SolverCosts(), "cost"),
+        Tab("Update", Update(), knobs="C,epsilon"),
+        Tab("Search", Search(), "search", knobs="solver"),
+        Tab("Numbers", Formulas(), "numbers", knobs="C"),
+        Tab("KKT", Conditions(), "kkt", knobs="C"),
+        Tab("Cost", Cost(), "cost"),
     ],
 )

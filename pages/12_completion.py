@@ -2,13 +2,13 @@
 
 from olviz.kit.context import Context
 from olviz.kit.page import Page, Tab
-from olviz.views.completion.bound import BoundView
-from olviz.views.completion.filling import FillingView
-from olviz.views.completion.methods import MethodsView
-from olviz.views.completion.parts import PartsView
-from olviz.views.completion.tuning import TuningView
+from olviz.views.completion.bound import Bound
+from olviz.views.completion.filling import Filling
+from olviz.views.completion.methods import Methods
+from olviz.views.completion.parts import Parts
+from olviz.views.completion.tuning import Tuning
 
-digits = FillingView()
+digits = Filling()
 
 page = Page(
     menu="Matrix completion",
@@ -23,10 +23,10 @@ page = Page(
     constants={digits.name_of_C: lambda: digits.C_in_use(Context())},
     tab_key="topic",
     tabs=[
-        Tab("Fill it in", digits, name="filling", knobs="C", option="the gaps"),
-        Tab("Fill it in", PartsView(), name="parts", knobs="C", option="the parts"),
-        Tab("Other methods", MethodsView(), name="methods", knobs="C,penalty"),
-        Tab("Which C?", TuningView(), name="tuning", knobs="C"),
-        Tab("The bound", BoundView(), name="bound", knobs="C"),
+        Tab("Fill it in", digits, name="filling", knobs="C"),
+        Tab("Parts", Parts(), name="parts", knobs="C"),
+        Tab("Methods", Methods(), name="methods", knobs="C,penalty"),
+        Tab("Which C?", Tuning(), name="tuning", knobs="C"),
+        Tab("Bound", Bound(), name="bound", knobs="C"),
     ],
 )

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from olviz.kit.page import Page, Tab
 from olviz.kit.source import TWO_CLASSES
-from olviz.views.descent.leader import LeaderView
-from olviz.views.descent.mistakes import MistakesView
-from olviz.views.descent.rate import RateView
-from olviz.views.descent.steps import StepsView
+from olviz.views.descent.leader import Leader
+from olviz.views.descent.mistakes import Mistakes
+from olviz.views.descent.rate import Rate
+from olviz.views.descent.steps import RoundByRound
 
 stream = replace(TWO_CLASSES, rounds=100)
 
@@ -23,9 +23,9 @@ page = Page(
     your_turn=["ogd"],
     tab_key="topic",
     tabs=[
-        Tab("Step by step", StepsView(stream=stream), name="steps", knobs="eta"),
-        Tab("Which rate?", RateView(stream=stream), name="rate", knobs="eta,decay"),
-        Tab("Follow the leader?", LeaderView(), name="leader"),
-        Tab("Perceptron and PA", MistakesView(), name="mistakes", knobs="rule,margin"),
+        Tab("Step by step", RoundByRound(stream=stream), name="steps", knobs="eta"),
+        Tab("Which rate?", Rate(stream=stream), name="rate", knobs="eta,decay"),
+        Tab("Follow the leader?", Leader(), name="leader"),
+        Tab("Perceptron and PA", Mistakes(), name="mistakes", knobs="rule,margin"),
     ],
 )

@@ -24,7 +24,7 @@ def test_clicking_pivots_writes_them_into_the_link(visit):
     visitor.click("pivot 5")
     visitor.wait_for_setting("pivots", "5")
     assert "Pivot 1 of" in visitor.headline.inner_text()
-    visitor.click("Next")
+    visitor.click("Step forward")
     expect(visitor.player).to_have_attribute("data-step", "2")
     visitor.settle().click("pivot 1")
     visitor.wait_for_setting("pivots", "5,1")
@@ -46,4 +46,4 @@ def test_a_round_goes_to_the_blackboard(visit):
     visitor = visit("/nnpa?frame=10&tab=rule")
     theta = visitor.slot("theta")
     visitor.click("To the blackboard")
-    assert visitor.wait_for_setting("round", "10").tab("The numbers").slot("theta") == theta
+    assert visitor.wait_for_setting("round", "10").tab("Numbers").slot("theta") == theta

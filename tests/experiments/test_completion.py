@@ -12,11 +12,6 @@ from olviz.experiments.completion.fitting import Factors, fit
 from olviz.experiments.completion.split import hide
 from olviz.experiments.completion.sweeps import ProjectedSGD
 from olviz.streams.matrix import as_matrix, digits
-from olviz.views.completion.inside import corollary, followed
-
-
-def quiet(share):
-    pass
 
 
 def small(known=0.7, shape=(12, 9)):
@@ -66,7 +61,7 @@ def test_projected_sgd_counts_rounds_for_each_vector():
         return np.maximum(w - (np.sign(w @ x - y) * x + 0.3 * w) / (0.3 * t[whose]), 0)
 
     P, Q = by_hand(split, Factors(split, method, 3), 3, rule)
-    result = fit(split, method, 3, 3, quiet)[0]
+    result = fit(split, method, 3, 3)[0]
     np.testing.assert_allclose(result.P @ result.Q, P @ Q, atol=1e-9)
 
 
@@ -84,12 +79,14 @@ def test_pa_equals_scikit_learn_on_each_row():
         np.testing.assert_allclose(factors.P[a], peer.fit(factors.Q[row.other], row.y).coef_)
 
 
-@pytest.mark.parametrize("solver", ["pivot", "approximate"])
-def test_the_digits_reach_the_expected_error(solver):
-    X, learner = olviz.load_dataset("digits").X, olviz.NNPA(C=0.01, epsilon=0, solver=solver)
-    result = olviz.complete(X, learner, held_out=0.2)
-    assert result.held_out_errors[-1] <= 0.43
-    assert min(result.P.min(), result.Q.min()) == 0
+def test_the_digits_reach_the_expected_error():
+    X = olviz.load_dataset("digits").X
+    by_default = olviz.complete(X, held_out=0.2)
+    assert by_default.learner.C == 0.01  # it learns for longer where there is more to learn
+    rough = olviz.NNPA(C=0.01, epsilon=0, solver="approximate")
+    for result in (by_default, olviz.complete(X, rough, held_out=0.2)):
+        assert result.held_out_errors[-1] <= 0.43
+        assert min(result.P.min(), result.Q.min()) == 0
 
 
 def stars(count, seed):
@@ -108,12 +105,6 @@ def test_the_defaults_hold_their_own_against_the_mean(count, most):
         result = olviz.complete(stars(count, seed), held_out=0.2, seed=seed)
         assert result.held_out_errors[-1] <= most * result.mean_error
         assert result.learner.C <= 0.004
-
-
-def test_the_defaults_learn_for_longer_where_there_is_more_to_learn():
-    result = olviz.complete(olviz.load_dataset("digits").X, held_out=0.2)
-    assert result.held_out_errors[-1] <= 0.45
-    assert result.learner.C == 0.01
 
 
 def test_a_few_ratings_are_filled_near_their_mean():
@@ -229,31 +220,3 @@ def test_memory_follows_the_entries_and_not_the_cells():
 def test_bad_input(R, options, words):
     with pytest.raises(olviz.InputError, match=words):
         olviz.complete(R, **options)
-
-
-@pytest.mark.parametrize("C", [0.003, 0.1, 3])
-def test_corollary_1_against_a_run_for_each_row(C):
-    split, learner = hide(as_matrix(small()), 0.2, 0), olviz.NNPA(C=C, epsilon=0)
-    learnt = fit(split, learner, 3, 5, quiet)[0]
-    found, regret, least = corollary(split, learner, learnt, quiet), 0, 0
-    for a in range(12):
-        row = split.observed.part(split.observed.own == a)
-        stream = olviz.Stream(np.tile(learnt.Q.T[row.other], (5, 1)), np.tile(row.y, 5))
-        trace = olviz.run(learner, stream)
-        regret += olviz.regret(trace, found.comparator[a]).regret[-1]
-        least += olviz.regret(trace).comparator_losses.sum()
-    assert found.regret[-1] == pytest.approx(regret)
-    assert found.comparator_loss[-1] >= least * (1 - 1e-6)
-    rho, T = (learnt.Q**2).sum(axis=0).max(), 5 * len(split.observed.y)
-    assert found.bound[-1] == pytest.approx((found.comparator**2).sum() / 2 / C + T * C * rho / 2)
-    assert (found.regret <= found.bound).all()
-
-
-def test_a_followed_update_is_the_one_that_the_run_made():
-    split, learner = hide(as_matrix(small()), 0.2, 0), olviz.NNPA(C=0.5, epsilon=0)
-    last = len(split.observed.y) - 1
-    update = followed(Factors(split, learner, 4), 3, last, quiet)
-    w, x, y, t = update.w, update.x, update.y, update.t
-    after = olviz.project(w, x, y, variant="I", C=0.5, t=t).weights
-    np.testing.assert_allclose(after, fit(split, learner, 4, 3, quiet)[0].P[split.observed.own[-1]])
-    assert t == 5 * (last + 1)

@@ -1,6 +1,5 @@
 """R ≈ PQ by online passes, as in the NN-PA paper, and `olviz.complete`."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,11 +12,11 @@ from olviz.engine.loop import Entries
 from olviz.engine.session import SEED
 from olviz.errors import InputError
 from olviz.experiments.completion.split import Split, hide, hide_last, relative_error
-from olviz.experiments.completion.sweeps import Method, Swept, predict, sweep
+from olviz.experiments.completion.sweeps import Method, predict, sweep
 from olviz.learners.nnpa import NNPA
 from olviz.learners.pa import PA
 from olviz.parameters import Integer, Number
-from olviz.progress import stop_if_abandoned
+from olviz.progress import Progress, silent, stop_if_abandoned
 from olviz.streams.reading.account import beside_errors
 from olviz.streams.reading.matrix import matrix_from
 from olviz.streams.reading.options import MatrixOptions
@@ -26,7 +25,7 @@ from olviz.streams.reading.sources import Values, spelt
 CORNER = (40, 64)
 """The rows of P and the columns of Q that are kept from every pass, for pictures."""
 _BLOCK = 2_000_000
-"""The weights that are updated between two chances to report progress, or to stop."""
+"""The weights that are updated between two chances to stop."""
 _RANK = Integer(label="the number of parts", low=1, high=10_000)
 _PASSES = Integer(label="over the observed entries", low=1, high=10_000)
 _SHARE = Number(label="the share of the known entries to hide", low=0, high=0.99)
@@ -63,44 +62,39 @@ class Factors:
         random, observed = np.random.default_rng([split.seed, 1]), split.observed
         self.P = _start(observed.own, observed.y, (height, rank), random)
         self.Q = _start(observed.other, observed.y, (width, rank), random)
-        self._counts = (np.zeros(height), np.zeros(width))
+        self._rounds_of_rows, self._rounds_of_columns = np.zeros(height), np.zeros(width)
 
-    def update_P(self, entries: Entries) -> Swept:
-        return self._sweep(self.P, self.Q, entries, self._counts[0])
+    def one_pass(self) -> None:
+        """Every observed entry updates its row of P, and then every one its column of Q."""
+        self.update_P(self.split.observed)
+        self._sweep(self.Q, self.P, self.split.observed.transposed, self._rounds_of_columns)
 
-    def update_Q(self, entries: Entries) -> Swept:
-        return self._sweep(self.Q, self.P, entries.transposed, self._counts[1])
+    def update_P(self, entries: Entries) -> Floats:
+        """Update P by these entries, and return each one's prediction from before its update."""
+        return self._sweep(self.P, self.Q, entries, self._rounds_of_rows)
 
-    def _sweep(self, W: Floats, X: Floats, entries: Entries, counts: Floats) -> Swept:
-        parts = []
-        for block in self._blocks(entries):
+    def _sweep(self, W: Floats, X: Floats, entries: Entries, t: Floats) -> Floats:
+        predictions, length = np.empty(len(entries.y)), _BLOCK // max(W.shape[1], 10)
+        for start in range(0, len(entries.y), length):
             stop_if_abandoned()
-            parts.append(sweep(self.method, W, X, block, self.rounds + 1, self.split.seed, counts))
-            self.rounds += len(block.y)
-        predictions, records, operations = zip(*parts, strict=True)
-        return Swept(np.concatenate(predictions), np.concatenate(records), sum(operations))
+            block, first = slice(start, start + length), self.rounds + start + 1
+            part = entries.part(block)
+            predictions[block] = sweep(self.method, W, X, part, first, self.split.seed, t)
+        self.rounds += len(entries.y)
+        return predictions
 
-    def _blocks(self, entries: Entries) -> Iterator[Entries]:
-        length = _BLOCK // max(self.P.shape[1], 10)
-        for start in range(0, max(len(entries.y), 1), length):
-            yield entries.part(slice(start, start + length))
-
-    def one_pass(self) -> Iterator[Swept]:
-        """Every entry updates its row of P, and then its column of Q. It yields now and then."""
-        for update in (self.update_P, self.update_Q):
-            yield from map(update, self._blocks(self.split.observed))
+    def error(self, entries: Entries) -> float:
+        return relative_error(predict(self.P, self.Q, entries), entries.y)
 
 
 @dataclass(frozen=True, eq=False)
 class History:
     """How the factors looked after each pass. Each array has a row for each pass."""
 
-    zeros: Floats
-    """The shares of P and of Q that are exactly 0."""
-    negatives: Floats
-    """The share of both factors that is below 0."""
-    operations: Floats
-    """The solver's work for each update, on average."""
+    zeros_P: Floats
+    zeros_Q: Floats
+    negatives_Q: Floats
+    """Shares of a factor, leaving out the rows or columns in which nothing is observed."""
     P: Floats
     Q: Floats
     """The CORNER of each, with Q transposed."""
@@ -172,14 +166,8 @@ class Completion:
         return f"<Completion: {len(self.P):,} × {self.Q.shape[1]:,}, rank {len(self.Q):,}>"
 
 
-def _quiet(share: float) -> None:
-    pass
-
-
 @np.errstate(all="ignore")
-def choose_C(
-    split: Split, rank: int, passes: int, progress: Callable[[float], None] = _quiet
-) -> float:
+def choose_C(split: Split, rank: int, passes: int, progress: Progress = silent) -> float:
     """A C for NN-PA-I that suits this matrix, found without the hidden entries.
 
     How far the factors move goes with C × passes. A trial run at the largest C is measured after
@@ -191,40 +179,36 @@ def choose_C(
     cautious = min(_CAUTIOUS_PASSES, passes)
     best, best_errors = 0, np.array([np.inf])
     for done in range(1, passes + 1):
-        for _ in factors.one_pass():
-            progress(factors.rounds / (2 * passes * len(trial.observed.y)))
+        factors.one_pass()
+        progress(done / passes, "Choosing C")
         errors = np.abs(predict(factors.P, factors.Q, trial.hidden) - trial.hidden.y)
         if done == cautious:
             cautious_errors = errors
         if errors.sum() < best_errors.sum():
             best, best_errors = done, errors
     gains = cautious_errors - best_errors
-    return _LARGEST_C * ((best if gains.sum() > 2 * np.linalg.norm(gains) else cautious) / passes)
+    chosen = best if gains.sum() > 2 * np.linalg.norm(gains) else cautious
+    return _LARGEST_C * (chosen / passes)
 
 
 @np.errstate(all="ignore")
 def fit(
-    split: Split, method: Method, rank: int, passes: int, progress: Callable[[float], None] = _quiet
+    split: Split, method: Method, rank: int, passes: int, progress: Progress = silent
 ) -> tuple[Completion, History]:
-    """Learn the factors from the observed entries. `progress` is told the share that is done."""
-    factors, records = Factors(split, method, rank), []
-    P, Q, updates = factors.P, factors.Q, 2 * len(split.observed.y)
-    used = [~empty for empty in split.matrix.empty]
-    for _ in range(passes):
-        operations = 0
-        for swept in factors.one_pass():
-            operations += swept.operations
-            progress(factors.rounds / (passes * updates))
-        errors = [relative_error(predict(P, Q, e), e.y) for e in (split.observed, split.hidden)]
-        zeros = [(W == 0).mean(axis=1)[rows].mean() for W, rows in zip((P, Q), used, strict=True)]
-        negatives = ((P < 0).sum() + (Q < 0).sum()) / (rank * sum(map(np.sum, used)))
-        corners = (P[: CORNER[0]].copy(), Q[: CORNER[1]].copy())
-        records.append((*errors, zeros, negatives, operations / updates, *corners))
-    observed, held_out, *history = (
-        read_only(np.array(rows)) for rows in zip(*records, strict=True)
-    )
+    """Learn the factors from the observed entries."""
+    factors = Factors(split, method, rank)
+    P, Q = factors.P, factors.Q
+    rows, columns = (~empty for empty in split.matrix.empty)
+    errors, states = [], []
+    for done in range(1, passes + 1):
+        factors.one_pass()
+        progress(done / passes, f"Running {method.label}")
+        errors.append((factors.error(split.observed), factors.error(split.hidden)))
+        shares = ((P == 0)[rows].mean(), (Q == 0)[columns].mean(), (Q < 0)[columns].mean())
+        states.append((*shares, P[: CORNER[0]].copy(), Q[: CORNER[1]].copy()))
+    observed, held_out = read_only(np.array(errors)).T
     result = Completion(read_only(P), read_only(Q).T, observed, held_out, method, split)
-    return result, History(*history)
+    return result, History(*(np.array(by_pass) for by_pass in zip(*states, strict=True)))
 
 
 def complete(

@@ -4,21 +4,19 @@ Each entry is one round of online regression, with w = W[own], x = X[other] and 
 """
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from olviz.arrays import Floats, read_only
 from olviz.engine.compiled import entry
 from olviz.engine.loop import Entries
-from olviz.engine.recorder import OPERATIONS, recorder
+from olviz.engine.recorder import recorder
 from olviz.engine.rows import update_rows
 from olviz.engine.sums import dot
 from olviz.learners.nnpa import NNPA
 from olviz.learners.pa import PA
 from olviz.losses import side
-from olviz.progress import stop_if_abandoned
 
 
 @dataclass(frozen=True)
@@ -36,29 +34,20 @@ class ProjectedSGD:
 Method: TypeAlias = NNPA | PA | ProjectedSGD
 
 
-class Swept(NamedTuple):
-    predictions: Floats
-    """For each entry, from before its update."""
-    record: NDArray[Any]
-    """NN-PA's notes on each update."""
-    operations: int
-    """The work of NN-PA's solver."""
-
-
 def sweep(
     method: Method, W: Floats, X: Floats, entries: Entries, first: int, seed: int, t: Floats
-) -> Swept:
-    """Update W in place. The entries are rounds `first` on, and SGD counts each row's in `t`."""
-    stop_if_abandoned()
+) -> Floats:
+    """Update W in place, and return each entry's prediction from before its update.
+
+    The entries are the rounds from `first` on. SGD counts each row's own rounds in `t`.
+    """
     count = len(entries.y)
-    log = recorder(count, seed)
-    if isinstance(method, ProjectedSGD):
-        predictions = np.empty(count)
-        with np.errstate(all="ignore"):
-            _sgd(W, read_only(X.view()), entries, predictions, method.penalty, t)
-    else:
-        predictions = update_rows(method, W, X, entries, first + np.arange(count, dtype=int), log)
-    return Swept(predictions, log.rounds, int(log.counts[OPERATIONS]))
+    if not isinstance(method, ProjectedSGD):
+        return update_rows(method, W, X, entries, first + np.arange(count), recorder(count, seed))
+    predictions = np.empty(count)
+    with np.errstate(all="ignore"):
+        _sgd(W, read_only(X.view()), entries, predictions, method.penalty, t)
+    return predictions
 
 
 def predict(P: Floats, Q: Floats, entries: Entries) -> Floats:

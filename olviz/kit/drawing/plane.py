@@ -1,10 +1,11 @@
 """Two features as a plane: the examples, and the line that a classifier draws between them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from olviz.arrays import Floats
-from olviz.kit.drawing.style import GOLD, PURPLE, Style
-from olviz.player import markup as m
+from olviz.kit.drawing.style import GOLD, PURPLE
 from olviz.player.marks import Mark, Points
 from olviz.streams.stream import Stream
 
@@ -12,7 +13,10 @@ _MOST_POINTS = 600
 
 
 def boundary(weights: Floats, reach: Floats) -> tuple[Floats, Floats]:
-    """Two far-apart points on w·x = 0, for each row of two weights. NaN where w = 0."""
+    """The xs and ys of two points on w·x = 0, for each row of two weights. NaN where w = 0.
+
+    The points lie outside a picture whose axes end at ±`reach`.
+    """
     normal = weights * reach
     along = normal[..., ::-1] * [1, -1] / np.hypot(normal[..., :1], normal[..., 1:]) * 2 * reach
     return along[..., :1] * [-1, 1], along[..., 1:] * [-1, 1]
@@ -27,13 +31,18 @@ def offset_boundary(weights: Floats, offsets: Floats, reach: Floats) -> tuple[Fl
     return x + nearest[..., :1], y + nearest[..., 1:]
 
 
+def band(weights: Floats, low: Floats, high: Floats, reach: Floats) -> tuple[Floats, Floats]:
+    """The same for the four corners of the band low ≤ w·x ≤ high."""
+    (x, y), (x2, y2) = offset_boundary(weights, -low, reach), offset_boundary(weights, -high, reach)
+    return np.hstack([x, x2[..., ::-1]]), np.hstack([y, y2[..., ::-1]])
+
+
 def class_points(stream: Stream, first: str = "", opacity: float = 0.7) -> list[Mark]:
     """The first examples of a binary stream with two features."""
     X, y = stream.X[:_MOST_POINTS], stream.y[:_MOST_POINTS]
-    size = 10 if stream.T <= 200 else 7
-    looks = zip((-1, 1), (Style(PURPLE), Style(GOLD, symbol="triangle-up")), strict=True)
+    points = Points(x=0, y=X[:, 1], size=10 if stream.T <= 200 else 7, opacity=opacity, first=first)
+    negative, positive = (np.where(y == label, X[:, 0], np.nan) for label in (-1, 1))
     return [
-        Points(x=np.where(y == label, X[:, 0], np.nan), y=X[:, 1], color=style.color, size=size,
-               symbol=style.symbol, opacity=opacity, first=first, name=f"y = {m.number(label)}")
-        for label, style in looks
-    ]  # fmt: skip
+        replace(points, x=negative, color=PURPLE, name="y = −1"),
+        replace(points, x=positive, color=GOLD, symbol="triangle-up", name="y = 1"),
+    ]

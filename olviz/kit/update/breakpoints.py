@@ -10,20 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from olviz.arrays import Bools, Floats, Ints
-from olviz.experiments.search import ABSENT, DROPPED, IN_G, IN_L, KEPT, Searches
-from olviz.kit.drawing.style import (
-    DOTTED,
-    FAINT,
-    MUTED,
-    PIVOT,
-    SET_G,
-    SET_L,
-    SET_U,
-    THETA,
-    WASH,
-)
+from olviz.arrays import Floats, Ints
+from olviz.experiments.search import ABSENT, DROPPED, IN_G, IN_L, KEPT
+from olviz.kit.drawing.style import DOTTED, FAINT, MUTED, PIVOT, SET_G, SET_L, SET_U, THETA
 from olviz.kit.update.number_line import CASE_COLORS
+from olviz.kit.update.updates import Updates
 from olviz.kit.update.weights import WEIGHT
 from olviz.learners.nnpa import TOO_HIGH
 from olviz.player.marks import Boxes, Labels, Mark, Points, Segments
@@ -40,10 +31,16 @@ _SETS = {"kept": [KEPT], "G": [IN_G], "L": [IN_L], "U": [IN_G, IN_L], "dropped":
 _FROM_THE_TOP = np.argsort([KEPT, IN_G, IN_L, DROPPED, ABSENT])
 """For each place that an index can have, the position of its group."""
 _RED = CASE_COLORS[TOO_HIGH]
+_TITLES = {
+    "pivot": "The pivot splits U into G (not shorter) and L (shorter)",
+    "sort": "The scan tests the breakpoints from the longest down",
+    "bisection": "Bisection tests the middle of the range in which θ lies",
+}
 
 
-def longest_bar(search: Searches, theta: Floats) -> Floats:
+def longest_bar(updates: Updates, same_axes: bool) -> Floats:
     """The largest ratio, unless it would dwarf the others and θ. Bisection starts from it."""
+    search, theta = updates.search, updates.theta.max() if same_axes else updates.theta
     ratios = np.sort(np.nan_to_num(search.ratios, posinf=inf), axis=1)
     longest = ratios[:, -1]
     if search.solver != "bisection":
@@ -52,12 +49,11 @@ def longest_bar(search: Searches, theta: Floats) -> Floats:
     return np.where((longest > 0) & (longest < inf), longest, 1.0)
 
 
-def breakpoint_columns(
-    search: Searches, longest: Floats, theta: Floats, too_high: Bools, W_after: Floats
-) -> tuple[Columns, Columns]:
+def breakpoint_columns(updates: Updates, longest: Floats) -> tuple[Columns, Columns]:
     """The columns for each update, and those for each step of its search."""
-    ratios, d = search.ratios, search.ratios.shape[1]
-    ends = [np.isnan(ratios) | ~too_high[:, None], W_after > 0]
+    search, ratios, d = updates.search, updates.search.ratios, updates.d
+    too_high = updates.record["case"] == TOO_HIGH
+    absent = np.isnan(ratios) | ~too_high[:, None]
     by_ratio = np.argsort(-ratios, axis=1, kind="stable").argsort(axis=1)
     ranks = by_ratio if d > _MOST_MOVING else np.broadcast_to(np.arange(d), ratios.shape)
     rows = _PITCH * ranks + 3 * _gap(d) // 2
@@ -65,13 +61,13 @@ def breakpoint_columns(
         "ratios": ratios,
         "bars": np.minimum(ratios / longest[:, None], 1),
         "cut_short": ratios > longest[:, None],
-        "place": np.select(ends, [ABSENT, KEPT], DROPPED),
+        "place": np.select([absent, updates.W_after > 0], [ABSENT, KEPT], DROPPED),
         "undecided": ~np.isnan(ratios) & (search.count > 0)[:, None],
-        "theta_place": np.where(too_high, np.minimum(theta / longest, 1.2), np.nan),
+        "theta_place": np.where(too_high, np.minimum(updates.theta / longest, 1.2), np.nan),
         **_row_columns(rows),
     }
 
-    update, place = np.repeat(np.arange(len(ratios)), search.count), search.membership
+    update, place = updates.of_step, search.membership
     steps: dict[str, Any] = {
         "place": place,
         "undecided": place <= IN_L,
@@ -102,66 +98,53 @@ def _row_columns(rows: Ints) -> Columns:
     return {"row": rows, "row_top": rows - 2, "row_bottom": rows + 2}
 
 
-def breakpoints(d: int, solver: str, *, action: str = "", note: str = "", **panel: Any) -> Sketch:
-    """The picture. With an `action`, the rows of U can be clicked. `note` follows the title."""
+def breakpoints(d: int, solver: str) -> Sketch:
+    """The picture, for d weights."""
     last = _PITCH * (d - 1) + 3 * _gap(d)
     top, bottom = -4 - 0.03 * last, last + 4
-    bar: dict[str, Any] = {"x": 0, "y": "row_top", "x2": "bars", "y2": "row_bottom"}
-    marks: list[Mark] = [
-        Boxes(**bar, color=FAINT, opacity=0.5),
-        Boxes(**bar, color=SET_G, when=f"place={IN_G}", term="G U"),
-        Boxes(**bar, color=SET_L, opacity=0.55, when=f"place={IN_L}", term="L U"),
-        Boxes(**bar, color=WEIGHT, opacity=0.8, when=f"place={KEPT}", outcome=True),
-        Boxes(**bar, color=_RED, opacity=0.45, when=f"place={DROPPED}", outcome=True),
+    bar = Boxes(x=0, y="row_top", x2="bars", y2="row_bottom")
+    marks = [
+        replace(bar, color=FAINT, opacity=0.5),
+        replace(bar, color=SET_G, when=f"place={IN_G}", term="G U"),
+        replace(bar, color=SET_L, opacity=0.55, when=f"place={IN_L}", term="L U"),
+        replace(bar, color=WEIGHT, opacity=0.8, when=f"place={KEPT}", outcome=True),
+        replace(bar, color=_RED, opacity=0.45, when=f"place={DROPPED}", outcome=True),
         Segments(x=0, y=top, x2=0, y2=bottom, color=MUTED, width=1),
         *_theta_marks(top, bottom),
         *_set_marks(solver),
     ]
     if solver != "bisection":
+        drop = Segments(x="bars", y="U_top", x2="bars", y2=bottom, color=PIVOT, dash=DOTTED)
         marks += [
-            Boxes(**bar, color=PIVOT, hollow=True, when="is_pivot", term="k"),
-            Segments(x="bars", y="U_top", x2="bars", y2=bottom, color=PIVOT, dash=DOTTED,
-                     when="is_pivot", term="k"),
+            replace(bar, color=PIVOT, hollow=True, when="is_pivot", term="k"),
+            replace(drop, when="is_pivot", term="k"),
             Labels(x="bars", y=bottom, text="pivot k = «k»", dy=-11, color=PIVOT, when="is_pivot"),
-        ]  # fmt: skip
-    if action:  # the whole row can be clicked, since a ratio of 0 has no bar
-        row = Boxes(**bar, color=WASH, action=action, when="undecided")
-        marks.insert(0, replace(row, x2=1.36))
-    numbered = d <= MOST_NUMBERED
-    if numbered:
+        ]
+    if d <= MOST_NUMBERED:
         marks += _number_marks(d, top)
     else:
-        marks.append(Points(x="bars", y="row", symbol="diamond", size=7, when="cut_short",
-                            name="longer than shown"))  # fmt: skip
-    x = Scale(-1.02 if numbered else -0.02, 1.9, ticks=())
-    y = Scale(bottom + 0.08 * bottom, top - 0.08 * bottom, ticks=())
-    return Sketch(title=_title(solver) + note, x=x, y=y, marks=marks, **panel)
-
-
-def _title(solver: str) -> str:
-    in_a_step = {
-        "pivot": "The pivot splits U into G (not shorter) and L (shorter)",
-        "sort": "The scan tests the breakpoints from the longest down",
-    }.get(solver, "Bisection tests the middle of the range in which θ lies")
-    return when("!step", "Breakpoints: a step of wⱼ/xⱼ takes weight j to 0") + when(
-        "step", in_a_step
-    )
+        cut = Points(x="bars", y="row", symbol="diamond", size=7, when="cut_short")
+        marks.append(replace(cut, name="longer than shown"))
+    title = when("!step", "Breakpoints: a step of wⱼ/xⱼ takes weight j to 0")
+    title += when("step", _TITLES.get(solver, ""))
+    x = Scale(-1.02 if d <= MOST_NUMBERED else -0.02, 1.9, ticks=())
+    y = Scale(1.08 * bottom, top - 0.08 * bottom, ticks=())
+    return Sketch(name="ratios", title=title, x=x, y=y, marks=marks)
 
 
 def _theta_marks(top: float, bottom: float) -> list[Mark]:
     """The update's θ or, in a step, the trial θ. A negative trial stands at 0."""
-    answer: dict[str, Any] = {"x": "theta_place", "y": top, "when": "!step", "outcome": True}
-    trial: dict[str, Any] = {"x": "trial_place", "y": top, "color": THETA, "term": "θ"}
-    words: dict[str, Any] = {"anchor": "start", "dy": 12}
+    line = Segments(x=0, y=top, x2=0, y2=bottom, color=THETA, width=4, term="θ")
+    label = Labels(x=0, y=top, text="", anchor="start", dy=12, color=THETA, term="θ")
+    no_search = replace(label, text="ŷ is not too high: no search", color=MUTED, term="")
     return [
-        Segments(**answer, x2="theta_place", y2=bottom, color=THETA, width=4, term="θ"),
-        Labels(**answer, **words, text="θ = «theta»", color=THETA, term="θ"),
-        Segments(**trial, x2="trial_place", y2=bottom, width=4, when="!trial_negative"),
-        Labels(**trial, **words, text="trial θ = «trial»", when="!trial_negative"),
-        Labels(**trial, **words, text="← trial θ = «trial»", when="trial_negative"),
-        Labels(x=0, y=top, **words, text="ŷ is not too high: no search", color=MUTED,
-               when="case=0|1", outcome=True),
-    ]  # fmt: skip
+        replace(line, x="theta_place", x2="theta_place", when="!step", outcome=True),
+        replace(label, x="theta_place", text="θ = «theta»", when="!step", outcome=True),
+        replace(line, x="trial_place", x2="trial_place", when="!trial_negative"),
+        replace(label, x="trial_place", text="trial θ = «trial»", when="!trial_negative"),
+        replace(label, x="trial_place", text="← trial θ = «trial»", when="trial_negative"),
+        replace(no_search, when="case=0|1", outcome=True),
+    ]
 
 
 def _set_marks(solver: str) -> list[Mark]:
@@ -173,30 +156,25 @@ def _set_marks(solver: str) -> list[Mark]:
         named.append(("U", "not sure", SET_U, 1.4))
     marks: list[Mark] = []
     for name, text, color, x in named:
-        look: dict[str, Any] = {"x": x, "color": color, "term": name}
-        marks += [
-            Segments(**look, y=f"{name}_top", x2=x, y2=f"{name}_bottom", width=4),
-            Labels(**look, y=f"{name}_row", text=text, anchor="start", dx=8,
-                   scale=1.5 if text == name else 1),
-        ]  # fmt: skip
+        bracket = Segments(x=x, y=f"{name}_top", x2=x, y2=f"{name}_bottom", width=4)
+        label = Labels(x=x, y=f"{name}_row", text=text, anchor="start", dx=8)
+        label = replace(label, scale=1.5) if text == name else label
+        marks += [replace(mark, color=color, term=name) for mark in (bracket, label)]
     return marks
 
 
 def _number_marks(d: int, top: float) -> list[Mark]:
     """A table of j, w and x to the left of the bars, and of the new w to their right."""
-    cell: dict[str, Any] = {"y": "row", "anchor": "end"}
-    head: dict[str, Any] = {"y": top, "dy": 12, "anchor": "end", "color": MUTED}
-    after: dict[str, Any] = {"x": 1.88, "when": "!step", "outcome": True}
-    ratio: dict[str, Any] = {"x": "bars", "y": "row", "anchor": "start", "dx": 6, "color": MUTED}
+    cell = Labels(x=0, y="row", text="", anchor="end")
+    head = replace(cell, y=top, dy=12, color=MUTED)
+    ratio = replace(cell, x="bars", anchor="start", dx=6, color=MUTED)
     return [
-        Labels(x=-0.88, **head, text="j"),
-        Labels(x=-0.47, **head, text="w"),
-        Labels(x=-0.06, **head, text="x"),
-        Labels(**after, **head, text="new w"),
-        Labels(x=-0.88, **cell, text=[str(j + 1) for j in range(d)], color=MUTED),
-        Labels(x=-0.47, **cell, text="«w»", term="w"),
-        Labels(x=-0.06, **cell, text="«x»", term="x"),
-        Labels(**after, **cell, text="«w_after»", color=WEIGHT),
-        Labels(**ratio, text="«ratios»", when="!cut_short"),
-        Labels(**ratio, text="…«ratios»", when="cut_short"),
+        replace(head, x=[-0.88, -0.47, -0.06], text=["j", "w", "x"]),
+        replace(cell, x=-0.88, text=[str(j + 1) for j in range(d)], color=MUTED),
+        replace(cell, x=-0.47, text="«w»", term="w"),
+        replace(cell, x=-0.06, text="«x»", term="x"),
+        replace(head, x=1.88, text="new w", when="!step", outcome=True),
+        replace(cell, x=1.88, text="«w_after»", color=WEIGHT, when="!step", outcome=True),
+        replace(ratio, text="«ratios»", when="!cut_short"),
+        replace(ratio, text="…«ratios»", when="cut_short"),
     ]

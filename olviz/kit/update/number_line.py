@@ -4,12 +4,13 @@ The target is always in the middle, so that the regions stay still while the pre
 Places on the line run from −1 to 1.
 """
 
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from olviz.arrays import Floats
-from olviz.kit.drawing.style import CASE_STYLES, CASES, INK, MUTED, TUBE
+from olviz.kit.drawing.style import CASE_STYLES, CASES, MUTED, TUBE
 from olviz.learners.nnpa import PASSIVE, TOO_HIGH, TOO_LOW
 from olviz.player.marks import Curve, Labels, Mark, Points, Segments
 from olviz.player.scene import Columns, Row, Scale, Sketch
@@ -58,7 +59,7 @@ def number_line_columns(y: Floats, epsilon: float, before: Floats, after: Floats
     return columns
 
 
-def number_line(**panel: Any) -> Row:
+def number_line() -> Row:
     """The picture, in a row of its own so that it keeps its height when a link picks it."""
     marks = [mark for region in _REGIONS for mark in _region(region)]
     marks += [
@@ -69,52 +70,48 @@ def number_line(**panel: Any) -> Row:
     ]
     title = "Lemma 1: the prediction ŷ and the tube y ± ε"
     x, y = Scale(-1, 1, ticks=()), Scale(0, 1, ticks=())
-    return Row([Sketch(title=title, x=x, y=y, marks=marks)], name="cases", wide=True, **panel)
+    return Row([Sketch(title=title, x=x, y=y, marks=marks)], name="cases", wide=True)
 
 
 def _region(region: _Region) -> list[Mark]:
     """A region and its heading. In its own case it is darker, and its heading is underlined."""
     color, middle = CASE_COLORS[region.case], (region.left + region.right) / 2
     heights = [_TOP, _TOP, _SHOULDER, _BOTTOM, _BOTTOM, _SHOULDER]
-    area: dict[str, Any] = {"x": f"region_{region.case}", "y": heights, "filled": True}
-    name: dict[str, Any] = {"x": middle, "y": _TOP, "text": CASES[region.case].capitalize()}
-    lit: dict[str, Any] = {"color": color, "when": f"case={region.case}", "outcome": True}
-    return [
-        Curve(**area, color=color, opacity=0.16 if region.case == PASSIVE else 0.07,
-              term=region.term),
-        Curve(**area, **lit, opacity=0.2),
-        Segments(x=region.left, y=_TOP, x2=region.right, y2=_TOP, width=6, **lit),
-        Labels(**name, dy=46, scale=1.4, color=MUTED),
-        Labels(**name, dy=46, scale=1.4, **lit),
-        Labels(x=middle, y=_TOP, text=region.rule, dy=19, color=MUTED),
-        Labels(x=middle, y=_TOP, text=region.rule, dy=19, **lit),
-    ]  # fmt: skip
+    opacity = 0.16 if region.case == PASSIVE else 0.07
+    area = Curve(x=f"region_{region.case}", y=heights, filled=True, color=color, opacity=opacity)
+    rule = Labels(x=middle, y=_TOP, text=region.rule, dy=19, color=MUTED)
+    name = replace(rule, text=CASES[region.case].capitalize(), dy=46, scale=1.4)
+    underline = Segments(x=region.left, y=_TOP, x2=region.right, y2=_TOP, width=6)
+    lit = [
+        replace(mark, color=color, when=f"case={region.case}", outcome=True)
+        for mark in (replace(area, opacity=0.2), underline, name, rule)
+    ]
+    return [replace(area, term=region.term), name, rule, *lit]
 
 
 def _prediction() -> list[Mark]:
     """A ring where the prediction was, and a dot that travels from it to where it ends."""
     start = ("before_place", _LINE)
-    below: dict[str, Any] = {"y": _BOTTOM, "dy": -14, "spread": True}
-    below["moves_from"] = ("before_place", _BOTTOM)
-    was: dict[str, Any] = {"x": "before_place", "text": "ŷ = «before:@move_digits»", **below}
-    now: dict[str, Any] = {"x": "after_place", "text": "now «after:@move_digits»", **below}
-    marks: list[Mark] = [Labels(**was, when=f"case={PASSIVE}")]
-    for case, behind, ahead, dx in ((TOO_LOW, "end", "start", 5), (TOO_HIGH, "start", "end", -5)):
-        moved: dict[str, Any] = {"color": CASE_COLORS[case], "outcome": True}
-        # After a short move the two labels point away from each other.
+    arrow = Segments(x="before_place", y=_LINE, x2="after_place", y2=_LINE, arrow=True, width=5)
+    arrow = replace(arrow, moves_from=(*start, *start), outcome=True)
+    was = Labels(x="before_place", y=_BOTTOM, text="ŷ = «before:@move_digits»", dy=-14, spread=True)
+    was = replace(was, moves_from=("before_place", _BOTTOM))
+    now = replace(was, x="after_place", text="now «after:@move_digits»", outcome=True)
+    marks: list[Mark] = [replace(was, when=f"case={PASSIVE}")]
+    for case in (TOO_LOW, TOO_HIGH):
+        before, after = was, replace(now, color=CASE_COLORS[case])
+        left, right = (before, after) if case == TOO_LOW else (after, before)
         far, near = f"case={case}&!short_move", f"case={case}&short_move"
-        back: dict[str, Any] = {"anchor": behind, "dx": -dx}
-        on: dict[str, Any] = {"anchor": ahead, "dx": dx}
         marks += [
-            Segments(x="before_place", y=_LINE, x2="after_place", y2=_LINE, arrow=True, width=5,
-                     when=f"case={case}", moves_from=(*start, *start), **moved),
-            Labels(**was, when=far),
-            Labels(**now, when=far, **moved),
-            Labels(**was, when=near, **back),
-            Labels(**now, when=near, **on, **moved),
-        ]  # fmt: skip
+            replace(arrow, color=CASE_COLORS[case], when=f"case={case}"),
+            replace(before, when=far),
+            replace(after, when=far),
+            # After a short move the two labels point away from each other.
+            replace(left, when=near, anchor="end", dx=-5),
+            replace(right, when=near, anchor="start", dx=5),
+        ]
     return [
         *marks,
         Points(x="before_place", y=_LINE, size=22, hollow=True, term="ŷ", moves_from=start),
-        Points(x="after_place", y=_LINE, size=14, color=INK, outcome=True, moves_from=start),
+        Points(x="after_place", y=_LINE, size=14, outcome=True, moves_from=start),
     ]

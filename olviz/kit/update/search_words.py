@@ -1,7 +1,5 @@
 """The search for θ in words: each solver's pseudocode, and a step with its numbers filled in."""
 
-from typing import Any
-
 from olviz.experiments.search import IN_G, IN_L
 from olviz.kit.drawing.style import RED, THETA
 from olviz.kit.update.breakpoints import MOST_NUMBERED
@@ -19,15 +17,10 @@ SOFTNESS = {"plain": "", "I": "", "II": " + 1/2C"}
 """What each variant adds to a denominator, in symbols."""
 
 
-def search_panel(learner: NNPA, more: str = "", **panel: Any) -> Text:
-    """The solver's pseudocode and the step's numbers, with `more` markup after them."""
+def search_panel(learner: NNPA) -> Text:
+    """The solver's pseudocode, and the step's numbers."""
     title = _TITLES.get(learner.solver, "Bisection")
-    return Text(
-        pseudocode(search_code(learner)) + _numbers(learner) + more,
-        title=title,
-        when="step",
-        **panel,
-    )
+    return Text(pseudocode(search_code(learner)) + _numbers(learner), title)
 
 
 def search_code(learner: NNPA) -> list[tuple[str, str]]:
@@ -37,14 +30,14 @@ def search_code(learner: NNPA) -> list[tuple[str, str]]:
     divisor = rf"(\sigma{soft})" if soft else r"\sigma"
     answer = (rf"return $\theta = (s - z)/{divisor}$", "last")
     if learner.solver == "bisection":
-        f = root_of(learner)
+        f = r"f(\theta) - \theta/2C" if learner.variant == "II" else r"f(\theta)"
         return [
             (r"low $\gets 0$; high $\gets$ the largest $w_j/x_j$", ""),
             (r"repeat: $\theta$ is halfway between them", "step"),
             (rf"    if $|{f}| \le \tau z$: return $\theta$", "close_enough"),
             (rf"    if ${f} < 0$: high $\gets \theta$", "accepted&!close_enough"),
             (r"    otherwise: low $\gets \theta$", "step&!accepted&!close_enough"),
-            ("until no float is between them; return high", "last&!met"),
+            ("until no float is between them; return high", "last&!close_enough"),
         ]
     accept = r"    if $w_k/x_k > \theta$: add them to $s, \sigma$"
     if learner.solver == "sort":
@@ -66,11 +59,6 @@ def search_code(learner: NNPA) -> list[tuple[str, str]]:
         (r"    otherwise: $U \gets G$, less $k$ and its ties", "step&!accepted"),
         answer,
     ]
-
-
-def root_of(learner: NNPA) -> str:
-    """The function whose root is θ."""
-    return r"f(\theta) - \theta/2C" if learner.variant == "II" else r"f(\theta)"
 
 
 def softness(learner: NNPA) -> str:
@@ -101,7 +89,7 @@ def _numbers(learner: NNPA) -> str:
     )
 
 
-def search_sentence(solver: str) -> str:
+def what_it_found(solver: str) -> str:
     """What a whole search found."""
     step = {"pivot": "pivot", "sort": "test"}.get(solver, "halving")
     found = when("steps=1", f"1 {step} finds") + when("!steps=1", f"«steps» {step}s find")
@@ -113,13 +101,13 @@ def search_sentence(solver: str) -> str:
 def step_sentence(solver: str, d: int) -> str:
     """The headline inside a step of a search among d features."""
     if solver == "bisection":
-        halving = "Halving «step» of «steps»: θ = «trial:6» is "
-        return halving + (
-            when("accepted&!last", "too long a step, so the root lies below it.")
+        return (
+            "Halving «step» of «steps»: θ = «trial:6» is "
+            + when("accepted&!last", "too long a step, so the root lies below it.")
             + when("!accepted&!last", "too short a step, so the root lies above it.")
-            + when("last&met&!capped", "close enough, and is the answer.")
-            + when("last&!met&!capped", "the last float to try. The answer is «theta:6».")
-            + when("last&capped", "past C, so the answer is C = «theta:6».")
+            + when("last&!at_cap&close_enough", "close enough, and is the answer.")
+            + when("last&!at_cap&!close_enough", "the last float to try. The answer is «theta:6».")
+            + when("last&at_cap", "capped, so the answer is C = «theta:6».")
         )
     G, L = (f"G = {_G}", f"L = {_L}") if d <= MOST_NUMBERED else ("G", "L")
     if solver == "pivot":

@@ -4,92 +4,142 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from olviz.experiments.completion.fitting import Factors
+from olviz.arrays import Bools, Floats
+from olviz.engine.recorder import recorder
+from olviz.engine.rows import update_rows
+from olviz.experiments.completion.fitting import Factors, History
+from olviz.experiments.completion.split import Split
 from olviz.kit.context import Context
 from olviz.kit.drawing.style import GREEN, RED
 from olviz.kit.update.blackboard import to_blackboard
+from olviz.kit.update.weights import WEIGHT
 from olviz.kit.view import Event, Go
-from olviz.player import markup as m
-from olviz.player.scene import Row, Scene, Text
-from olviz.views.completion.corner import Corner
-from olviz.views.completion.errors import by_pass, error_sketch, how_it_works
-from olviz.views.completion.inside import followed
-from olviz.views.completion.parts import sparsity
-from olviz.views.completion.settings import CompletionView, Run, reporter
-
-_FOLLOW = m.button("Follow one entry", "clips")
-_HOW_TO_FOLLOW = m.paragraph(
-    "Click an observed entry to see its update of P in this pass. The button picks the entry whose "
-    "update sets the most weights to 0."
-)
+from olviz.learners.nnpa import NNPA, TOO_HIGH
+from olviz.player.marks import Boxes, Labels, Mark
+from olviz.player.markup import aside, button, number, tint, when
+from olviz.player.scene import Columns, Row, Scene, Sketch, Text
+from olviz.views.completion.corner import Corner, pixels, shades
+from olviz.views.completion.errors import errors_by_pass
+from olviz.views.completion.parts import rows_of_Q, sparsity
+from olviz.views.completion.settings import CompletionView, Run
 
 
 @dataclass(frozen=True, kw_only=True)
-class FillingView(CompletionView):
+class Filling(CompletionView):
     """A corner of the matrix with and without its gaps, beside the error on the hidden entries."""
 
     def scene(self, run: Run, context: Context) -> Scene:
         split = self.split(context)
         corner = Corner.of(split, self.source)
-        (known, seen, filled), pixels = corner.pictures(run.history)
-        parts, more_pixels = corner.parts(run.history)
-        error = error_sketch(split, [by_pass(run.errors, run.label, run.style.color)], size=1.2)
-
-        mean, ours = m.number(split.mean_error), m.tint("«held_out»", run.style.color)
-        tied = np.array([m.number(value) == mean for value in run.errors])
+        sheets, guesses = _seen_and_filled(corner, run.history)
+        parts, of_parts = rows_of_Q(corner, run.history)
+        mean = number(split.mean_error)
+        tied = np.array([number(error) == mean for error in run.errors])
         beats = (run.errors < split.mean_error) & ~tied
-        headline = (
-            f"{run.label} fills the gaps with an error of {ours}. "
-            + m.when("beats", f"That {m.tint('beats', GREEN)} guessing the mean, at {mean}.")
-            + m.when("tied", "Guessing the mean does as well.")
-            + m.when("!beats&!tied", f"Guessing the mean {m.tint('does better', RED)}, at {mean}.")
-        )
         return Scene(
-            headline=headline,
-            stage=Row(
-                [
-                    Row(
-                        [seen, replace(filled, title="Filled in. Click an entry")],
-                        name="filled",
-                        size=2,
-                    ),
-                    error,
-                ]
-            ),
-            buttons=_FOLLOW,
+            headline=f"{run.label} fills the gaps with an error of {tint('«held_out»', WEIGHT)}. "
+            + when("beats", f"That {tint('beats', GREEN)} guessing the mean, at {mean}.")
+            + when("tied", "Guessing the mean does as well.")
+            + when("!beats&!tied", f"Guessing the mean {tint('does better', RED)}, at {mean}."),
+            stage=Row([Row(sheets, name="follow", size=2), errors_by_pass(split, [run], 1.2)]),
+            buttons=button("Follow one entry", "clips"),
             more=[
-                Row([known, seen, filled, parts], name="matrix", wide=True, height=340),
-                sparsity(run, height=300),
-                Text(_HOW_TO_FOLLOW + m.toolbar(_FOLLOW), "Follow one entry", name="follow"),
-                how_it_works(split),
+                Row([*sheets, parts], name="matrix", wide=True, height=340),
+                Row([sparsity(run.history), _baselines(split)], height=300),
             ],
             frames=self.frames,
-            data={
-                **pixels,
-                **more_pixels,
-                "held_out": run.errors,
-                "observed": run.result.observed_errors,
-                "beats": beats,
-                "tied": tied,
-                "zeros_P": run.history.zeros[:, 0],
-                "zeros_Q": run.history.zeros[:, 1],
-            },
+            data={**guesses, **of_parts, "held_out": run.errors, "beats": beats, "tied": tied},
         )
 
     def act(self, event: Event, context: Context) -> Go | str:
         """An entry that is followed opens its update of P on the blackboard."""
         if event.name not in ("follow", "clips"):
             return super().act(event, context)
-        split, learner, entry = self.split(context), self.learner(context), None
+        split, learner = self.split(context), self.learner(context)
+        in_pass = min(event.frame or self.passes, self.passes)
+        factors = Factors(split, learner, self.rank)
+        for done in range(1, in_pass):
+            factors.one_pass()
+            context.progress(done / in_pass, "Replaying the run")
+        entry = None
         if event.name == "follow":
             entry = Corner.of(split, self.source).nearest(event.x, event.y)
-        factors = Factors(split, learner, self.rank)
-        in_pass = min(event.frame or self.passes, self.passes)
-        update = followed(factors, in_pass, entry, reporter(context, "Replaying the run"))
-        row, column = split.matrix.name(0, update.a)[:40], split.matrix.name(1, update.b)[:40]
+        if entry is None:
+            entry = _clips_most(factors, learner)
+        factors.update_P(split.observed.part(slice(entry)))
+
+        a, b, r = (column[entry].item() for column in split.observed)
         of_row, of_column = self.source.nouns
         origin = (
-            f"From the matrix: {of_row} {row}, {of_column} {column}, in pass {in_pass}. "
+            f"From the matrix: {of_row} {split.matrix.name(0, a)[:40]}, "
+            f"{of_column} {split.matrix.name(1, b)[:40]}, in pass {in_pass}. "
             "w is that row of P, and x that column of Q."
         )
-        return to_blackboard(learner, update.w, update.x, update.y, self.seed, update.t, origin)
+        t = factors.rounds + 1
+        return to_blackboard(learner, factors.P[a], factors.Q[b], r, self.seed, t, origin)
+
+
+def _clips_most(factors: Factors, learner: NNPA) -> int:
+    """The entry whose next update of P sets the most weights to 0, if possible after a search."""
+    observed = factors.split.observed
+    log = recorder(len(observed.y), factors.split.seed)
+    t = factors.rounds + 1 + np.arange(len(observed.y))
+    update_rows(learner, factors.P.copy(), factors.Q, observed, t, log)
+    record = log.rounds
+    return int(
+        np.lexsort((record["case"] == TOO_HIGH, record["clipped"], record["pivots"] > 0))[-1]
+    )
+
+
+def _seen_and_filled(corner: Corner, history: History) -> tuple[list[Sketch], Columns]:
+    """The observed entries, and the same with their gaps filled from PQ."""
+    observed = corner.values(corner.split.observed)
+    empty_rows, empty_columns = corner.split.matrix.empty
+    learnt = ~(empty_rows[corner.rows, None] | empty_columns[corner.columns])
+    PQ = history.P[:, corner.rows] @ history.Q[:, corner.columns].swapaxes(1, 2)
+    guesses = np.where(np.isnan(observed) & learnt, PQ, np.nan)
+
+    def sheet(grid: Floats) -> Floats:
+        return corner.laid_out(shades(grid, np.nan_to_num(observed).max() or 1.0))
+
+    height, width = corner.laid_out(observed).shape
+    opacity = 1 if corner.images else 0.35
+    given = pixels(height, width, sheet(observed).ravel(), opacity=opacity)
+    seen: list[Mark] = [given, _key("not seen", given.gap_color)]
+    filled: list[Mark] = [
+        replace(given, values=sheet(np.nan_to_num(observed)).ravel()),
+        replace(given, values="guessed", color=WEIGHT),
+        _key("guess", WEIGHT),
+    ]
+    data = {"guessed": sheet(np.nan_to_num(guesses)).reshape(len(PQ), -1)}
+    if not corner.images:
+        is_seen, is_guessed = ~np.isnan(observed), ~np.isnan(guesses[0])
+        numbers = _in_cells(is_seen, [number(r, 2) for r in observed[is_seen]])
+        seen.append(numbers)
+        filled += [numbers, replace(_in_cells(is_guessed, "«guesses:2»"), color=WEIGHT)]
+        data["guesses"] = guesses[:, is_guessed]
+    x, y = corner.axes(height, width)
+    sketches = [
+        Sketch(title=title, x=x, y=y, equal=corner.images, marks=marks, action="follow")
+        for title, marks in (("What the learner sees", seen), ("Filled in. Click an entry", filled))
+    ]
+    return sketches, data
+
+
+def _in_cells(cells: Bools, text: str | list[str]) -> Labels:
+    down, across = np.argwhere(cells).T + 0.5
+    return Labels(x=across, y=down, text=text)
+
+
+def _key(name: str, color: str) -> Boxes:
+    """An entry in a picture's key, with no shape of its own."""
+    return Boxes(x=np.nan, y=0, x2=0, y2=0, color=color, name=name)
+
+
+def _baselines(split: Split) -> Text:
+    words = aside(
+        f"The learner sees {len(split.observed.y):,} entries, and {len(split.hidden.y):,} are "
+        f"hidden to measure it by. Guessing 0 has an error of 1, the mean of "
+        f"{number(split.mean_error)}, and each column's median of {number(split.median_error)}."
+    )
+    return Text(words, title="What it has to beat", name="baselines")

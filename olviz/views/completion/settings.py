@@ -1,6 +1,6 @@
 """What the pictures of matrix completion share: their settings, and the runs that those give."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
@@ -12,6 +12,7 @@ from olviz.errors import InputError
 from olviz.experiments.completion.fitting import Completion, History, choose_C, fit
 from olviz.experiments.completion.split import Split, hide
 from olviz.experiments.completion.sweeps import Method, ProjectedSGD
+from olviz.experiments.sweeps import part_of
 from olviz.kit import glossary
 from olviz.kit.cache import cached
 from olviz.kit.context import Changes, Choices, Context
@@ -29,15 +30,6 @@ from olviz.views.completion.source import MOST_CELLS, MatrixSettings, matrix_dow
 
 GRID = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
 """The values of C, and of λ, that are tried."""
-PENALTY = Number(
-    label="SGD's penalty λ",
-    help="Its rate is 1/λt.",
-    low=1e-9,
-    high=1e6,
-    usual=(1e-4, 10),
-    log=True,
-    main=True,
-)
 _RANK, _RANK_OF_RATINGS = 30, 6
 """The first is that of `olviz.complete`. The generated ratings have only four genres."""
 _hide, _choose_C, _fit = cached(hide), cached(choose_C), cached(fit)
@@ -119,10 +111,10 @@ class CompletionView(View):
 
     def C_in_use(self, context: Context) -> float:
         """The link's C, or else the one that `olviz.complete` would choose."""
-        if known := self.C or context.computed(self.name_of_C):
+        known = self.C or context.computed(self.name_of_C)
+        if known:
             return float(known)
-        progress = reporter(context, "Choosing C")
-        return _choose_C(self.split(context), self.rank, self.passes, progress=progress)
+        return _choose_C(self.split(context), self.rank, self.passes, progress=context.progress)
 
     def learner(self, context: Context) -> NNPA:
         return NNPA(variant="I", C=self.C_in_use(context), epsilon=0, solver=self.solver)
@@ -130,7 +122,7 @@ class CompletionView(View):
     def runs(self, methods: Sequence[Method], context: Context) -> list[Run]:
         split, runs = self.split(context), []
         for n, method in enumerate(methods):
-            progress = reporter(context, f"Running {method.label}", n, len(methods))
+            progress = part_of(context.progress, n, len(methods))
             runs.append(Run(*_fit(split, method, self.rank, self.passes, progress=progress)))
         return runs
 
@@ -138,7 +130,8 @@ class CompletionView(View):
         raise NotImplementedError
 
     def compute(self, context: Context) -> Shown:
-        split, (run,) = self.split(context), self.runs([self.learner(context)], context)
+        split = self.split(context)
+        (run,) = self.runs([self.learner(context)], context)
         scene, matrix = self.scene(run, context), split.matrix
         notices, known = list(matrix.notes), len(matrix.values)
         if len(split.hidden.y) < self.hidden * known - 1:
@@ -170,8 +163,3 @@ class CompletionView(View):
             return new
         rank = _RANK_OF_RATINGS if new.source.matrix == "ratings" else _RANK
         return super().changed({"rank": str(rank), "C": "", **changes})
-
-
-def reporter(context: Context, words: str, done: int = 0, of: int = 1) -> Callable[[float], None]:
-    """Report the progress of one of several jobs, of which some are done."""
-    return lambda share: context.progress((done + share) / of, words)

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -91,22 +90,25 @@ def _read(upload: Upload, options: MatrixOptions) -> Matrix:
 
 def matrix_downloads(matrix: Matrix, result: Completion, passes: int) -> list[Download]:
     """The completed matrix and its factors, as they stood after this many passes."""
-    rows, columns = (partial(matrix.names, axis) for axis in (0, 1))
     parts = [f"part {k + 1}" for k in range(len(result.Q))]
-    whole = Download(
-        "The completed matrix at this pass (known entries kept as given)",
-        "completed.csv",
-        lambda: _grid_csv("row", rows(), columns(), result.after(passes).filled()),
-    )
-    P = Download(
-        "The factor P", "P.csv", lambda: _grid_csv("row", rows(), parts, result.after(passes).P)
-    )
-    Q = Download(
-        "The factor Q, transposed",
-        "Q.csv",
-        lambda: _grid_csv("column", columns(), parts, result.after(passes).Q.T),
-    )
-    return [P, Q] if matrix.shape[0] * matrix.shape[1] > MOST_CELLS else [whole, P, Q]
+
+    def whole() -> bytes:
+        return _grid_csv("row", matrix.names(0), matrix.names(1), result.after(passes).filled())
+
+    def P() -> bytes:
+        return _grid_csv("row", matrix.names(0), parts, result.after(passes).P)
+
+    def Q() -> bytes:
+        return _grid_csv("column", matrix.names(1), parts, result.after(passes).Q.T)
+
+    factors = [
+        Download("The factor P", "P.csv", P),
+        Download("The factor Q, transposed", "Q.csv", Q),
+    ]
+    if matrix.shape[0] * matrix.shape[1] > MOST_CELLS:
+        return factors
+    label = "The completed matrix at this pass (known entries kept as given)"
+    return [Download(label, "completed.csv", whole), *factors]
 
 
 def _grid_csv(corner: str, rows: list[str], columns: list[str], values: Floats) -> bytes:

@@ -22,7 +22,7 @@ _LEADER, _DESCENT = FTL(radius=1), OGD(eta=np.sqrt(2), decay=True, radius=1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class LeaderView(View):
+class Leader(View):
     """Follow the leader and gradient descent, on a target that changes its sign in every round."""
 
     @property
@@ -38,39 +38,35 @@ class LeaderView(View):
         )
         assert descent.bound is not None
         t = np.arange(1.0, _ROUNDS + 1)
-        growing = Curve(x=t, y=0, until="at", width=4)
-        ftl = replace(growing, color=learner_style(_LEADER).color, name="the leader")
-        ogd = replace(growing, color=learner_style(_DESCENT).color, name="OGD")
+        ftl = Curve(x=t, y=leader.regret, until="at", color=learner_style(_LEADER).color)
+        ogd = Curve(x=t, y=descent.regret, until="at", color=learner_style(_DESCENT).color)
+        jumps, steps = leader.trace.predictions, descent.trace.predictions  # x = 1, so ŷ = w
         weights = Sketch(
             name="weights",
             title="The weight, when the loss is −yw",
             x=Scale(0, "last", "round"),
             y=Scale(-1.1, 1.1, "weight w", ticks=[(-1, "−1"), (0, "0"), (1, "1")]),
             marks=[
-                replace(ftl, y=leader.trace.predictions, width=2, opacity=0.7),
-                replace(ogd, y=descent.trace.predictions, width=3),
+                replace(ftl, y=jumps, width=2, opacity=0.7, name="the leader"),
+                replace(ogd, y=steps, name="OGD"),
                 Points(x=t, y=y, color=GREEN, size=9, first="at", name="target y", term="y"),
             ],
             size=1.5,
         )
-        regrets = Sketch(
-            name="regret",
-            title="Regret",
-            x=Scale(0, _ROUNDS, "round"),
-            y=Scale(-2, _ROUNDS + 2, "regret"),
-            marks=[
-                replace(ogd, y=descent.bound, width=2, dash=BOUND_DASH, name="OGD's bound"),
-                replace(ftl, y=leader.regret, term="regret"),
-                replace(ogd, y=descent.regret, term="regret"),
-            ],
-        )
-        data = {"y": y, "ftl": leader.regret, "ftl_w": leader.trace.predictions}
-        data["last"] = np.select([t <= 8, t <= 30], [8, 30], _ROUNDS)  # the axis grows in jumps
+        curves = [
+            replace(ogd, y=descent.bound, width=2, dash=BOUND_DASH, name="OGD's bound"),
+            replace(ftl, width=4, name="the leader", term="regret"),
+            replace(ogd, width=4, name="OGD", term="regret"),
+        ]
+        across, up = Scale(0, _ROUNDS, "round"), Scale(-2, _ROUNDS + 2, "regret")
+        regrets = Sketch(name="regret", title="Regret", x=across, y=up, marks=curves)
+        last = np.select([t <= 8, t <= 30], [8, 30], _ROUNDS)  # the axis grows in jumps
+        data = {"y": y, "last": last, "ftl": leader.regret, "ogd": descent.regret, "ftl_w": jumps}
         scene = Scene(
             headline=f"Jumping to the best weight so far has regret {tint('«ftl:4»', ftl.color)}. "
             f"Taking small steps has {tint('«ogd:4»', ogd.color)}.",
             stage=Row([weights, regrets]),
             frames=Frames(name="round", count=_ROUNDS, start=_ROUNDS, speed=5),
-            data={**data, "ogd": descent.regret, "ogd_w": descent.trace.predictions},
+            data=data,
         )
         return Shown(scene, runs=[leader, descent])

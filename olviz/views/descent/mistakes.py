@@ -12,7 +12,7 @@ from olviz.errors import InputError
 from olviz.kit import glossary
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import extent
-from olviz.kit.drawing.plane import boundary, class_points, offset_boundary
+from olviz.kit.drawing.plane import band, boundary, class_points
 from olviz.kit.drawing.style import BOUND_DASH, DOTTED, GREEN, MUTED, learner_style
 from olviz.kit.glossary import Glossary
 from olviz.kit.runs import cached_run
@@ -21,8 +21,8 @@ from olviz.learners.ogd import OGD
 from olviz.learners.pa import PA
 from olviz.learners.perceptron import Perceptron
 from olviz.parameters import Choice, Number, Numbers, parameter
-from olviz.player import markup as m
 from olviz.player.marks import Curve, Labels, Mark, Points, Segments
+from olviz.player.markup import button, escape, tint, when
 from olviz.player.scene import Columns, Frames, Row, Scale, Scene, Sketch, Steps
 from olviz.streams.stream import Stream
 from olviz.theory.regret import Report, regret
@@ -31,14 +31,18 @@ from olviz.theory.regret import Report, regret
 _LEARNERS = {"perceptron": Perceptron(), "ogd": OGD(eta=0.4), "pa": PA(C=100)}
 _NAMES = {"perceptron": "Perceptron", "ogd": "OGD", "pa": "PA"}
 _CLASSES = {"1": "y = 1", "-1": "y = −1"}
-_ROUNDS, _MOST_ADDED, _NORMAL = 80, 100, np.array([0.6, 0.8])
+_ROUNDS, _MOST_ADDED = 80, 100
+_NORMAL, _REACH = np.array([0.6, 0.8]), np.array([2.0, 2.0])
+_POINTS = Numbers(
+    label="added points (x₁, x₂, y)", low=-2, high=2, most=3 * _MOST_ADDED, control=False
+)
 _THREE_RULES = (
     "The Perceptron steps on a mistake, OGD while yŷ < 1, and PA just far enough for yŷ = 1."
 )
 
 
 @dataclass(frozen=True, kw_only=True)
-class MistakesView(View):
+class Mistakes(View):
     """A learner's line between two classes, beside its mistakes under their bound.
 
     Inside a round are the steps that the Perceptron, OGD and PA would take from the same weights.
@@ -51,16 +55,7 @@ class MistakesView(View):
     )
     rule: str = parameter("perceptron", Choice(label="learner", options=_NAMES))
     paint: str = parameter("1", Choice(label="a click adds", options=_CLASSES, main=True))
-    points: tuple[float, ...] = parameter(
-        (),
-        Numbers(
-            label="added points: two features and a class each",
-            low=-2,
-            high=2,
-            most=3 * _MOST_ADDED,
-            control=False,
-        ),
-    )
+    points: tuple[float, ...] = parameter((), _POINTS)
 
     @property
     def glossary(self) -> Glossary:
@@ -75,49 +70,41 @@ class MistakesView(View):
         followed = reports[self.rule]
         W, W_after = followed.trace.inspect(np.arange(1, stream.T + 1), ["w", "w_after"]).values()
         margins, bound = stream.y * followed.trace.predictions, followed.mistake_bound
-        data: dict[str, Any] = {"x": stream.X, "w": W, "margin": margins, "wrong": margins <= 0}
-        data |= {"mistakes": followed.mistakes, "moved": (W_after != W).any(axis=1)}
-        data["bound"] = np.full(stream.T, np.nan) if bound is None else bound
-        for name, weights in (("old", W), ("new", W_after)):
-            data[f"{name}_x"], data[f"{name}_y"] = boundary(weights, np.full(2, 2.0))
-        steps, columns = _three_steps(stream, W)
+        wrong = margins <= 0
+        three_steps, columns = _three_steps(stream, W)
+        data = {
+            **columns,
+            "x": stream.X,
+            "w": W,
+            "wrong": wrong,
+            "mistakes": np.cumsum(wrong),
+            "bound": np.full(stream.T, np.nan) if bound is None else bound,
+            "moved": (W_after != W).any(axis=1),
+        }
+        data["old_x"], data["old_y"] = boundary(W, _REACH)
+        data["new_x"], data["new_y"] = boundary(W_after, _REACH)
 
-        color, wrong = learner_style(followed.trace.learner).color, np.flatnonzero(margins <= 0) + 1
+        color = learner_style(followed.trace.learner).color
         verdict = (
-            f"Round «at:int»: {m.tint(_NAMES[self.rule], color)} is "
-            + m.when("wrong", "wrong")
-            + m.when("!wrong", "right")
-            + ". Mistakes so far: <b>«mistakes:int»</b>"
-            + m.when("bound", ", and its bound allows «bound»")
-            + "."
+            f"Round «at:int»: {tint(_NAMES[self.rule], color)} is "
+            f"{when('wrong', 'wrong')}{when('!wrong', 'right')}. Mistakes so far: "
+            f"<b>«mistakes:int»</b>{when('bound', ', and its bound allows «bound»')}."
         )
-        counts = _mistakes(reports, self.rule)
+        in_a_step = replace(three_steps, name="mistakes", height=0, when="step")
+        events = {"a mistake": np.flatnonzero(wrong) + 1}
         scene = Scene(
-            headline=m.when("!step", verdict) + m.when("step", m.escape(_THREE_RULES)),
-            stage=Row(
-                [
-                    self._examples(stream, color),
-                    counts,
-                    replace(steps, name="mistakes", when="step"),
-                ]
-            ),
-            buttons=m.button("Undo", "undo") if self.points else "",
-            more=[replace(steps, height=400)],
-            frames=Frames(
-                name="round",
-                count=stream.T,
-                start=stream.T,
-                events={"a mistake": wrong},
-            ),
-            data={**data, **columns},
+            headline=when("!step", verdict) + when("step", escape(_THREE_RULES)),
+            stage=Row([self._examples(stream, color), _mistakes(reports, self.rule), in_a_step]),
+            buttons=button("Undo", "undo") if self.points else "",
+            more=[three_steps],
+            frames=Frames(name="round", count=stream.T, start=stream.T, events=events),
+            data=data,
             steps=Steps(name="the rules", counts=np.ones(stream.T, int), data={}),
         )
         return Shown(scene, runs=[*reports.values()])
 
     def _examples(self, stream: Stream, color: str) -> Sketch:
-        sides = np.array([-self.margin, self.margin])
-        edges = offset_boundary(np.tile(_NORMAL, (2, 1)), sides, np.full(2, 2.0))
-        xs, ys = (np.append(edge[0], edge[1][::-1]) for edge in edges)
+        xs, ys = band(_NORMAL, np.array(-self.margin), np.array(self.margin), _REACH)
         marks = [
             Curve(x=xs, y=ys, filled=True, color=GREEN, opacity=0.15, name="margin", term="γ"),
             *(replace(points, name="") for points in class_points(stream, opacity=0.25)),
@@ -159,21 +146,26 @@ def with_margin(margin: float, added: Sequence[float]) -> Stream:
 def _mistakes(reports: dict[str, Report], rule: str) -> Sketch:
     """The mistakes of one rule under its bound, and those of one other to compare with."""
     other = "pa" if rule == "perceptron" else "perceptron"
-    lines: list[tuple[str, Floats | None, Any]] = [
-        (other, reports[other].mistakes, {"name": _NAMES[other], "width": 2}),
-        (rule, reports[rule].mistake_bound, {"name": "its bound", "dash": BOUND_DASH}),
-        (rule, reports[rule].mistakes, {"name": _NAMES[rule], "width": 4, "value": "mistakes"}),
+    T, bound = reports[rule].trace.stream.T, reports[rule].mistake_bound
+
+    def curve(key: str, counts: Any, name: str) -> Curve:
+        color = learner_style(_LEARNERS[key]).color
+        return Curve(x=np.arange(1.0, T + 1), y=counts, color=color, name=name, until="at")
+
+    marks = [
+        replace(curve(other, reports[other].mistakes, _NAMES[other]), width=2),
+        replace(curve(rule, reports[rule].mistakes, _NAMES[rule]), width=4, value="mistakes"),
     ]
-    t, marks, top = np.arange(1.0, reports[rule].trace.stream.T + 1), list[Mark](), 2.0
-    for key, y, look in lines:
-        if y is not None:
-            color, top = learner_style(_LEARNERS[key]).color, max(top, extent(y)[1])
-            marks.append(Curve(x=t, y=y, color=color, until="at", **look))
-    counts = [n * 10**k for k in range(7) for n in (1, 2, 5) if n * 10**k <= 1.3 * top]
+    if bound is not None:
+        marks.append(replace(curve(rule, bound, "its bound"), dash=BOUND_DASH))
+    top = 1.3 * max(2, extent(*(np.asarray(mark.y) for mark in marks))[1])
+    counts = [n * 10**k for k in range(7) for n in (1, 2, 5) if n * 10**k <= top]
     ticks = [(count, f"{count:,}") for count in counts]
-    y_scale = Scale(0.8, 1.3 * top, "mistakes so far (log scale)", log=True, ticks=ticks)
-    x = Scale(0, t[-1], "round")
-    return Sketch(name="mistakes", title="Mistakes", x=x, y=y_scale, marks=marks, when="!step")
+    x, y = (
+        Scale(0, T, "round"),
+        Scale(0.8, top, "mistakes so far (log scale)", log=True, ticks=ticks),
+    )
+    return Sketch(name="mistakes", title="Mistakes", x=x, y=y, marks=marks, when="!step")
 
 
 def _three_steps(stream: Stream, W: Floats) -> tuple[Sketch, Columns]:
@@ -188,12 +180,13 @@ def _three_steps(stream: Stream, W: Floats) -> tuple[Sketch, Columns]:
             machine.memory[:] = w
             machine.advance(stream.X[n : n + 1], stream.y[n : n + 1], n + 1)
             data[key][n] = machine.memory
-        style, x2, y2 = learner_style(learner), f"{key}[0]", f"{key}[1]"
-        end: Any = {"x": x2, "y": y2, "color": style.color}
+        style, x, y = learner_style(learner), f"{key}[0]", f"{key}[1]"
         marks += [
-            Segments(x="w[0]", y="w[1]", x2=x2, y2=y2, color=MUTED, width=1.5),
-            Points(**end, symbol=style.symbol, size=15, moves_from=("w[0]", "w[1]")),
-            Labels(**end, text=_NAMES[key], anchor="start", dx=16, spread=True),
+            Segments(x="w[0]", y="w[1]", x2=x, y2=y, color=MUTED, width=1.5),
+            Points(x=x, y=y, color=style.color, symbol=style.symbol, size=15),
+            Labels(
+                x=x, y=y, color=style.color, text=_NAMES[key], anchor="start", dx=16, spread=True
+            ),
         ]
     marks += [
         Points(x="w[0]", y="w[1]", size=22, hollow=True, term="w"),
@@ -202,14 +195,11 @@ def _three_steps(stream: Stream, W: Floats) -> tuple[Sketch, Columns]:
     room = 1.25 * np.maximum(np.abs(np.array([*data.values()]) - W).max(axis=(0, 2)), 1)[:, None]
     data |= {"low": W - room, "high": W + room}
 
-    # The weights with yŷ ≥ 1 are a half-plane, drawn as a large rectangle.
-    yx = stream.y[:, None] * stream.X
-    length = np.hypot(yx[:, :1], yx[:, 1:])
-    normal = yx / length
-    nearest = W + normal * (1 - (W * yx).sum(axis=1, keepdims=True)) / length
-    along, far = normal[:, ::-1] * [1, -1] * 3 * room, 6 * room * normal
-    fits = np.stack([nearest - along, nearest + along, W + far + along, W + far - along], axis=2)
-    data |= {"fits_x": fits[:, 0], "fits_y": fits[:, 1]}
-    x, y = (Scale(f"low[{i}]", f"high[{i}]", f"weight {i + 1}") for i in (0, 1))
+    # The weights with yŷ ≥ 1 are a half-plane, drawn as a band whose other edge is out of sight.
+    yx, reach = stream.y[:, None] * stream.X, np.abs(W).max() + 3 * room.max()
+    far = 1 + 2 * reach * np.linalg.norm(yx, axis=1)
+    data["fits_x"], data["fits_y"] = band(yx, np.ones(stream.T), far, reach)
+    across, up = (Scale(f"low[{i}]", f"high[{i}]", f"weight {i + 1}") for i in (0, 1))
     title = "Three steps from the same w"
-    return Sketch(name="rules", title=title, x=x, y=y, equal=True, marks=marks), data
+    sketch = Sketch(name="rules", title=title, x=across, y=up, equal=True, marks=marks, height=400)
+    return sketch, data

@@ -27,7 +27,7 @@ class Planes:
     def __init__(self, report: Report, drawn: list[int], rounds: Ints) -> None:
         self.report, self.trace, self.drawn, self.rounds = report, report.trace, drawn, rounds
         stream, learner = self.trace.stream, cast(OGD, self.trace.learner)
-        self.R = learner.radius or 1.0
+        self.learner, self.R = learner, learner.radius or 1.0
         self.W, self.W_after = self.trace.inspect(rounds, ["w", "w_after"]).values()
         self.X = stream.X[rounds - 1]
         self.GX = self.trace.gradients[rounds - 1, None] * self.X
@@ -69,38 +69,36 @@ class Planes:
         crossed = np.diff(levels, axis=1) != 0
         first = np.argsort(~crossed, axis=1, kind="stable")[:, :_CONTOURS]
         at = np.where(np.take_along_axis(crossed, first, axis=1), places[first], np.nan)
-        ends = {}
-        for suffix, side in (("", -3 * self.R), ("2", 3 * self.R)):
-            ends[f"contour_x{suffix}"] = at * normal[:, :1] + side * normal[:, 1:]
-            ends[f"contour_y{suffix}"] = at * normal[:, 1:] - side * normal[:, :1]
-        return ends
+        xs, ys = offset_boundary(normal[:, None], -at, np.array(1.5 * self.R))
+        ends = {"x": xs[..., 0], "y": ys[..., 0], "x2": xs[..., 1], "y2": ys[..., 1]}
+        return {f"contour_{name}": values for name, values in ends.items()}
 
-    def turning_line(self, **panel: Any) -> Sketch:
+    def turning_line(self) -> Sketch:
         """The examples so far, and the learner's line before and after this round's step."""
         marks = [
             Curve(x="old_x", y="old_y", color=MUTED, dash=DOTTED, name="before"),
             replace(_NEW_LINE, name="after", moves_from=("old_x", "old_y")),
             Points(x="x[0]", y="x[1]", size=24, hollow=True, name="this round's x", term="x"),
         ]
-        return self._examples("The examples, and OGD's line", marks, **panel)
+        return self._examples("data", "The examples, and OGD's line", marks)
 
-    def line_of_u(self, **panel: Any) -> Sketch:
+    def line_of_u(self) -> Sketch:
         """The examples so far, and the learner's line beside that of the fixed weights."""
         x, y = offset_boundary(self.u, np.array(-self.level), self.reach)
         of_u = Curve(x=x, y=y, color=GREEN, width=4, name="u", term="u")
-        return self._examples("OGD's line, and that of u", [of_u, _NEW_LINE], **panel)
+        return self._examples("rival", "OGD's line, and that of u", [of_u, _NEW_LINE])
 
-    def _examples(self, title: str, marks: Sequence[Mark], **panel: Any) -> Sketch:
+    def _examples(self, name: str, title: str, marks: Sequence[Mark]) -> Sketch:
         stream = self.trace.stream
         X, above = self._in_plane(stream.X[:_MOST_POINTS]), stream.y[:_MOST_POINTS] > self.level
         points = class_points(Stream(X, np.where(above, 1, -1), "binary"), first="at")
         if stream.task == "regression":
             names = (f"y {sign} {number(self.level)}" for sign in "≤>")
-            points = [replace(mark, name=name) for mark, name in zip(points, names, strict=True)]
+            points = [replace(mark, name=text) for mark, text in zip(points, names, strict=True)]
         x, y = (Scale(-r, r, f"feature {n}") for r, n in zip(self.reach, self.names, strict=True))
-        return Sketch(title=title, x=x, y=y, marks=[*points, *marks], **panel)
+        return Sketch(name=name, title=title, x=x, y=y, marks=[*points, *marks])
 
-    def step(self, **panel: Any) -> Sketch:
+    def step(self) -> Sketch:
         """This round's loss, its gradient, and the step against it."""
         contours: Any = {name: f"contour_{name}" for name in ("x", "y", "x2", "y2")}
         marks = [
@@ -110,32 +108,27 @@ class Planes:
             _label("uphill", "gradient", BLUE, when="g"),
             *_STEP,
         ]
-        return self._weights("One step of the weights", marks, **panel)
+        return self._weights("weights", "One step of the weights", marks)
 
-    def distances(self, **panel: Any) -> Sketch:
+    def distances(self) -> Sketch:
         """The distance from u before the step, and after it."""
-        to_u: Any = {"x2": self.u[0], "y2": self.u[1], "width": 3}
-        marks = [
-            Segments(x="w[0]", y="w[1]", **to_u, color=MUTED, name="before"),
-            Segments(x="w_after[0]", y="w_after[1]", **to_u, color=GREEN, name="after"),
-            *_STEP,
-        ]
-        return self._weights("The distance from u", marks, **panel)
+        before = Segments(x="w[0]", y="w[1]", x2=self.u[0], y2=self.u[1], width=3, color=MUTED)
+        after = replace(before, x="w_after[0]", y="w_after[1]", color=GREEN, name="after")
+        marks = [replace(before, name="before"), after, *_STEP]
+        return self._weights("triangle", "The distance from u", marks)
 
-    def whole_path(self, **panel: Any) -> Sketch:
+    def whole_path(self) -> Sketch:
         """Where the weights have been."""
         now = Points(x="w[0]", y="w[1]", size=14, color=COLOR, term="w")
         marks = [self._path(opacity=0.8), now, _label("w", "w", COLOR)]
-        return self._weights("The weights at your rate", marks, width=1.15, **panel)
+        return self._weights("path", "The weights at your rate", marks, width=1.15)
 
     def _path(self, opacity: float) -> Segments:
         (x, y), (x2, y2) = np.vstack([self.path[:1], self.path[:-1]]).T, self.path.T
         legs = Segments(x=x, y=y, x2=x2, y2=y2, color=COLOR, width=2.5, opacity=opacity)
         return replace(legs, first="at", name="path so far")
 
-    def _weights(
-        self, title: str, marks: Sequence[Mark], width: float = 1.4, **panel: Any
-    ) -> Sketch:
+    def _weights(self, name: str, title: str, marks: Sequence[Mark], width: float = 1.4) -> Sketch:
         """The ball and u around these marks. The x axis ends at `width` times the radius."""
         R, turn, d = self.R, np.linspace(0, 2 * np.pi, 97), self.trace.stream.d
         u: Any = {"x": self.u[0], "y": self.u[1], "color": GREEN}
@@ -146,12 +139,10 @@ class Planes:
             Points(**u, symbol="star", size=22, action="drag", draggable=True, term="u"),
             Labels(**u, text=[self.report.comparator_name], dy=-28, spread=True),
         ]
-        x, y = (
-            Scale(-room * R, room * R, f"weight of {name}")
-            for room, name in zip((width, 1.15), self.names, strict=True)
-        )
+        x = Scale(-width * R, width * R, f"weight of {self.names[0]}")
+        y = Scale(-1.15 * R, 1.15 * R, f"weight of {self.names[1]}")
         title += f" (2 of {d:,} drawn)" if d > 2 else ""
-        return Sketch(title=title, x=x, y=y, equal=True, marks=around, **panel)
+        return Sketch(name=name, title=title, x=x, y=y, equal=True, marks=around)
 
 
 def _between(start: str, end: str) -> Any:
@@ -166,20 +157,10 @@ def _label(point: str, text: str, color: str, **more: Any) -> Labels:
 
 _NEW_LINE = Curve(x="new_x", y="new_y", color=COLOR, width=4, name="OGD", outcome=True)
 _W = ("w[0]", "w[1]")
+_ARROW = Segments(**_between("w", "free"), color=COLOR, outcome=True)
 _STEP = [
-    Segments(
-        **_between("w", "free"),
-        color=COLOR,
-        width=5,
-        arrow=True,
-        name="step",
-        term="η",
-        outcome=True,
-        moves_from=_W * 2,
-    ),
-    Segments(
-        **_between("free", "w_after"), color=COLOR, dash=DOTTED, when="projected", outcome=True
-    ),
+    replace(_ARROW, width=5, arrow=True, name="step", term="η", moves_from=(*_W, *_W)),
+    replace(_ARROW, **_between("free", "w_after"), dash=DOTTED, when="projected"),
     Points(x="w[0]", y="w[1]", size=13, hollow=True, term="w"),
     Points(x="w_after[0]", y="w_after[1]", size=13, color=COLOR, outcome=True, moves_from=_W),
     _label("w", "w", INK),

@@ -10,6 +10,7 @@ from olviz.engine.learner import LEARNING_RATE
 from olviz.errors import InputError
 from olviz.kit import glossary
 from olviz.kit.context import Choices, Context
+from olviz.kit.drawing.thinning import held_rounds
 from olviz.kit.glossary import Glossary
 from olviz.kit.location import link_to
 from olviz.kit.runs import LOSS, cached_comparator, cached_regret, cached_run, divergences, loss_for
@@ -20,7 +21,9 @@ from olviz.losses import losses_for
 from olviz.parameters import Flag, Integer, Numbers, parameter
 from olviz.player.markup import button
 from olviz.theory.comparators import Comparator
-from olviz.theory.regret import Report
+from olviz.views.descent.planes import Planes
+
+_NUMBERS_A_ROUND = 230
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,13 +52,13 @@ class DescentView(StreamView):
     def buttons(self) -> str:
         return button("Put u back", "u") if self.u else ""
 
-    def report(self, context: Context) -> tuple[Report, list[str]]:
+    def planes(self, context: Context) -> tuple[Planes, list[str]]:
         """The run with its regret against u, and notices on whatever was not done as asked."""
-        settings, notices = self._two_classes_at_most(context), []
+        settings = self._two_classes_at_most(context)
         stream = settings.load(context)
+        loss, notices = loss_for(stream, self.loss)
         if settings != self.stream:
             notices.append("A line parts two classes, so this stream's classes are made into two.")
-        loss, remarks = loss_for(stream, self.loss)
         trace = cached_run(self.learner, stream, 0, loss, context.progress)
         if not trace.finite_rounds:
             raise InputError("The first step overflows. Use a smaller rate or smaller features.")
@@ -63,29 +66,30 @@ class DescentView(StreamView):
             u = Comparator(Ball(self.radius).project(np.array(self.u)), False)
         else:
             u = cached_comparator(trace, context)
-            notices += [f"u needs {stream.d:,} weights here. Using {u.name}."] if self.u else []
+            if self.u:
+                notices.append(f"u needs {stream.d:,} weights here. Using {u.name}.")
         report = cached_regret(trace, context, u)
-        notices += [report.no_bound_reason] if report.no_bound_reason else []
-        return report, [*notices, *remarks, *divergences([trace])]
+        if report.no_bound_reason:
+            notices.append(report.no_bound_reason)
+        rounds = held_rounds(trace.finite_rounds, context.frame, _NUMBERS_A_ROUND + stream.d)
+        return Planes(report, self._drawn(stream.d), rounds), [*notices, *divergences([trace])]
 
-    def drawn(self, d: int) -> list[int]:
+    def _drawn(self, d: int) -> list[int]:
         """The features to draw, from 0: two different ones, if there are two."""
-        across, up = (min(chosen, d) - 1 for chosen in (self.across, self.up))
-        return [*dict.fromkeys((across, up if up != across else (across + 1) % d))]
+        if d == 1:
+            return [0]
+        across, up = min(self.across, d) - 1, min(self.up, d) - 1
+        return [across, up if up != across else (across + 1) % d]
 
     def _two_classes_at_most(self, context: Context) -> StreamSettings:
         many = self.stream.load(context).task == "multiclass"
         return replace(self.stream, recast="binary") if many else self.stream
 
     def act(self, event: Event, context: Context) -> Go | str:
-        if event.name == "drag":
-            u = self.report(context)[0].comparator.copy()
-            drawn = self.drawn(len(u))
-            u[drawn] = (event.x, event.y)[: len(drawn)]
-            inside = Ball(self.radius).project(u)
-            return Go(replace(self, u=tuple(float(f"{weight:.4g}") for weight in inside)))
+        if event.name not in ("drag", "proof"):
+            return super().act(event, context)
+        u = self.planes(context)[0].report.comparator.copy()
         if event.name == "proof":
-            u = self.report(context)[0].comparator
             return link_to(
                 "proofs",
                 frame=2,
@@ -94,7 +98,9 @@ class DescentView(StreamView):
                 loss=self.loss,
                 u=tuple(u) if len(self.u) == len(u) else (),
             )
-        return super().act(event, context)
+        u[self._drawn(len(u))] = (event.x, event.y)[: len(u)]
+        inside = Ball(self.radius).project(u)
+        return Go(replace(self, u=tuple(float(f"{weight:.4g}") for weight in inside)))
 
     def choices(self, context: Context) -> Choices:
         choices = super().choices(context)

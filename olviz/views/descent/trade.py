@@ -2,64 +2,58 @@
 
 from dataclasses import replace
 from itertools import product
-from typing import Any, cast
 
 import numpy as np
 
 from olviz.arrays import Floats, Ints
-from olviz.engine.trace import Trace, run
+from olviz.engine.trace import run
 from olviz.kit.cache import cached
 from olviz.kit.context import Context
 from olviz.kit.drawing.style import BLUE, BOUND_DASH, INK, PURPLE
 from olviz.learners.ogd import OGD
 from olviz.losses import LOSSES
-from olviz.player.marks import Curve, Labels, Mark, Points, Segments
+from olviz.player.marks import Curve, Labels, Points, Segments
 from olviz.player.scene import Columns, Scale, Sketch
 from olviz.progress import Progress
 from olviz.streams.stream import Stream
-from olviz.theory.regret import Report
-from olviz.views.descent.planes import COLOR
+from olviz.views.descent.planes import COLOR, Planes
 
 _RATES = 31
 _SAMPLED = 5_000
 """Of a longer stream, each rate's total loss is kept for so many rounds."""
 
 
-def largest_gradient(trace: Trace) -> float:
-    """A ceiling on ‖gx‖ for any weights in the ball. It is √ρ if no slope exceeds 1."""
-    stream, R = trace.stream, cast(OGD, trace.learner).radius or 1.0
-    longest = float(np.hypot.reduce(np.abs(stream.X), axis=1).max())
-    corners = product((-R * longest, R * longest), (stream.y.min(), stream.y.max()))
-    slopes = [abs(LOSSES[trace.loss].slope(guess, y, 0.0, 0.0)) for guess, y in corners]
-    return max(1.0, *slopes) * longest
-
-
-def trade(report: Report, rounds: Ints, context: Context, **panel: Any) -> tuple[Sketch, Columns]:
+def trade(planes: Planes, context: Context) -> tuple[Sketch, Columns]:
     """The bound with every gradient at its largest. It is a/η + bη, whatever this run's η is."""
-    trace, learner = report.trace, cast(OGD, report.trace.learner)
-    largest, R, t = np.float64(largest_gradient(trace)), learner.radius or 1.0, rounds * 1.0
-    if learner.decay:  # D ≤ 2R, and Σ 1/√s ≤ 2√t
+    eta, R, u = planes.learner.eta, planes.R, planes.report.comparator
+    largest, t = _largest_gradient(planes), planes.rounds.astype(float)
+    if planes.learner.decay:  # D ≤ 2R, and Σ 1/√s ≤ 2√t
         a, b = (2 * R) ** 2 * np.sqrt(t) / 2, largest**2 * np.sqrt(t)
     else:
-        a, b = np.full(len(t), report.comparator @ report.comparator / 2), largest**2 * t / 2
-    rates = _rates(learner.eta, R / largest, t[-1])
+        a, b = np.full(len(t), u @ u / 2), largest**2 * t / 2
+    rates = _rates(eta, R / largest, t[-1])
     distance, steps = a[:, None] / rates, b[:, None] * rates
-    data = {"distance": distance, "stepping": steps, "worst": distance + steps}
-    data |= {"safest": np.sqrt(a) / np.sqrt(b), "least": 2 * np.sqrt(a) * np.sqrt(b)}
-    data["paid"] = _regrets(report, rates, rounds, context)
-    data["balanced"] = np.isfinite(np.log(data["safest"]) + np.log(data["least"]))
-
-    safest: Any = {"x": "safest", "y": "least", "when": "balanced"}
-    now: Any = {"x": learner.eta, "color": COLOR}
-    marks: list[Mark] = [
-        Segments(**now, y=0, x2=learner.eta, y2=np.inf, width=1.5, term="η"),
+    safest, least = np.sqrt(a) / np.sqrt(b), 2 * np.sqrt(a) * np.sqrt(b)
+    data = {
+        "distance": distance,
+        "stepping": steps,
+        "worst": distance + steps,
+        "paid": _regrets(planes, rates, context),
+        "safest": safest,
+        "least": least,
+        "balanced": np.isfinite(np.log(safest) + np.log(least)),
+    }
+    marks = [
+        Segments(x=eta, y=0, x2=eta, y2=np.inf, color=COLOR, width=1.5, term="η"),
         Curve(x=rates, y="distance", color=BLUE, width=2, name="distance cost"),
         Curve(x=rates, y="stepping", color=PURPLE, width=2, name="step cost", term="ρ"),
         Curve(x=rates, y="worst", color=INK, dash=BOUND_DASH, name="bound = sum", term="bound"),
         Curve(x=rates, y="paid", color=COLOR, width=4, name="real regret", term="regret"),
-        Points(**now, y="regret", size=16, pinned=True, outcome=True, name="your rate"),
-        Points(**safest, symbol="diamond", size=16),
-        Labels(**safest, text="safest", dy=26, spread=True),
+        Points(
+            x=eta, y="regret", color=COLOR, size=16, pinned=True, outcome=True, name="your rate"
+        ),
+        Points(x="safest", y="least", when="balanced", symbol="diamond", size=16),
+        Labels(x="safest", y="least", when="balanced", text="safest", dy=26, spread=True),
     ]
     sizes = np.append(2 * np.sqrt(np.maximum(a[-1], R * R / 2) * b[-1]), data["paid"][-1])
     sizes = sizes[(sizes > 1e-290) & (sizes < 1e290)]
@@ -67,7 +61,16 @@ def trade(report: Report, rounds: Ints, context: Context, **panel: Any) -> tuple
     x = Scale(rates[0], rates[-1], "learning rate η (log scale)", log=True)
     y = Scale(low / 8, high * 20, "regret (log scale)", log=True)
     title = "The worst-case bound at each rate, and the real regret"
-    return Sketch(title=title, x=x, y=y, marks=marks, **panel), data
+    return Sketch(name="trade", title=title, x=x, y=y, marks=marks), data
+
+
+def _largest_gradient(planes: Planes) -> np.float64:
+    """A ceiling on ‖gx‖ for any weights in the ball. It is √ρ if no slope exceeds 1."""
+    stream, loss = planes.trace.stream, LOSSES[planes.trace.loss]
+    longest = float(np.hypot.reduce(np.abs(stream.X), axis=1).max())
+    corners = product((-planes.R * longest, planes.R * longest), (stream.y.min(), stream.y.max()))
+    slopes = [abs(loss.slope(guess, y, 0.0, 0.0)) for guess, y in corners]
+    return np.float64(max(1.0, *slopes) * longest)
 
 
 def _rates(eta: float, first: float, T: float) -> Floats:
@@ -77,14 +80,14 @@ def _rates(eta: float, first: float, T: float) -> Floats:
     return np.logspace(np.floor(powers.min()), np.ceil(powers.max()), _RATES)
 
 
-def _regrets(report: Report, rates: Floats, rounds: Ints, context: Context) -> Floats:
-    """The regret in these rounds, with a column for each rate."""
-    trace, learner = report.trace, replace(cast(OGD, report.trace.learner), eta=1.0)
+def _regrets(planes: Planes, rates: Floats, context: Context) -> Floats:
+    """The regret in the held rounds, with a column for each rate."""
+    trace, learner = planes.trace, replace(planes.learner, eta=1.0)
     kept, totals = _total_losses(
         trace.stream, learner, trace.loss, tuple(rates), progress=context.progress
     )
-    of_u = np.cumsum(report.comparator_losses)[kept - 1]
-    return np.column_stack([np.interp(rounds, kept, total - of_u) for total in totals])
+    of_u = np.cumsum(planes.report.comparator_losses)[kept - 1]
+    return np.column_stack([np.interp(planes.rounds, kept, total - of_u) for total in totals])
 
 
 @cached

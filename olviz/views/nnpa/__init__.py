@@ -1,1 +1,1 @@
-"""The page /nnpa. `rounds.py` has its settings and its stage."""
+"""The pictures of /nnpa: `cases`, `search` and `rule`."""

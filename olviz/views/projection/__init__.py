@@ -1,1 +1,1 @@
-"""The page /projection. `update.py` has its settings."""
+"""The pictures of /projection: `update`, `search`, `formulas`, `kkt` and `cost`."""

@@ -1,189 +1,68 @@
-"""One NN-PA update of any weights by any example, for the blackboard."""
+"""Where one update takes the weights."""
 
-import math
 from dataclasses import dataclass, replace
-from typing import Any, Self
 
-import numpy as np
+from olviz.kit.context import Context
+from olviz.kit.update.f_graph import f_graph
+from olviz.kit.update.number_line import number_line
+from olviz.kit.update.omitted import omitted
+from olviz.kit.update.weights import weight_bars, weight_table
+from olviz.kit.update.words import CASE_NAME, CASE_SENTENCE, rule_panels, search_sentence
+from olviz.kit.view import Shown
+from olviz.player.markup import when
+from olviz.player.scene import Column, Omitted, Panel, Row
+from olviz.views.projection.cost import cost_sketch
+from olviz.views.projection.kkt import kkt_panel
+from olviz.views.projection.plane import space
+from olviz.views.projection.search import pivot_picker
+from olviz.views.projection.settings import UpdateView
+from olviz.views.projection.shortcuts import landings, shortcut_table
 
-from olviz.arrays import Floats
-from olviz.errors import InputError
-from olviz.experiments.search import IN_L, checked_vector
-from olviz.kit.context import Changes, Context, Unsuitable
-from olviz.kit.fields import group
-from olviz.kit.glossary import Glossary
-from olviz.kit.link import texts
-from olviz.kit.update.blackboard import MOST_DIMENSIONS
-from olviz.kit.update.words import GLOSSARY
-from olviz.kit.view import Event, Go, Shown, View
-from olviz.learners.nnpa import NNPA
-from olviz.parameters import Integer, Numbers, Spec, Words, parameter, read_number, spell_number
-from olviz.player.forms import box, form, submit
-from olviz.player.markup import button, toolbar, when
-from olviz.views.projection.examples import EXAMPLES, example_after, random_example
-from olviz.views.projection.pictures import update_scene
-from olviz.views.projection.plane import round_up
-from olviz.views.projection.updates import Problem, solve
-
-_DIMENSIONS = Integer(label="of size", low=1, high=MOST_DIMENSIONS)
-_MOST_TARGETS = 150
+_NEAREST = (
+    f"{CASE_NAME}: ŷ = «before:@move_digits», so w moves to the <b>nearest weights that fit</b>, "
+    "with none below 0."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Target(Spec[float]):
-    """The target y. In Settings it is typed, since the player's own slider moves it."""
-
-    column: str = "y"
-
-    @property
-    def expected(self) -> str:
-        return "0, or a number from 1e-300 to 1e300"
-
-    def convert(self, value: Any) -> float:
-        if not (float(value) == 0 or 1e-300 <= float(value) <= 1e300):
-            raise ValueError(value)
-        return abs(float(value))
-
-    def read(self, text: str) -> object:
-        return read_number(text)
-
-    def spell(self, value: float) -> str:
-        return spell_number(value)
-
-
-def _vector(label: str, help: str) -> Numbers:
-    return Numbers(label=label, help=help, low=0, high=1e150, most=MOST_DIMENSIONS, main=True)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Update(View):
-    """Where one update takes w, and how θ is found. Its frames are the values of the target y.
-
-    The tabs for the search and the numbers pick other panels of this scene, and so keep y.
-    """
-
-    w: tuple[float, ...] = parameter(
-        (3.0, 1.0), _vector("weights w", "With commas between them. Two give weight space.")
-    )
-    x: tuple[float, ...] = parameter((1.0, 1.5), _vector("example x", "One for each weight."))
-    y: float = parameter(
-        1.0,
-        _Target(label="target y", help="The slider under the picture moves it.", main=True),
-    )
-    learner: NNPA = group(NNPA(variant="I", C=2.0, epsilon=0.25))
-    pivots: tuple[float, ...] = parameter(
-        (),
-        Numbers(
-            label="first pivots",
-            help="Features' numbers, in order. Clicking rows in the search fills this in.",
-            low=1,
-            high=MOST_DIMENSIONS,
-            most=MOST_DIMENSIONS,
-            when=lambda view: view.learner.solver == "pivot",
-        ),
-    )
-    seed: int = parameter(0, Integer(label="seed", help="For the pivots.", low=0, high=10**9))
-    round: int = parameter(
-        1, Integer(label="round whose pivots are drawn", low=1, high=10**12, control=False)
-    )
-    origin: str = parameter("", Words(label="where w and x come from", most=300, control=False))
-
-    @property
-    def glossary(self) -> Glossary:
-        return GLOSSARY
+class Update(UpdateView):
+    """Two weights in their plane, or more of them as bars. A step in is the search."""
 
     def compute(self, context: Context) -> Shown:
-        problem, (targets, start) = self.problem(), self.targets()
-        scene = update_scene(solve(problem, targets), start, self.pivots, context)
-        notices = [self.origin] if self.origin else []
-        return Shown(replace(scene, buttons=self._buttons(context)), notices)
+        updates, held = self.updates(context)
+        learner, d = self.learner, updates.d
+        ends = landings(self.problem(), updates.y)
+        # A figure of the plane by itself, or beside the table of rules, is about the shortcuts.
+        shortcuts = context.asks_for("rules") or set(context.panels) == {"space"}
+        pictures, of_space = space(updates, ends["pa"] if shortcuts else None)
+        line, weights, graph = number_line(), weight_bars(d), f_graph(learner)
+        stage: list[Panel] = [*pictures, replace(graph, when="step")]
+        # A link that picks a picture gets it in the steps in which the stage hides it, too.
+        hidden: list[Panel] = [replace(graph, when="!step")]
+        if d == 2:
+            hidden += [line, weights, pivot_picker(learner, d)]
+        else:
+            stage.insert(0, Column([line, weights], size=1.5, when="!step"))
+            hidden.append(Row([line, weights], when="step"))
+        conditions, of_kkt = kkt_panel(updates)
+        cost = cost_sketch(context) if context.asks_for("cost") else Omitted(name="cost")
+        more: list[Panel] = [
+            Row(hidden, height=340),
+            Row([*rule_panels(learner, d), conditions]),
+            Row([shortcut_table(), weight_table(d)]),
+            Row([cost], height=300),
+        ]
+        if not context.panels:
+            more = omitted(more)
+        columns = {**ends, **of_space, **of_kkt}
+        return self.shown(updates, held, self._sentence(context), Row(stage), columns, more)
 
-    def problem(self) -> Problem:
-        w, x = checked_vector(self.w, "w"), checked_vector(self.x, "x")
-        if len(w) != len(x):
-            raise Unsuitable(
-                f"w has {len(w)} entries but x has {len(x)}. Give both the same length.",
-                [("Fit x to w", {"w": texts(self)["w"], "x": _fitted(self.x, len(w))})],
-            )
-        pivots = []
-        for k in self.pivots:
-            if not (k.is_integer() and k <= len(x) and x[int(k) - 1] > 0):
-                break
-            pivots.append(int(k) - 1)
-        return Problem(self.learner, w, x, self.seed, self.round, tuple(pivots))
-
-    def targets(self) -> tuple[Floats, int]:
-        """Round values of y through all three cases, and the frame that holds `y` itself."""
-        prediction = sum(a * b for a, b in zip(self.w, self.x, strict=False))
-        top = max(1.5 * (prediction + self.learner.epsilon), self.y)
-        top = top if top >= 1e-300 else 1.0
-        gap = round_up(top / _MOST_TARGETS)
-        targets = np.array([float(f"{n * gap:.4g}") for n in range(math.ceil(top / gap) + 1)])
-        start = int(np.abs(targets - self.y).argmin())
-        targets[start] = self.y
-        return targets, start + 1
-
-    def _with_target(self, frame: int) -> Self:
-        """The view whose y is the one that the slider has been moved to."""
-        targets = self.targets()[0]
-        return replace(self, y=targets[min(frame, len(targets)) - 1]) if frame else self
-
-    def _go(self, step: int = 0) -> Go:
-        """To this view, with the slider at its y."""
-        return Go(self, self.targets()[1], step)
-
-    def changed(self, changes: Changes) -> Self:
-        """Pivots belong to one w and x. When one of those changes its length, the other follows."""
-        if not {"w", "x"} & set(changes):
-            return super().changed(changes)
-        view = super().changed({"pivots": "", "origin": "", **changes})
-        if not (view.w and view.x):
-            raise InputError("w and x each need at least one number. Type some, such as 3, 1.")
-        for given, other in (("w", "x"), ("x", "w")):
-            if other not in changes:
-                fitted = _fitted(getattr(view, other), len(getattr(view, given)))
-                view = View.changed(view, {other: fitted})
-        return view
-
-    def act(self, event: Event, context: Context) -> Go | str:
-        here = self._with_target(event.frame)
-        if event.name in ("w", "x"):
-            size = max(*self.w, *self.x, event.x, event.y, 1e-100)
-            snap = round_up(size / 100)
-            point = (f"{round(max(value, 0) / snap) * snap:.4g}" for value in (event.x, event.y))
-            return here.changed({event.name: ",".join(point)})._go()
-        if event.name == "pivot":
-            return here._with_pivot(event.index, max(event.step, 1))
-        if event.name == "step":
-            return here._go(max(event.step + (-1 if event.value == "back" else 1), 0))
-        if event.name == "example" and event.value in EXAMPLES:
-            return self.changed(EXAMPLES[event.value].settings)._go()
-        if event.name == "random":
-            d = _DIMENSIONS.typed(event.fields.get("size", str(len(self.w))))
-            return self.changed(random_example(d, (self.seed + 1) % 10**9))._go()
-        step = event.step if event.name == "set" else min(event.step, 1)
-        return here.changed(event.changes)._go(step)
-
-    def _with_pivot(self, k: int, step: int) -> Go:
-        """Keep the pivots before this step, whether they were chosen or drawn, and then take k."""
-        search = solve(self.problem(), np.array([self.y])).search
-        if step > len(search.k) or k >= len(self.x) or search.membership[step - 1, k] > IN_L:
-            raise InputError(f"Feature {k + 1} is not in U at this step. Click a shaded row.")
-        pivots = tuple(float(j + 1) for j in (*search.k[: step - 1], k))
-        return replace(self, pivots=pivots)._go(step)
-
-    def _buttons(self, context: Context) -> str:
-        """Other problems or, in the search, the way through it: a knob has no buttons for that."""
-        key = example_after(texts(self))
-        another = button(f"Example: {EXAMPLES[key].label}", "example", key)
-        if context.asks_for("breakpoints"):
-            another = form("random", submit("Random"), box("of size", "size", str(len(self.w))))
-        steps = button("Back", "step", "back") + when("!last", button("Next", "step", "next"))
-        if self.pivots and self.learner.solver == "pivot":
-            steps += button("Forget my pivots", "pivots")
-        return when("!step", toolbar(another)) + when("step", toolbar(steps))
-
-
-def _fitted(values: tuple[float, ...], length: int) -> str:
-    """Cut short, or filled up with ones."""
-    return ",".join(map(spell_number, (*values, *[1.0] * length)[:length]))
+    def _sentence(self, context: Context) -> str:
+        learner = self.learner
+        if "ratios" in context.panels:
+            return search_sentence(learner)
+        reaches_the_band = learner.variant != "II" and learner.solver in ("pivot", "sort")
+        if len(self.w) != 2 or context.panels or not reaches_the_band or not any(self.x):
+            return CASE_SENTENCE
+        moves = when("!at_cap", _NEAREST) + when("at_cap", CASE_SENTENCE)
+        return when("case=0", CASE_SENTENCE) + when("!case=0", moves)

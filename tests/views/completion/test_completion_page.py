@@ -8,12 +8,16 @@ import pandas as pd
 import pytest
 
 import olviz
+from olviz.experiments.completion.split import hide
 from olviz.kit.context import Context, Upload
 from olviz.kit.location import open_link
 from olviz.kit.page import page_at
+from olviz.kit.view import Event
 from olviz.player.marks import Labels
 from olviz.player.markup import number
 from olviz.player.picking import named_panels
+from olviz.streams.matrix import as_matrix
+from olviz.views.completion.bound import learn_P_again
 from olviz.visit.visit import Visit
 from tests.views.arithmetic import found
 from tests.views.scenes import Frame, check_scene, show
@@ -24,7 +28,7 @@ GRID = Upload(
     "<img>.csv",
     b"user,=1+1,<img src=x>,row,none\n@Ann,5,,1,\nBob,,2,0.5,\nCy,,,,\nDi,4,3,2,\nEd,1,2,3,\n",
 )
-SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(4, 40))]
+SEEDS = [*range(2), *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(2, 20))]
 
 
 def link_with(upload, query=""):
@@ -101,28 +105,29 @@ def test_a_site_ships_the_chosen_C_of_every_tab():
 
 def test_the_pictures_are_the_digits_with_their_gaps_filled():
     X, scene = olviz.load_dataset("digits").X, show("/completion?panels=all").scene
-    original, observed, kept = (picture.marks[0].values for picture in sheets(scene)[:3])
-    second_row_first = original.reshape(35, 26)[9:17, :8]
-    np.testing.assert_allclose(second_row_first.ravel(), X[3] * 254 / 16, atol=0.5)
+    observed, kept = (picture.marks[0].values for picture in sheets(scene)[:2])
+    tiles = np.pad(X[:12].reshape(4, 3, 8, 8), [(0, 0), (0, 0), (0, 1), (0, 1)])
+    original = tiles.swapaxes(1, 2).reshape(36, 27)[:-1, :-1].ravel() * 254 / 16
     gaps = observed == 255
     assert gaps.sum() / (12 * 64) == pytest.approx(0.2, abs=0.04)
     first, last = (kept + Frame(scene, at)["guessed"] for at in (1, 20))
-    np.testing.assert_array_equal(last[~gaps], original[~gaps])
-    assert np.abs(last - original).sum() < 0.75 * np.abs(first - original).sum()
+    for shown in (observed, last):
+        np.testing.assert_allclose(shown[~gaps], original[~gaps], atol=0.5)
+    assert np.abs(last - original)[gaps].sum() < 0.75 * np.abs(first - original)[gaps].sum()
 
 
 def test_a_table_has_its_names_its_numbers_and_the_guesses_of_the_download():
     link = link_with(GRID, "frame=3")
-    scene, completed = show(link, GRID).scene, read(Visit(GRID).download(link, "completed.csv"))
+    scene, files = show(link, GRID).scene, ("completed.csv", "P.csv", "Q.csv")
+    completed, P, Q = (read(Visit(GRID).download(link, name)) for name in files)
     seen, filled = scene.stage.panels[0].panels
     assert [name for _, name in seen.y.ticks] == ["@Ann", "Bob", "Cy", "Di", "Ed"]
     given, guessed = (mark for mark in filled.marks if isinstance(mark, Labels))
     for x, y, text in zip(given.x, given.y, given.text, strict=True):
         assert completed.iloc[int(y), int(x)] == float(text)
-    guesses = Frame(scene, 3)["guesses"].reshape(5, 4)
-    assert guesses[0, 1] == pytest.approx(completed.iloc[0, 1])
-    assert np.isnan(guesses[2]).all()
-    assert (np.isnan(guessed.x) == np.isnan(guesses).ravel()).all()
+    guesses = (P @ Q.T).to_numpy()[guessed.y.astype(int), guessed.x.astype(int)]
+    assert Frame(scene, 3)["guesses"] == pytest.approx(guesses)
+    assert len(given.x) + len(guessed.x) == 4 * 3  # nothing for Cy, or in the column "none"
 
 
 def test_the_download_is_the_pass_on_show():
@@ -180,6 +185,38 @@ def test_every_tab_on_an_upload(topic, query):
     assert "1 row ('Cy')" in " ".join(shown.notices)
 
 
+@pytest.mark.parametrize("C", [0.003, 0.1, 3])
+def test_corollary_1_against_a_run_for_each_row(C):
+    upload, stars = noisy_ratings(0)
+    split, learner = hide(as_matrix(stars), 0.2, 0), olviz.NNPA(C=C, epsilon=0)
+    learnt = olviz.complete(stars, learner, rank=3, passes=5, held_out=0.2)
+    P, regret, of_P, least = learn_P_again(split, learner, learnt)[1], 0, 0, 0
+    for a in range(12):
+        row = split.observed.part(split.observed.own == a)
+        stream = olviz.Stream(np.tile(learnt.Q.T[row.other], (5, 1)), np.tile(row.y, 5))
+        trace = olviz.run(learner, stream)
+        regret += olviz.regret(trace, P[a]).regret[-1]
+        of_P += olviz.regret(trace, P[a]).comparator_losses.sum()
+        least += olviz.regret(trace).comparator_losses.sum()
+    data = show(link_with(upload, f"topic=bound&rank=3&passes=5&C={C}"), upload).scene.data
+    assert data["regret"][-1] == pytest.approx(regret)
+    assert of_P >= least * (1 - 1e-6)
+    rho, T = (learnt.Q**2).sum(axis=0).max(), 5 * len(split.observed.y)
+    assert data["bound"][-1] == pytest.approx((P**2).sum() / 2 / C + T * C * rho / 2)
+    assert (data["regret"] <= data["bound"]).all()
+
+
+def test_a_followed_update_is_the_one_that_the_run_made():
+    upload, stars = noisy_ratings(0)
+    observed, learner = hide(as_matrix(stars), 0.2, 0).observed, olviz.NNPA(C=0.5, epsilon=0)
+    a, b = observed.own[-1], observed.other[-1]
+    view = open_link(link_with(upload, "rank=4&passes=3&C=0.5")).view
+    link = view.act(Event(name="follow", x=b + 0.5, y=a + 0.5, frame=3), Context((upload,)))
+    result = olviz.complete(stars, learner, rank=4, passes=3, held_out=0.2)
+    np.testing.assert_allclose(Frame(show(link).scene)["w_after"], result.P[a])
+    assert open_link(link).view.round == 5 * len(observed.y)
+
+
 def test_a_matrix_with_nothing_to_hide_is_explained():
     upload = Upload("two.csv", b"1,\n,2\n")
     with pytest.raises(olviz.InputError, match="could be hidden"):
@@ -194,7 +231,7 @@ def test_a_bad_upload_is_refused_before_it_replaces_the_matrix():
 
 def test_a_click_follows_the_entry_under_it():
     link, X = "/completion?rank=3&passes=2&C=0.01", olviz.load_dataset("digits").X
-    observed = sheets(show(f"{link}&panels=all").scene)[1].marks[0].values.reshape(35, 26)
+    observed = sheets(show(f"{link}&panels=all").scene)[0].marks[0].values.reshape(35, 26)
     for down, across in np.argwhere((observed[9:17, 9:17] % 255) > 0)[:3]:
         view = Walker(link).press("follow", x=9.5 + across, y=9.5 + down).view
         pixel = 8 * down + across

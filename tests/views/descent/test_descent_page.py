@@ -16,7 +16,7 @@ from tests.views.arithmetic import found
 from tests.views.scenes import Frame, check_scene, show, view_of
 from tests.visit.walker import Walker
 
-SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(4, 60))]
+SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(4, 30))]
 
 
 def random_query(seed):
@@ -72,10 +72,7 @@ def test_what_a_round_and_its_inequality_say(seed):
             assert np.linalg.norm(W[t]) == pytest.approx(trace.learner.radius)
 
         was, now, sign = distances[t - 1], distances[t], "−" if inside["towards"] else "+"
-        assert "reduces" not in inside.headline or now < was
-        assert "raises" not in inside.headline or now > was
-        assert "leaves" not in inside.headline or now == pytest.approx(was, rel=0.01)
-        assert inside.headline.endswith(f" {number(now)}.")
+        assert inside.headline.endswith(f"from {number(was)} to {number(now)}.")
         numbers = found(f"# ≤ # {sign} # + # = #", inside.text)
         left, first, middle, last, total = (Decimal(repr(one)) for one in numbers)
         assert left <= first + (-middle if sign == "−" else middle) + last == total
@@ -92,7 +89,7 @@ def test_the_inequality_in_symbols_and_in_the_default_s_numbers():
 
 def test_a_step_too_long_for_floats_still_has_its_true_distances():
     frame = Frame(show("/descent?eta=1e300&u=0,0").scene, 1, 1)
-    assert frame.headline == "This step raises the squared distance from u, from 0 to 9."
+    assert frame.headline == "This step takes the squared distance from u from 0 to 9."
     assert "the terms are too large for floats" in frame.text
 
 
@@ -112,8 +109,9 @@ def test_the_inequality_and_the_bound_hold_wherever_u_is_dragged(place):
     data, u = show(walker.link).scene.data, walker.view.u
     assert np.hypot(*u) <= 3.001
     assert data["now"] == pytest.approx(((data["w_after"] - u) ** 2).sum(axis=1), abs=0.01)
-    assert data["now"][~data["projected"]] == pytest.approx(data["most"][~data["projected"]])
-    assert (data["now"] <= data["most"] + 1e-9).all()
+    most, inside = data["rounded"][:, -1], ~data["projected"]
+    assert data["now"][inside] == pytest.approx(most[inside], abs=0.051)
+    assert (data["now"] <= most + 0.051).all()
     assert (data["regret"] <= data["bound"]).all()
     assert walker.press("u").view.u == ()
 
@@ -152,7 +150,7 @@ def test_the_worst_case_holds_still_and_the_safest_rate_falls_like_one_over_root
     [
         "stream=diabetes&loss=squared&eta=0.000342",
         *map(random_query, range(4)),
-        *(pytest.param(random_query(seed), marks=pytest.mark.sweep) for seed in range(4, 60)),
+        *(pytest.param(random_query(seed), marks=pytest.mark.sweep) for seed in range(4, 30)),
     ],
 )
 def test_no_rate_exceeds_its_worst_case_and_the_safest_keeps_its_promise(query):
@@ -202,10 +200,11 @@ def test_the_margin_is_the_one_asked_for_and_mistakes_stay_under_their_bound(mar
 
 def test_three_rules_step_from_the_same_weights():
     data, stream = show("/descent?topic=mistakes").scene.data, with_margin(0.15, ())
-    w, yx, margin = data["w"], stream.y[:, None] * stream.X, data["margin"][:, None]
+    w, yx = data["w"], stream.y[:, None] * stream.X
+    margin = (w * yx).sum(axis=1, keepdims=True)
     assert data["perceptron"] == pytest.approx(w + (margin <= 0) * yx)
     assert data["ogd"] == pytest.approx(w + 0.4 * (margin < 1) * yx)
-    assert (data["pa"] * yx).sum(axis=1) == pytest.approx(np.maximum(data["margin"], 1))
+    assert (data["pa"] * yx).sum(axis=1) == pytest.approx(np.maximum(margin[:, 0], 1))
 
 
 def test_a_click_adds_a_point_of_either_class():

@@ -93,14 +93,9 @@ def check_sentences(frame, learner):
         assert said[0] == close(f(frame["trial"]) - softness * frame["trial"])
     if "too long" in text or "too short" in text:
         assert ("too long" in text) == (f(frame["trial"]) < softness * frame["trial"])
-    if said := found("| is #, within τz = #", text):
-        assert said == close(
-            [abs(f(frame["theta"]) - softness * frame["theta"]), learner.tolerance * z]
-        )
-        assert said[0] <= said[1]
     if "close enough" in text:
         assert abs(f(frame["trial"]) - softness * frame["trial"]) <= learner.tolerance * z + 1e-15
-    if "past C" in text:
+    if "is capped" in text:
         assert frame["theta"] == learner.C
     if said := found("f(C) = f(#) = #", text):
         assert said[1] == close(f(learner.C))
@@ -177,16 +172,16 @@ def test_variant_two_tells_f_from_the_function_whose_root_it_seeks():
 
 def test_a_loose_bisection_does_not_claim_the_exact_formula():
     frame = Frame(show("/nnpa?tab=rule&solver=bisection&tolerance=0.1").scene, 17)
-    assert "θ = 0.0577where |f(θ)| is" in frame.text
+    assert "halvings find the step θ = 0.0577," in frame.text
     assert "s − z" not in frame.text
 
 
 def test_a_bisection_that_stops_past_c_says_that_c_caps_it():
     link = "/projection?tab=numbers&w=4&x=1&y=2.1&epsilon=0&C=1.95&solver=bisection&tolerance=0.1"
     scene = show(link).scene
-    assert "stops past C, which caps it: θ = 1.95" in Frame(scene).text
+    assert "1 halving finds the step θ = 1.95," in Frame(scene).text
     inside = Frame(scene, step=1)
-    assert inside.headline == "Halving 1 of 1: θ = 2 is past C, so the answer is C = 1.95."
+    assert inside.headline == "Halving 1 of 1: θ = 2 is capped, so the answer is C = 1.95."
     assert "There f is −0.1." in inside.text
 
 

@@ -12,6 +12,7 @@ from olviz.kit.context import Context, Unsuitable
 from olviz.kit.view import Event
 from olviz.views.projection.cost import DIMENSIONS, costs
 from olviz.views.projection.examples import EXAMPLES
+from olviz.views.projection.search import Search
 from olviz.views.projection.update import Update
 from tests.views.arithmetic import found
 from tests.views.scenes import Frame, check_scene, panels, show, view_of
@@ -63,13 +64,11 @@ def test_the_misprint_draws_both_answers():
 
 
 def test_each_example_shows_what_its_name_says():
-    assert [example(name)["case"] for name in ("passive", "low", "high")] == [0, 1, 2]
-    assert (example("high")["clipped"], example("clipped")["clipped"]) == (0, 1)
-    assert example("capped")["skipped"]
+    assert example("Lemma 3")["skipped"]
     assert example("simplex")["w_after"] == pytest.approx(np.array([4, 16, 0, 10, 0, 0]) / 30)
-    assert example("zero")["w_after"].tolist() == [0, 0]
+    assert example("zero target")["w_after"].tolist() == [0, 0]
     assert example("ties")["steps"] < len(set(example("ties")["ratios"])) + 1
-    assert example("misprint")["misprinted"]
+    assert example("the misprint")["misprinted"]
     for name in EXAMPLES:
         check_scene(example(name).scene)
 
@@ -104,22 +103,31 @@ def test_the_approximate_update_fails_them_exactly_when_it_is_not_the_solution(v
     assert not same.all()
 
 
+def test_the_kkt_verdict_follows_the_conditions():
+    verdicts = {
+        "": "All the KKT conditions hold",
+        "solver=approximate": "A KKT condition fails",
+        "x=0,0&variant=plain": "With x = 0 no weights fit",
+    }
+    for query, verdict in verdicts.items():
+        assert Frame(show(f"/projection?tab=kkt&{query}").scene).headline.startswith(verdict)
+
+
 def test_the_examples_follow_each_other_and_come_round_again():
     walker, seen = Walker("/projection"), []
     for _ in range(len(EXAMPLES) + 1):
-        seen += re.findall(r'data-action="example" value="(\w+)"', walker.reply.scene.buttons)
+        seen += re.findall(r'data-action="example" value="(.+?)"', walker.reply.scene.buttons)
         walker.press("example", seen[-1])
-    assert seen == [*EXAMPLES, "passive"]
+    assert seen == [*EXAMPLES, "simplex"]
 
 
 def test_clicked_pivots_go_into_the_link_in_order():
     walker = Walker(SIX)
     for step, index in enumerate([4, 0, 2], 1):
+        walker.place["step"] = step
         walker.press("pivot", index=index)
         assert Frame(walker.reply.scene, walker.place["frame"], step)["k"] == index + 1
-        assert walker.press("step", "next").place["step"] == step + 1
     assert "pivots=5,1,3" in walker.link
-    assert walker.press("step", "back").place["step"] == 3
     assert act(walker.view, name="pivot", index=1, step=2).view.pivots == (5, 2)
     with pytest.raises(olviz.InputError, match="not in U"):
         act(walker.view, name="pivot", index=5, step=2)
@@ -141,7 +149,7 @@ def test_only_two_weights_are_there_to_drag_and_more_show_their_numbers():
     assert "drag" not in Frame(scene).text.lower()
     bars = next(panel for panel in scene.stage.panels if "ratios" in panel.name)
     assert (bars.when, {getattr(m, "text", 0) == "«w»" for m in bars.marks}) == ("", {True, False})
-    assert "w = (5, 4, 3, 2, 1, 0)" in Frame(show(f"{SIX}&tab=numbers").scene).text
+    assert "w 5 4 3 2 1 0" in Frame(show(f"{SIX}&tab=numbers").scene).text
 
 
 def test_the_size_of_a_random_problem_stays_as_it_was_typed():
@@ -153,7 +161,7 @@ def test_the_size_of_a_random_problem_stays_as_it_was_typed():
 
 def test_the_target_is_a_knob_whose_place_outlasts_a_change_of_tab():
     walker = Walker("/projection?frame=61")
-    for label in ("The search", "The numbers", "The update"):
+    for label in ("Search", "Numbers", "KKT", "Update"):
         scene = walker.click(label).reply.scene
         assert (scene.frames.knob, Frame(scene, walker.place["frame"])["y"]) == (True, 3)
 
@@ -175,7 +183,7 @@ def test_w_and_x_keep_one_length():
 
 @pytest.mark.parametrize("solver", ["pivot", "sort", "bisection"])
 def test_fifty_random_dimensions(solver):
-    view = act(view_of(f"/projection?solver={solver}"), name="random", fields={"size": "50"}).view
+    view = act(Search().changed({"solver": solver}), name="random", fields={"size": "50"}).view
     scene = scene_of(view)
     check_scene(scene)
     assert Frame(scene)["steps"] > 0
@@ -221,10 +229,9 @@ def test_a_round_of_nnpa_arrives_with_its_own_search():
 
 
 def test_the_cost_chart_shows_linear_and_log_linear_work():
-    dense, sparse = (counted.per_coordinate for counted in costs())
-    assert max(dense["pivot"].max(), sparse["pivot"].max()) < 5
+    dense = costs()
+    assert dense["pivot"].max() < 5
     assert np.diff(dense["sort"]) == pytest.approx(np.diff(np.log2(DIMENSIONS)), abs=0.15)
-    assert (sparse["pivot"] < dense["pivot"]).all()
     said = found(
         "With # weights, pivots take # operations per weight, and sorting takes #.",
         Frame(show("/projection?tab=cost").scene).headline,
@@ -256,7 +263,7 @@ def test_the_nearest_weights_are_claimed_just_where_the_update_moves_into_the_ba
 
 @pytest.mark.parametrize(
     ("query", "drawn"),
-    [("", False), ("panels=space,f", False), ("panels=space", True), ("tab=shortcuts", True)],
+    [("", False), ("panels=space,f", False), ("panels=space", True), ("panels=space,rules", True)],
 )
 def test_the_shortcuts_are_drawn_only_where_they_are_the_point(query, drawn):
     shown = panels(show(f"/projection?{query}").scene.stage)

@@ -1,0 +1,79 @@
+"""Each round's case of Lemma 1 and its weights, beside the regret."""
+
+from dataclasses import dataclass, replace
+
+from olviz.kit.context import Context
+from olviz.kit.drawing.names import shortened
+from olviz.kit.drawing.regret import regret_chart
+from olviz.kit.runs import cached_regret
+from olviz.kit.update.breakpoints import breakpoints
+from olviz.kit.update.f_graph import f_graph
+from olviz.kit.update.number_line import number_line
+from olviz.kit.update.omitted import omitted
+from olviz.kit.update.weights import plane_marks, weight_bars, weight_table
+from olviz.kit.update.words import CASE_SENTENCE, rule_panels
+from olviz.kit.view import Shown
+from olviz.player.marks import Points
+from olviz.player.markup import aside, escape, outcome
+from olviz.player.scene import Column, Omitted, Panel, Row, Scale, Sketch, Text
+from olviz.streams.stream import Stream
+from olviz.theory.regret import Report
+from olviz.views.nnpa.rule import python_code
+from olviz.views.nnpa.settings import NNPAView, blackboard_button, feature_names
+from olviz.views.nnpa.whole_run import case_counts, errors
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cases(NNPAView):
+    """The number line and the weights, beside regret under its bound. A step in is the search."""
+
+    def compute(self, context: Context) -> Shown:
+        trace = self.trace(context)
+        stream, names = trace.stream, feature_names(trace.stream)
+        wants_regret = not context.panels or context.asks_for("regret")
+        report = cached_regret(trace, context) if wants_regret else None
+        regret = _regret(report) if report else Omitted(name="regret")
+        line, graph = number_line(), f_graph(self.learner)
+        weights = replace(weight_bars(stream.d, names), size=1.05)
+        search = replace(breakpoints(stream.d, self.learner.solver), name="weights", height=330)
+        stage = [
+            Column([line, weights], size=1.9, when="!step"),
+            replace(regret, when="!step"),
+            replace(search, size=1.4, when="step"),
+            replace(graph, when="step"),
+        ]
+        # A link that picks a picture gets it in the steps in which the stage hides it, too.
+        hidden = [replace(graph, when="!step"), Row([line, regret], when="step")]
+        wants_counts = context.asks_for("timeline", "totals")
+        more = [
+            Row(hidden, height=340),
+            *([_weight_space(stream)] if stream.d == 2 else []),
+            Row([*rule_panels(self.learner, stream.d), weight_table(stream.d, names)]),
+            python_code(self.learner),
+            case_counts(trace) if wants_counts else Omitted(name="timeline totals"),
+            errors(trace) if context.asks_for("error") else Omitted(name="error"),
+        ]
+        if not context.panels:
+            more = omitted(more)
+        buttons = blackboard_button(stream) if context.asks_for("update") else ""
+        return self.shown(
+            context, CASE_SENTENCE, Row(stage), buttons=buttons, more=more, report=report
+        )
+
+
+def _regret(report: Report) -> Panel:
+    """The chart, over a line that says what the regret is measured against."""
+    title = f"Regret {outcome('«regret»')}"
+    if report.theorem and report.bound is not None:
+        title += ", under Theorem 1's bound"
+    meaning = f"Regret is the loss so far, less that of {report.comparator_name}."
+    why_not = report.no_bound_reason if report.theorem else "Theorem 1 bounds only variant I."
+    note = Text(aside(escape(f"{meaning} {report.comparator_note} {why_not or ''}")), size=0)
+    return Column([regret_chart(title, report), note])
+
+
+def _weight_space(stream: Stream) -> Sketch:
+    """Two weights as a point in a plane."""
+    marks = [*plane_marks(), Points(x="w[0]", y="w[1]", size=20, hollow=True, name="before")]
+    x, y = (Scale(0, "w_top", f"weight of {shortened(name)}") for name in stream.feature_names)
+    return Sketch(name="space", title="Weight space", x=x, y=y, equal=True, marks=marks, height=400)
