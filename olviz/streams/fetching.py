@@ -14,7 +14,7 @@ from urllib.error import HTTPError
 from olviz import limits
 from olviz.errors import InputError
 from olviz.streams.network import Stalled, time_limit
-from olviz.streams.reading import ReadOptions, build_stream, frame_table, spell_kinds
+from olviz.streams.reading import ReadOptions, build_stream, spell_kinds
 from olviz.streams.reading.options import NUMBER
 from olviz.streams.stream import Stream
 
@@ -129,7 +129,9 @@ def _download(key: str) -> Any:
 
 def _as_stream(bunch: Any, title: str) -> Stream:
     """The target is the one that the source names, or else the last column."""
-    import pandas as pd  # here, since it would slow every start
+    import pandas as pd  # here, since these would slow every start
+
+    from olviz.streams.reading.frames import frame_table
 
     rows, columns = bunch.data.shape
     limits.check_size(rows, columns, title)

@@ -17,10 +17,10 @@ from olviz.learners.nnpa import NNPA
 from olviz.learners.pa import PA
 from olviz.parameters import Integer, Number
 from olviz.progress import Progress, silent, stop_if_abandoned
-from olviz.streams.reading.account import beside_errors
 from olviz.streams.reading.matrix import matrix_from
 from olviz.streams.reading.options import MatrixOptions
 from olviz.streams.reading.sources import Values, spelt
+from olviz.streams.reading.wording import beside_errors
 
 CORNER = (40, 64)
 """The rows of P and the columns of Q that are kept from every pass, for pictures."""

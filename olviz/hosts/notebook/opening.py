@@ -118,7 +118,7 @@ def _as_file(stream: object, view: View, address: str) -> Upload:
         pages = [page for page in all_pages() if isinstance(page.tabs[0].view, StreamView)]
         addresses = ", ".join(f"/{page.address}" for page in pages)
         raise InputError(f"/{address} takes no stream. These do: {addresses}.")
-    return Prepared("your stream", b"", stream.digest, {ReadOptions(): Reading(stream, (), (), "")})
+    return Prepared("your stream", b"", stream.digest, {ReadOptions(): Reading(stream, ())})
 
 
 def _checked(given: object) -> list[Learner]:

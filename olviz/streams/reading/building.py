@@ -7,7 +7,6 @@ import numpy as np
 
 from olviz.arrays import Bools
 from olviz.errors import InputError
-from olviz.streams.reading.account import beside_errors
 from olviz.streams.reading.features import encode
 from olviz.streams.reading.kinds import checked_numbers, infer_kind
 from olviz.streams.reading.options import (
@@ -22,7 +21,7 @@ from olviz.streams.reading.options import (
 from olviz.streams.reading.summaries import ends_in_sums
 from olviz.streams.reading.table import Column, Table
 from olviz.streams.reading.target import read_target, target_is_numeric, target_position
-from olviz.streams.reading.wording import counted, listed, quoted, shortened
+from olviz.streams.reading.wording import beside_errors, counted, listed, quoted
 from olviz.streams.stream import Stream
 
 
@@ -45,8 +44,6 @@ class Reading:
     stream: Stream
     columns: tuple[ColumnReport, ...]
     """One for each column of the table, so that `kinds` counts positions in this."""
-    sheets: tuple[str, ...]
-    sheet: str
 
 
 def build_stream(table: Table, options: ReadOptions) -> Reading:
@@ -56,7 +53,7 @@ def build_stream(table: Table, options: ReadOptions) -> Reading:
             "This Matrix Market file holds a matrix, with no target. Open it on the page of matrix "
             "completion or with olviz.complete, or save it as CSV with a target column."
         )
-    with beside_errors([table.account, *table.notes] if table.columns else table.notes):
+    with beside_errors([table.summary, *table.notes] if table.columns else table.notes):
         _check_not_empty(table)
         table = table.with_missing(options.missing_values, range(len(table.columns)))
         return _build(table, options)
@@ -65,32 +62,36 @@ def build_stream(table: Table, options: ReadOptions) -> Reading:
 def _build(table: Table, options: ReadOptions) -> Reading:
     goal, passed_over = target_position(table, options)
     numeric_target = target_is_numeric(table, goal, options)
-    kinds = {k: (LEFT_OUT, reason) for k, reason in passed_over.items()}
-    kinds |= {k: (kind, "you chose so") for k, kind in parse_kinds(options.kinds).items()}
-    kinds = {
-        k: kinds.get(k) or infer_kind(table, k) for k in range(len(table.columns)) if k != goal
-    }
+    given = {k: (LEFT_OUT, reason) for k, reason in passed_over.items()}
+    given |= {k: (kind, "you chose so") for k, kind in parse_kinds(options.kinds).items()}
+    others = [k for k in range(len(table.columns)) if k != goal]
+    kinds = {k: given.get(k) or infer_kind(table, table.columns[k]) for k in others}
     notes = [*table.notes, *_left_out(table, options, kinds)]
 
     # Each column in use has its numbers here, or None if it is read as labels.
-    numeric = {k: kind == NUMBER for k, (kind, _) in kinds.items() if kind != LEFT_OUT}
-    numbers = {
-        k: checked_numbers(table, k, options, notes, k == goal) if has_numbers else None
-        for k, has_numbers in (numeric | {goal: numeric_target}).items()
+    features = {
+        k: checked_numbers(table, k, options, notes, is_target=False) if kind == NUMBER else None
+        for k, (kind, _) in kinds.items()
+        if kind != LEFT_OUT
     }
+    numbers = features | {goal: None}
+    if numeric_target:
+        numbers[goal] = checked_numbers(table, goal, options, notes, is_target=True)
     gaps = {k: table.columns[k].missing if v is None else np.isnan(v) for k, v in numbers.items()}
     rows = _usable_rows(table, {goal: gaps[goal]} if options.missing == "fill" else gaps, notes)
     typed = not (table.task or table.columns[goal].stored_as_numbers)
-    if typed and rows[-1] and rows[:-1].any() and ends_in_sums(numbers.values()):
+    measures = [values for values in numbers.values() if values is not None]
+    if typed and rows[-1] and rows[:-1].any() and ends_in_sums(measures):
         rows[-1] = False
         notes.append(f"Skipped row {table.rows[-1]:,}, which holds the sums of the rows above.")
 
     y, task, classes, reason = read_target(table, goal, options.task, numbers[goal], rows, notes)
-    X, names = encode(table, options, {k: numbers[k] for k in numeric}, rows, notes)
-    for k in numbers:
-        notes += _label_as_missing(table.columns[k]) if numbers[k] is None else []
+    X, names = encode(table, options, features, rows, notes)
+    for k, values in numbers.items():
+        if values is None:
+            notes += _label_as_missing(table.columns[k])
     name = table.names[goal]
-    notes += [table.account, f"The target is {quoted(name)}: {reason}."]
+    notes += [table.summary, f"The target is {quoted(name)}: {reason}."]
     stream = Stream(
         X, y, task, feature_names=names, target_name=name, class_names=classes, notes=notes
     )
@@ -99,24 +100,23 @@ def _build(table: Table, options: ReadOptions) -> Reading:
         ColumnReport(c.name, *kinds[k], int(gaps.get(k, c.missing).sum()), _samples(c))
         for k, c in enumerate(table.columns)
     ]
-    return Reading(stream, tuple(reports), table.sheets, table.sheet)
+    return Reading(stream, tuple(reports))
 
 
 def _label_as_missing(column: Column) -> list[str]:
     """A note if a word such as NA, which may be a region, was missing among other labels."""
-    texts, codes = column.distinct
-    found = texts.take(np.unique(codes[column.missing])).to_pylist()
-    if column.stored_as_numbers or not (words := [text for text in found if text.isalpha()]):
+    marks = {column.text(k) for k in np.flatnonzero(column.missing)[:1000].tolist()}
+    if not (words := sorted(filter(str.isalpha, marks))):
         return []
     return [
-        f"Took {listed(words)} in {quoted(column.name)} as missing. If that is a label, say which "
-        "values mean missing (missing_values='blank')."
+        f"Took {listed(words)} in {quoted(column.name)} as missing. If that is a label, "
+        "say which values mean missing (missing_values='blank')."
     ]
 
 
 def _samples(column: Column) -> tuple[str, ...]:
-    texts = dict.fromkeys(column.text(k) for k in np.flatnonzero(~column.missing)[:12])
-    return tuple(shortened(text, 40) for text in list(texts)[:4])
+    rows = np.flatnonzero(~column.missing)[:12].tolist()
+    return tuple(dict.fromkeys(map(column.text, rows)))[:3]
 
 
 def _check_not_empty(table: Table) -> None:

@@ -9,12 +9,11 @@ from itertools import islice
 from typing import Any
 
 from olviz import limits
-from olviz.streams.reading.grid import gather
-from olviz.streams.reading.layout import lay_out
+from olviz.streams.reading.layout import gather, lay_out
 from olviz.streams.reading.numbers import looks_numeric, spell_cell
 from olviz.streams.reading.options import ReadOptions
+from olviz.streams.reading.sizes import MB, Stoppable, check_bytes
 from olviz.streams.reading.table import Table, find
-from olviz.streams.reading.unpacking import MB, Stoppable, check_bytes
 from olviz.streams.reading.wording import quoted
 
 Rows = Iterable[Iterable[object]]

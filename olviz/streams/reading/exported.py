@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import parse_qs, urlencode
 
-from olviz.streams.arrow import pa
 from olviz.streams.reading.numbers import NO_NUMBER
 from olviz.streams.reading.options import CATEGORY, NUMBER
 from olviz.streams.reading.table import Table, unique_names
@@ -49,7 +48,7 @@ def comment(stream: Stream) -> str:
 
 def restore(table: Table, line: str) -> Table:
     """Apply a comment line to the table below it. Whatever has been edited since is inferred."""
-    facts = parse_qs(line.removeprefix(MARK).rstrip(",;\t\r\n"), keep_blank_values=True)
+    facts = parse_qs(line.removeprefix(MARK).rstrip(",;\t"), keep_blank_values=True)
     task, classes, names = facts.get("task", [""])[0], facts.get("class", []), facts.get("name", [])
     if task not in TASKS or not table.columns:
         return table
@@ -57,14 +56,14 @@ def restore(table: Table, line: str) -> Table:
     name_of = dict(zip(as_cells(names), names, strict=True))
     columns = [replace(c, name=name_of.get(c.name, c.name)) for c in table.columns]
     for position, column in enumerate(columns[:-1]):
-        if column.plain is not None:
+        if column.is_plain:
             columns[position] = replace(column, kind=NUMBER, reason="a feature of an export")
-    if task != "regression":
-        class_of = {cell: k for k, cell in enumerate(as_cells(classes))}
-        texts, codes = columns[-1].distinct
-        if not set(texts.to_pylist()) <= set(class_of):
-            return replace(table, columns=tuple(columns))
-        numbers = pa.array([class_of[text] for text in texts.to_pylist()], pa.int32()).take(codes)
-        cells = pa.DictionaryArray.from_arrays(numbers, pa.array(list(class_of), pa.string()))
-        columns[-1] = replace(columns[-1], cells=cells, kind=CATEGORY)
-    return replace(table, columns=tuple(columns), task=task, classes=tuple(classes))
+    table = replace(table, columns=tuple(columns))
+    if task == "regression":
+        return replace(table, task=task)
+    cells = as_cells(classes)
+    if not set(columns[-1].distinct[0].tolist()) <= set(cells):
+        return table
+    labels = replace(columns[-1], kind=CATEGORY)
+    classes_by_cell = tuple(zip(cells, classes, strict=True))
+    return replace(table, columns=(*columns[:-1], labels), task=task, classes=classes_by_cell)

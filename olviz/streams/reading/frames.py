@@ -1,17 +1,18 @@
-"""Sources whose columns have types: DataFrames and Parquet files."""
+"""Sources whose columns have types: DataFrames and Parquet files. Both go through PyArrow."""
 
 import io
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from olviz import limits
 from olviz.progress import stop_if_abandoned
-from olviz.streams.arrow import pa, pc
 from olviz.streams.reading.numbers import EXACT, Cells, spell_cell
-from olviz.streams.reading.options import CATEGORY, LEFT_OUT
+from olviz.streams.reading.options import CATEGORY, DATES, DECLARED, LEFT_OUT
+from olviz.streams.reading.sizes import MB, check_bytes
 from olviz.streams.reading.table import Column, Table, unique_names
-from olviz.streams.reading.unpacking import MB, check_bytes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,11 +23,10 @@ def frame_table(frame: "pd.DataFrame") -> Table:
     names, notes = unique_names([str(name).strip() for name in frame.columns])
     notes += [f"Left out the index ({name})." for name in frame.index.names if name is not None]
     columns = [_from_series(name, frame.iloc[:, i]) for i, name in enumerate(names)]
-    return Table(tuple(columns), np.arange(len(frame)) + 1, tuple(notes), form="a DataFrame")
+    return Table(tuple(columns), np.arange(len(frame)) + 1, tuple(notes), "a DataFrame")
 
 
 def _from_series(name: str, series: "pd.Series[Any]") -> Column:
-    stop_if_abandoned()
     categorical = series.dtype.name == "category"
     if categorical and series.cat.categories.dtype.name == "interval":
         series = series.cat.rename_categories(str)  # the bins of pandas.cut
@@ -38,9 +38,7 @@ def _from_series(name: str, series: "pd.Series[Any]") -> Column:
 
 
 def read_parquet(data: bytes) -> Table:
-    """The footer gives the sizes, so that every limit is checked before a column is unpacked."""
-    import pyarrow.parquet as pq
-
+    """A Parquet file. Its footer gives the sizes, so limits are checked before it is unpacked."""
     footer = pq.ParquetFile(io.BytesIO(data))
     schema, metadata = footer.schema_arrow, footer.metadata
     groups = [metadata.row_group(k) for k in range(metadata.num_row_groups)]
@@ -65,7 +63,7 @@ def read_parquet(data: bytes) -> Table:
     columns, size = [], 0
     for place, (name, field) in enumerate(zip(names, fields, strict=True)):
         if pa.types.is_nested(field.type) or pa.types.is_fixed_size_binary(field.type):
-            columns.append(_column(name, pa.nulls(rows, pa.binary()), categorical=False))
+            columns.append(_unreadable(name, rows))
             continue
         copy = [earlier.name for earlier in fields[:place]].count(field.name)
         parts, step = [], min(steps.get(field.name, rows), rows)
@@ -76,34 +74,40 @@ def read_parquet(data: bytes) -> Table:
             check_bytes(size, "The file was read only in part, and its text already")
         cells = pa.chunked_array(parts or [pa.array([], field.type)])
         columns.append(_column(name, cells, pa.types.is_dictionary(field.type)))
-    return Table(tuple(columns), np.arange(rows) + 1, tuple(notes), form="Parquet")
+    return Table(tuple(columns), np.arange(rows) + 1, tuple(notes), "Parquet")
 
 
-def _text(cells: Cells) -> Cells:
-    return pc.utf8_trim_whitespace(cells.cast(pa.large_string())).fill_null("")
+def _unreadable(name: str, rows: int) -> Column:
+    reason = "it holds neither numbers nor text"
+    return Column(name, np.full(rows, "…", object), kind=LEFT_OUT, reason=reason)
 
 
-def _column(name: str, cells: Cells, categorical: bool) -> Column:
+def _column(name: str, cells: Any, categorical: bool) -> Column:
+    """An Arrow array as a column."""
+    stop_if_abandoned()
     cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
-    types, coded = pa.types, pa.types.is_dictionary(cells.type)
-    held = cells.type.value_type if coded else cells.type
-    words = "string" in str(held) and not types.is_nested(held)
+    types = pa.types
+    held = cells.type.value_type if types.is_dictionary(cells.type) else cells.type
     if types.is_temporal(held):
-        return Column(name, _text(cells), kind=LEFT_OUT, reason="it holds dates or times")
-    if coded and (words or categorical):
-        levels = pa.array([*(spell_cell(v).strip() for v in cells.dictionary.to_pylist()), ""])
-        codes = cells.indices.cast(pa.int32()).fill_null(len(levels) - 1)
-        cells = pa.DictionaryArray.from_arrays(codes, levels)
-        reason = "the source declares it categorical" if categorical else ""
-        return Column(name, cells, kind=CATEGORY if categorical else "", reason=reason)
+        return Column(name, _texts(cells.cast(pa.string())), kind=LEFT_OUT, reason=DATES)
+    if categorical:
+        return Column(name, _texts(cells), kind=CATEGORY, reason=DECLARED)
     if types.is_integer(held) or types.is_floating(held) or types.is_decimal(held):
         digits = cells.cast(pa.string()) if types.is_decimal(held) else cells
-        numbers = digits.cast(pa.float64(), safe=False).fill_null(np.nan)
-        rounded = not types.is_floating(held) and (np.abs(np.asarray(numbers)) >= EXACT).any()
-        return Column(name, _text(cells) if rounded else numbers)
-    if types.is_boolean(held):
-        return Column(name, _text(pc.if_else(cells, "True", "False")))
-    if words or types.is_null(held):
-        return Column(name, _text(cells))
-    reason = "it holds neither numbers nor text"
-    return Column(name, _text(pa.repeat("…", len(cells))), kind=LEFT_OUT, reason=reason)
+        numbers = np.asarray(digits.cast(pa.float64(), safe=False).fill_null(np.nan))
+        rounded = not types.is_floating(held) and (np.abs(numbers) >= EXACT).any()
+        return Column(name, _texts(cells) if rounded else numbers)
+    if str(held) in ("string", "large_string", "string_view", "bool", "null"):
+        return Column(name, _texts(cells))
+    return _unreadable(name, len(cells))
+
+
+def _texts(cells: Any) -> Cells:
+    """An Arrow array as text. A text that repeats is held once."""
+    coded = cells.dictionary_encode()
+    texts = [spell_cell(value).strip() for value in coded.dictionary.to_pylist()]
+    codes = np.asarray(coded.indices.cast(pa.int32()).fill_null(len(texts)))
+    texts.append("")
+    size = np.array(list(map(len, texts)))[codes].sum()
+    check_bytes(int(size), "Written out, the text of one column")
+    return np.array(texts, object)[codes]

@@ -5,12 +5,12 @@ import re
 import numpy as np
 
 from olviz.arrays import Floats
-from olviz.progress import stop_if_abandoned
-from olviz.streams.reading.numbers import matches
 from olviz.streams.reading.options import (
     CATEGORY,
+    DATES,
     LEFT_OUT,
     NUMBER,
+    WITH_HEADER,
     ChoiceError,
     ReadOptions,
     parse_kinds,
@@ -19,14 +19,16 @@ from olviz.streams.reading.table import Column, Table
 from olviz.streams.reading.wording import counted, quoted
 
 MOST_LEVELS = 100
-DATES = "it holds dates or times"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = (
-    r"(?i)^((\w+,? )?(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?)([ T,].*)?"
-    rf"|(\w+,? )?(\d\d?(st|nd|rd|th|\.)?[- ]{_MONTH}|{_MONTH}[- ]\d\d?(st|nd|rd|th)?),?[- ]\d\d.*"
-    rf"|{_MONTH}([- ]\d{{4}}|-\d\d)|\d\d?-{_MONTH}|(19|20)\d\d([-/][01]\d|[- ]?Q[1-4]|-?W\d\d)"
-    r"|\d{8}T\d{4}.*"
-    rf"|\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?)$"
+_DATE = re.compile(
+    rf"""(\w+,?\ )? (\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?) ([ T,].*)?
+    | (\w+,?\ )? (\d\d?(st|nd|rd|th|\.)?[- ]{_MONTH} | {_MONTH}[- ]\d\d?(st|nd|rd|th)?),?[- ]\d\d.*
+    | {_MONTH}([- ]\d{{4}}|-\d\d) | \d\d?-{_MONTH}       # Mar 2024, Mar-24, 1-Mar
+    | (19|20)\d\d ([-/][01]\d | [- ]?Q[1-4] | -?W\d\d)   # 2024-03, 2024 Q1, 2024-W09
+    | \d{{8}}T\d{{4}}.*                                  # 20240301T1200
+    | \d\d?:\d\d(:\d\d(\.\d+)?)? (\ ?[ap]m)?             # 9:30 am
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*|index|idx|instant|row([\W_]?(no|num|number))?|no\.?|nr|#"
@@ -48,54 +50,51 @@ def is_numeric(column: Column) -> bool:
 
 
 def holds_dates(column: Column) -> bool:
-    """Date parsers will not do here: they also take labels such as T1, 1st and 10-20."""
-    texts, codes = column.distinct
-    sample = texts.take(np.unique(codes[~column.missing][:1000]))
-    return bool(2 * matches(sample, _DATE).sum() > len(sample))
+    """Whether most cells are dates. A date parser would also take labels such as T1 and 10-20."""
+    sample = set(column.cells[np.flatnonzero(~column.missing)[:1000]].tolist())
+    return 2 * sum(_DATE.fullmatch(text) is not None for text in sample) > len(sample)
 
 
-def infer_kind(table: Table, position: int) -> tuple[str, str]:
+def infer_kind(table: Table, column: Column) -> tuple[str, str]:
     """A feature column's kind, and the reason in words."""
-    stop_if_abandoned()
-    column = table.columns[position]
     present = int((~column.missing).sum())
     if not present:
         return LEFT_OUT, "it is empty"
     if 2 * present < len(table):
         return LEFT_OUT, f"it is mostly empty ({len(table) - present:,} of {len(table):,} rows)"
-    if column.kind and column.kind != CATEGORY:
+    if column.kind in (NUMBER, LEFT_OUT):
         return column.kind, column.reason
-    if not column.kind and is_numeric(column):
-        reason = "" if column.plain is None else _not_a_measure(table, column, column.plain)
+    declared = column.kind == CATEGORY
+    if not declared and is_numeric(column):
+        reason = _why_no_measure(table, column)
         return (LEFT_OUT, reason) if reason else (NUMBER, "it holds numbers")
-    if not column.kind and holds_dates(column):
+    if not declared and holds_dates(column):
         return LEFT_OUT, DATES
     levels = column.count()
     if levels == 1:
         return LEFT_OUT, "it has the same text in every row"
-    mostly_distinct = levels == present >= 5 or (levels > 20 and 2 * levels > present)
     if levels == present and _holds_row_names(table, column):
         return LEFT_OUT, "it names the rows"
-    if levels > MOST_LEVELS or (mostly_distinct and not column.kind):
-        if not column.kind and 2 * column.numeric.sum() > present:
-            index = int(column.words.argmax())
-            example = f"row {table.rows[index]:,} has {quoted(column.text(index))}"
-            return LEFT_OUT, f"it mixes numbers with much text ({example})"
-        return LEFT_OUT, f"it has {levels:,} different values, like an identifier or free text"
-    return CATEGORY, column.reason or "it holds text with few different values"
+    mostly_distinct = levels == present >= 5 or (levels > 20 and 2 * levels > present)
+    if levels <= MOST_LEVELS and (declared or not mostly_distinct):
+        return CATEGORY, column.reason or "it holds text with few different values"
+    if not declared and 2 * column.numeric.sum() > present:
+        index = int(column.words.argmax())
+        example = f"row {table.rows[index]:,} has {quoted(column.text(index))}"
+        return LEFT_OUT, f"it mixes numbers with much text ({example})"
+    return LEFT_OUT, f"it has {levels:,} different values, like an identifier or free text"
 
 
 def _holds_row_names(table: Table, column: Column) -> bool:
     """Whether a column stands where R writes its row names, and pandas its index."""
-    if _ROW_NAMES.fullmatch(column.name):
-        return True
-    return column is table.columns[0] and not column.named and table.has_header
+    under_blank_corner = column is table.columns[0] and not column.named and table.has_header
+    return under_blank_corner or _ROW_NAMES.fullmatch(column.name) is not None
 
 
-def _not_a_measure(table: Table, column: Column, values: Floats) -> str:
-    """Why these numbers are no feature, or "" if they are one."""
-    values = values[np.isfinite(values)]
-    if len(table.columns) <= 2 or len(values) < 2:
+def _why_no_measure(table: Table, column: Column) -> str:
+    """Why a column of numbers is no feature, or "" if it is one."""
+    values = column.numbers.values[np.isfinite(column.numbers.values)]
+    if not column.is_plain or len(table.columns) <= 2 or len(values) < 2:
         return ""
     low, high = values.min(), values.max()
     if _DATE_NAME.fullmatch(column.name) and any(a <= low <= high <= b for a, b in _DATE_NUMBERS):
@@ -114,34 +113,36 @@ def checked_numbers(
     table: Table, position: int, options: ReadOptions, notes: list[str], is_target: bool
 ) -> Floats:
     """A column's numbers. A stray word stops the reading, unless its kind was set to "number"."""
-    column, values = table.columns[position], table.numbers(position)
-    name = quoted(column.name)
-    if said := table.conversions(position):
-        notes.append(f"Read the numbers in {name} {' and '.join(said)}.")
+    column = table.columns[position]
+    name, (values, ways) = quoted(column.name), table.values(column)
+    if ways:
+        notes.append(f"Read the numbers in {name} {' and '.join(ways)}.")
     stray = column.words | np.isinf(values)
     if not stray.any():
         return values
     index, count = int(stray.argmax()), int(stray.sum())
-    row, text = f"{table.rows[index]:,}", quoted(column.text(index))
+    text = quoted(column.text(index))
     if parse_kinds(options.kinds).get(position) == NUMBER:
         notes.append(
             f"In {name}, took {counted(count, 'cell')} without a finite number as missing "
-            f"(the first is {text} in row {row})."
+            f"(the first is {text} in row {table.rows[index]:,})."
         )
         return np.where(stray, np.nan, values)
     labels = {
         NUMBER: f"Treat {text if count == 1 else 'such cells'} as missing",
         CATEGORY: f"Read {name} as categories",
-    } | ({} if is_target else {LEFT_OUT: f"Leave {name} out"})
+    }
+    if not is_target:
+        labels[LEFT_OUT] = f"Leave {name} out"
     choices = [(label, {"kinds": options.kinds_with(position, k)}) for k, label in labels.items()]
     hint = ""
     if index == 0 and not table.has_header:
         hint = " If that row holds the names, say so (header=True)."
-        choices.insert(0, ("Take the first row as the header", {"header": "yes"}))
+        choices.insert(0, WITH_HEADER)
     others = f" It is the first of {count:,} such cells." if count > 1 else ""
     raise ChoiceError(
-        f"Row {row} of column {name} has {text}, which is not a finite number.{others} Correct it, "
-        "or set the column's kind: 'number' takes such cells as missing, and 'category' makes "
-        f"each value a category.{hint}",
+        f"{table.cell(index, column)}, which is not a finite number.{others} Correct it, or set "
+        "the column's kind: 'number' takes such cells as missing, and 'category' makes each value "
+        f"a category.{hint}",
         choices,
     )

@@ -7,17 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from olviz.arrays import Bools, Floats, Ints
+from olviz.arrays import Floats, Ints
 from olviz.errors import InputError
 from olviz.streams.matrix import Matrix, as_matrix
-from olviz.streams.reading.account import beside_errors
-from olviz.streams.reading.frames import frame_table
-from olviz.streams.reading.numbers import EXACT
-from olviz.streams.reading.options import LEFT_OUT, ChoiceError, MatrixOptions, Remedy
+from olviz.streams.reading.options import LEFT_OUT, WITH_HEADER, ChoiceError, MatrixOptions, Remedy
 from olviz.streams.reading.roles import AS_GRID, HEADINGS, Roles, find_roles, ids_of
 from olviz.streams.reading.sources import source_table
 from olviz.streams.reading.table import Column, Table
-from olviz.streams.reading.wording import counted, listed, quoted
+from olviz.streams.reading.wording import beside_errors, counted, listed, quoted
 
 _CORNER = re.compile(
     rf"(?i){HEADINGS['user'].pattern}|{HEADINGS['item'].pattern}"
@@ -49,6 +46,8 @@ def matrix_from(source: Any, options: MatrixOptions = _DEFAULTS) -> Matrix:
 
 def _from_frame(frame: Any, options: MatrixOptions) -> Matrix:
     """An index that does more than count the rows is read as `to_csv` would write it."""
+    from olviz.streams.reading.frames import frame_table  # it loads PyArrow
+
     index = frame.index
     counts = index.names == [None] and index.tolist() == list(range(len(index)))
     frame = frame.astype({name: "Float64" for name, t in frame.dtypes.items() if t.kind == "b"})
@@ -64,7 +63,7 @@ def _from_frame(frame: Any, options: MatrixOptions) -> Matrix:
 
 def build_matrix(table: Table, options: MatrixOptions = _DEFAULTS) -> Matrix:
     """`table` was read with these options. An error says how far reading had come."""
-    notes = [table.account] if table.columns else []
+    notes = [table.summary] if table.columns else []
     with beside_errors(notes):
         if not len(table) or not table.columns:
             raise InputError("There are no rows of data. Give a grid, or user, item, rating rows.")
@@ -76,38 +75,28 @@ def build_matrix(table: Table, options: MatrixOptions = _DEFAULTS) -> Matrix:
             return _from_list(table, roles, options.missing_values, notes)
         if not options.header:
             table = _with_numbered_header(table)
-            notes[0] = table.account
+            notes[0] = table.summary
         return _from_grid(table, options.missing_values, notes)
-
-
-def _without_rows(table: Table, unwanted: Bools) -> Table:
-    if not unwanted.any():
-        return table
-    note = f"Skipped {counted(int(unwanted.sum()), 'row')} with no name and no number."
-    return replace(table.take(~unwanted), notes=(*table.notes, note))
 
 
 def _values(table: Table, positions: list[int], remedy: Remedy, notes: list[str]) -> Floats:
     """These columns as an array, with NaN where a value is unknown."""
-    for column in (table.columns[k] for k in positions):
+    columns = [table.columns[k] for k in positions]
+    for column in columns:
         if column.words.any():
             index = int(column.words.argmax())
-            header = [("Take the first row as the header", {"header": "yes"})]
             raise ChoiceError(
-                f"Row {table.rows[index]:,} of column {quoted(column.name)} has "
-                f"{quoted(column.text(index))}, which is not a number. Correct it, or leave it "
-                "blank.",
-                [*header, remedy] if index == 0 and not table.has_header else [remedy],
+                f"{table.cell(index, column)}, which is not a number. Correct or blank it.",
+                [WITH_HEADER, remedy] if index == 0 and not table.has_header else [remedy],
             )
-    if said := list(dict.fromkeys(words for k in positions for words in table.conversions(k))):
-        notes.append(f"Read the numbers {' and '.join(said[:3])}.")
-    return np.column_stack([table.numbers(k) for k in positions])
+    read = [table.values(column) for column in columns]
+    if ways := list(dict.fromkeys(way for _, ways in read for way in ways)):
+        notes.append(f"Read the numbers {' and '.join(ways[:3])}.")
+    return np.column_stack([values for values, _ in read])
 
 
 def _from_list(table: Table, roles: Roles, missing_values: str, notes: list[str]) -> Matrix:
     table = table.with_missing(missing_values, [roles.rating])
-    user, item, rating = (table.columns[position] for position in roles)
-    table = _without_rows(table, user.missing & item.missing & ~rating.numeric)
     user, item, rating = (table.columns[position] for position in roles)
     notes += [
         *table.notes,
@@ -122,11 +111,6 @@ def _from_list(table: Table, roles: Roles, missing_values: str, notes: list[str]
         if "" in labels:
             row = table.rows[(codes == labels.index("")).argmax()]
             raise ChoiceError(f"Row {row:,} has no {quoted(column.name)}. Fill it in.", [AS_GRID])
-        if column.stored_as_numbers and (np.abs(np.asarray(column.cells)) >= EXACT).any():
-            notes.append(
-                f"The ids in {quoted(column.name)} are stored as floats, which keep about 16 "
-                "digits, so some may have merged. Store them as text."
-            )
     kept = _last_values(table, rows * len(items) + columns, values, notes)
     shape = (len(users), len(items))
     return Matrix(rows[kept], columns[kept], values[kept], shape, users, items, tuple(notes))
@@ -135,15 +119,15 @@ def _from_list(table: Table, roles: Roles, missing_values: str, notes: list[str]
 def _from_places(
     table: Table, shape: tuple[int, int], missing_values: str, notes: list[str]
 ) -> Matrix:
-    """A file that gives its matrix's size, and each entry's row and column from 1."""
+    """A file that gives its matrix's size, and each entry's row and column."""
     table = table.with_missing(missing_values, [2])
     notes[:] = [
         f"Read as {table.form}: a {shape[0]:,} × {shape[1]:,} matrix. An entry that the file does "
         "not list is unknown.",
         *table.notes,
     ]
-    rows, columns = (table.numbers(k).astype(np.int64) - 1 for k in (0, 1))
-    values = table.numbers(2)
+    rows, columns = (column.cells.astype(int) for column in table.columns[:2])
+    values = table.columns[2].cells
     kept = _last_values(table, rows * shape[1] + columns, values, notes)
     return Matrix(rows[kept], columns[kept], values[kept], shape, remarks=tuple(notes))
 
@@ -206,12 +190,16 @@ def _from_grid(table: Table, missing_values: str, notes: list[str]) -> Matrix:
     table = table.with_missing(missing_values, positions)
     if labels:
         numbers = np.any([table.columns[position].numeric for position in positions], axis=0)
-        table = _without_rows(table, table.columns[labels[0]].missing & ~numbers)
+        if (empty := table.columns[labels[0]].missing & ~numbers).any():
+            notes.append(f"Skipped {counted(int(empty.sum()), 'row')} with no name and no number.")
+            table = table.take(~empty)
     notes += table.notes
     grid = _values(table, positions, as_list, notes)
     rows, columns = np.nonzero(~np.isnan(grid))
     values, (height, width) = grid[rows, columns], grid.shape
-    row_names = [table.columns[p].text(n) or str(n + 1) for p in labels[:1] for n in range(height)]
+    row_names = []
+    if labels:
+        row_names = [table.columns[labels[0]].text(n) or str(n + 1) for n in range(height)]
     column_names = [table.names[position] for position in positions] if table.has_header else []
     if labels[1:]:
         notes.append(f"Left out the text in {listed([table.names[p] for p in labels[1:]])}.")

@@ -1,42 +1,49 @@
 """Numbers as people write them: 1,234.5, 1.234,5, 1 234,5, −3, (3), 12 kg.
 
-Most cells show by their own form which mark is the decimal one. Only the form 1,234 or 1.234
-does not, and takes its meaning from the cells around it.
+Each is first respelt as a plain number, which has only a sign, digits, one decimal mark and an
+exponent. The form 1,234 or 1.234 is ambiguous, and takes its meaning from the cells around it.
 """
 
 import re
-from contextlib import suppress
-from dataclasses import dataclass
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from olviz.arrays import Bools, Floats
-from olviz.progress import stop_if_abandoned
-from olviz.streams.arrow import pa, pc
+from olviz.arrays import Bools, Floats, Ints
 
-Cells: TypeAlias = Any
-"""An Arrow array."""
-
+Cells: TypeAlias = NDArray[Any]
+TEXT = "T"
+"""NumPy's `StringDType`: text of any length, in a quarter of the memory of Python's strings."""
+MARKS = {"point": ".", "comma": ","}
 EXACT = 2**53
 """Larger whole numbers stay text: as floats, neighbouring ids would become one."""
-MISSING = ("", "na", "n/a", "nan", "?", "null", "#n/a", "<na>")
-NO_NUMBER = (*MISSING, "none", "-", "--", "–", "—", ".")
+MISSING = {"", "na", "n/a", "nan", "?", "null", "#n/a", "<na>"}
+NO_NUMBER = MISSING | {"none", "-", "--", "–", "—", "."}
 """Among numbers these mean "missing" too. Among words they are ordinary labels."""
 
-_EXPONENT = r"(?:[eE][-+]?\d+)?"
-_POINT = rf"^[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:,\d\d\d?)*,\d{{3}})(?:\.\d*)?|\.\d+){_EXPONENT}$"
-_COMMA = rf"^[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:\.\d{{3}})+)(?:,\d+)?|,\d+){_EXPONENT}$"
-_EITHER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+_AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_ONE_NUMBER = re.compile(r"\D{0,12}+(\d[\d\s.,．，'’]*+([eE]\D?\d+)?\D{0,12})?")
+"""A quick test that sets dates and free text aside."""
+_LETTER = r"[^\W\d_]"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD)"
-_UNIT = rf"{_CURRENCY}|(?:[%‰°]|\pL)[\pL/²³]{{0,7}}$"
-_RESPELLINGS = (
-    (r"[−–]", "-"),
-    (r"^([-+(]) +", r"\1"),
-    (r"^\(([\d.,' ]+)\)$", r"-\1"),
-    (r"^([\d.,' ]+)-$", r"-\1"),
+_UNIT = re.compile(rf"{_CURRENCY}|(?:[%‰°]|{_LETTER})(?:{_LETTER}|/){{0,7}}$")
+_NOT_ZERO = re.compile(rf"[-+(]?{_CURRENCY}?[\W0]*[1-9]")
+_LABEL = re.compile(rf"(-|\d[.):] *){_LETTER}+$")  # such as 1-Mar and 1. Blue
+_ACCOUNTANTS_ZERO = re.compile(rf"{_CURRENCY} *-|- *{_CURRENCY}")
+_NUMBER = re.compile(
+    r"""(?P<before>[-+(]?)\ *
+    (?: (?P<plain>  (\d+([.,]\d*)? | [.,]\d+) ([eE][-+]?\d+)? )
+      | (?P<spaces> \d{1,3} ([ '’]\d{3})+ ([.,]\d+)? )                 # 1 234,5
+      | (?P<commas> [1-9]\d{0,2} (,\d\d\d?)* ,\d{3} (\.\d*)? )         # 1,234.5 and 1,23,456
+      | (?P<points> [1-9]\d{0,2} (\.\d{3})+ (,\d+)? )                  # 1.234,5
+    )\ *(?P<after>[-)]?)""",
+    re.VERBOSE,
 )
-_GROUPED = r"^[-+]?\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?$"
+_SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 _ROUGH = re.compile(
     rf"[-+−(]?({_CURRENCY} *)?"
     r"[-(]?(\d{1,3}([\s'’]\d{3})+|\d*)([.,]?\d+)([.,]\d+)*\.?([eE][-+]?\d+)?[-)]?"
@@ -57,109 +64,109 @@ def spell_cell(value: object) -> str:
     """
     if isinstance(value, float):
         text = repr(float(value)).removesuffix(".0")
-        return text + "0" if text[-4:-3] == "." and re.match(_EITHER, text) else text
+        return text + "0" if _AMBIGUOUS.fullmatch(text) else text
     return "" if value is None else str(value)
 
 
-def mask(flags: Cells) -> Bools:
-    return np.asarray(flags.fill_null(False), dtype=bool)
-
-
-def among(cells: Cells, words: tuple[str, ...]) -> Bools:
-    """Which cells hold one of these words, in any letter case."""
-    return mask(pc.is_in(pc.utf8_lower(cells), value_set=pa.array(words, cells.type)))
-
-
-def matches(cells: Cells, pattern: str) -> Bools:
-    stop_if_abandoned()
-    return mask(pc.match_substring_regex(cells, pattern))
-
-
-def _floats(cells: Cells, where: Bools) -> Floats:
-    """Arrow's parser rounds correctly, so that a float written in full reads back the same."""
-    values = np.full(len(cells), np.nan)
-    values[where] = np.asarray(pc.cast(cells.filter(where), pa.float64()))
-    return values
-
-
-def plain_numbers(cells: Cells) -> Floats | None:
-    """The quick way, for a column in which every cell is blank or a number such as -1.5e3."""
-    with suppress(pa.ArrowInvalid):
-        start = cells[:100]  # a cast that fails is slow, so let it fail on a few cells
-        _floats(start, mask(pc.not_equal(start, "")))
-        return _floats(cells, mask(pc.not_equal(cells, "")))
-    return None
-
-
 @dataclass(frozen=True)
-class Readings:
-    """Cells read with each decimal mark. NaN stands where that reading gives no number."""
+class Numbers:
+    """A column's cells as numbers. A decimal mark is called "point" or "comma"."""
 
-    point: Floats
-    comma: Floats
-    unit: str
+    values: Floats
+    """NaN where a cell has no number. The mark of an ambiguous one is taken as the decimal mark."""
+    texts: Cells
+    """The cells as plain numbers. Row t has `texts[codes][t]`."""
+    codes: Ints | slice = field(default_factory=lambda: slice(None))
+    unit: str = ""
     """What was written beside the numbers, if anything."""
 
-    @property
-    def numeric(self) -> Bools:
-        numeric: Bools = ~(np.isnan(self.point) & np.isnan(self.comma))
-        return numeric
+    def having(self, mark: str) -> Bools:
+        """Which numbers have this mark."""
+        found: Bools = np.strings.find(self.texts, MARKS[mark]) >= 0
+        return found[self.codes] & ~np.isnan(self.values)
 
-    @property
+    @cached_property
     def ambiguous(self) -> Bools:
-        differ: Bools = self.point != self.comma
-        return differ & ~np.isnan(self.point) & ~np.isnan(self.comma)
+        """Which numbers have the form 1,234 or 1.234."""
+        point, comma = (np.strings.find(self.texts, sign, -4) for sign in MARKS.values())
+        flags: Bools = np.maximum(point, comma) == np.strings.str_len(self.texts) - 4
+        flags[flags] = [bool(_AMBIGUOUS.fullmatch(text)) for text in self.texts[flags].tolist()]
+        return flags[self.codes]
 
-    @property
+    @cached_property
     def marks(self) -> set[str]:
-        """The decimal marks for which some cell is evidence."""
-        point, comma = ~np.isnan(self.point), ~np.isnan(self.comma)
-        evidence = {"point": point & ~comma, "comma": comma & ~point}
-        return {mark for mark, cells in evidence.items() if cells.any()}
+        """The decimal marks that the unambiguous numbers have."""
+        return {mark for mark in MARKS if (self.having(mark) & ~self.ambiguous).any()}
 
-    def values(self, mark: str) -> Floats:
-        """Each cell's number, with `mark` to settle the ambiguous ones."""
-        first, second = (self.comma, self.point) if mark == "comma" else (self.point, self.comma)
-        return np.where(np.isnan(first), second, first)
+    def settled(self, mark: str) -> Floats:
+        """The values if this is the decimal mark, so that the other one groups thousands."""
+        other = self.having("point" if mark == "comma" else "comma")
+        if not other.any():
+            return self.values
+        values, grouped = self.values.copy(), other & self.ambiguous
+        values[grouped] = np.rint(1000 * values[grouped])
+        return values
 
 
-def read_numbers(cells: Cells) -> Readings:
-    """
-    >>> read_numbers(pa.array(["1.234,5", "(2)", "1,234", "x"])).values("comma").tolist()
-    [1234.5, -2.0, 1.234, nan]
-    """
-    unit = ""
-    if matches(cells, r"[^-+\d.,eE]|\d-$").any():
-        cells, unit = _tidied(cells)
-    with_point = pc.replace_substring(cells, ",", "")
-    with_comma = pc.replace_substring(pc.replace_substring(cells, ".", ""), ",", ".")
-    return Readings(
-        _floats(with_point, matches(cells, _POINT)),
-        _floats(with_comma, matches(cells, _COMMA)),
-        unit,
+def plain_numbers(cells: Cells) -> Numbers | None:
+    """The quick way, for cells that are all plain numbers or missing. None for any others."""
+    try:
+        values = cells.astype(float)
+    except ValueError:
+        try:
+            _floats(cells[:10].tolist())  # a column of words fails here, at little cost
+            values = _floats(cells.tolist())
+        except ValueError:
+            return None
+    texts = cells.astype(TEXT, copy=False)
+    underscores = np.strings.find(texts, "_") >= 0  # float reads the label 1_2 as 12
+    return None if underscores.any() else Numbers(values, texts)
+
+
+def _floats(texts: list[str]) -> Floats:
+    return np.array(
+        [np.nan if text.lower() in NO_NUMBER else float(text.replace(",", ".")) for text in texts]
     )
 
 
-def _tidied(cells: Cells) -> tuple[Cells, str]:
-    """Take away what is only typography, and a unit if it is the same on every number but 0.
+def read_numbers(cells: list[str]) -> Numbers:
+    """Any cells as numbers.
 
-    A currency may be on only some numbers. Another suffix may not, since 2M is not 2.
+    >>> read_numbers(["1.234,5", "(2)", "1,234", "x"]).settled("comma").tolist()
+    [1234.5, -2.0, 1.234, nan]
     """
-    cells = pc.utf8_normalize(cells, "NFKC")
-    # Excel's accounting format writes 0 as a dash, and ="007" keeps its leading zeros.
-    cells = pc.replace_substring_regex(cells, rf"^(?:{_CURRENCY} *-|- *{_CURRENCY})$", "0")
-    cells = pc.replace_substring_regex(cells, r'^="(.*)"$', r"\1")
-    digits = cells.filter(matches(cells, rf"^[-+(]?{_CURRENCY}?[^\pL]*[1-9]"))
-    units = pc.extract_regex(digits, f"(?P<unit>{_UNIT})").drop_null().field("unit")
-    unit = units[0].as_py() if len(pc.unique(units)) == 1 else ""
-    labels = matches(digits, r"(-|\d[.):] *)\pL+$")  # such as 1-Mar and 1. Blue
-    suffix = len(units) == len(digits) and not labels.any()
-    if unit and (suffix or re.fullmatch(_CURRENCY, unit)):
-        cells = pc.utf8_trim_whitespace(pc.replace_substring(cells, unit, ""))
-    else:
-        unit = ""
-    for pattern, replacement in _RESPELLINGS:
-        stop_if_abandoned()
-        cells = pc.replace_substring_regex(cells, pattern, replacement)
-    ungrouped = pc.replace_substring_regex(cells, "[ '’]", "")
-    return pc.if_else(matches(cells, _GROUPED), ungrouped, cells), unit
+    cells = [_tidied(cell) if _ONE_NUMBER.fullmatch(cell) else "" for cell in cells]
+    unit = _common_unit(cells)
+    texts = [_respelt(cell.replace(unit, "").strip()) if cell else "" for cell in cells]
+    return Numbers(_floats(texts), np.array(texts, TEXT), unit=unit)
+
+
+def _tidied(cell: str) -> str:
+    """A cell without what is only typography."""
+    cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    if cell.startswith('="'):  # so a spreadsheet keeps the zeros of 007
+        return cell[1:].strip('"')
+    return "0" if _ACCOUNTANTS_ZERO.fullmatch(cell) else cell
+
+
+def _common_unit(cells: list[str]) -> str:
+    """The unit that every number but 0 has, or "". A currency may be on only some of them."""
+    numbers = list(filter(_NOT_ZERO.match, cells))
+    units = [found[0] for found in map(_UNIT.search, numbers) if found]
+    if len(set(units)) != 1:
+        return ""
+    on_all = len(units) == len(numbers) and not any(map(_LABEL.search, numbers))
+    return units[0] if on_all or re.fullmatch(_CURRENCY, units[0]) else ""
+
+
+def _respelt(cell: str) -> str:
+    """A cell as a plain number, or "". Grouped thousands show the decimal mark, so it stays."""
+    found = _NUMBER.fullmatch(cell)
+    if not found or found["before"] + found["after"] not in _SIGNS:
+        return ""
+    sign = _SIGNS[found["before"] + found["after"]]
+    if digits := found["commas"]:
+        return sign + digits.replace(",", "") + ("" if "." in digits else ".")
+    if digits := found["points"]:
+        return sign + digits.replace(".", "") + ("" if "," in digits else ",")
+    return sign + (found["plain"] or re.sub("[ '’]", "", found["spaces"]))

@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from olviz.arrays import Ints
-from olviz.streams.arrow import pc
 from olviz.streams.reading.options import ChoiceError, MatrixOptions, Remedy
-from olviz.streams.reading.table import Column, Table
+from olviz.streams.reading.table import Column, Table, find, in_order_of_appearance
 from olviz.streams.reading.wording import listed, quoted
 
 
@@ -35,19 +34,20 @@ _ANY_ID = re.compile(r"(?i:.+[\W_]id|id[\W_].+|(user|item|movie)id|[ui]id|isbn)|
 
 
 def find_roles(table: Table, options: MatrixOptions) -> Roles | None:
-    """None for a grid. Raises a ChoiceError if the table could be either."""
-    insisted = options.layout == "list" or bool(options.user or options.item or options.rating)
-    if options.layout == "grid" or (len(table.columns) < 3 and not insisted):
+    """A list's three columns, or None for a grid. Raises a ChoiceError if it could be either."""
+    told = options.layout == "list" or bool(options.user or options.item or options.rating)
+    if options.layout == "grid" or (len(table.columns) < 3 and not told):
         return None
     if len(table.columns) < 3:
         raise ChoiceError("A list needs three columns: user, item and rating.", [AS_GRID])
+    # The roles that have no name go to the other columns in order, past an index and a time.
     known = _named_roles(table, options)
-    indexed = _starts_with_index(table, insisted) and 0 not in known.values()
-    free = [k for k in range(int(indexed), len(table.columns)) if k not in known.values()]
+    indexed = _starts_with_index(table, told) and 0 not in known.values()
+    free = [k for k in range(1 if indexed else 0, len(table.columns)) if k not in known.values()]
     free.sort(key=lambda k: k > 2 and _is_time(table.columns[k]))
     unknown = [role for role in Roles._fields if role not in known]
     roles = Roles(**known, **dict(zip(unknown, free, strict=False)))
-    if insisted or not unknown:
+    if told or not unknown:
         return roles
 
     user, item, rating = (table.columns[k] for k in roles)
@@ -74,7 +74,7 @@ def find_roles(table: Table, options: MatrixOptions) -> Roles | None:
 def _named_roles(table: Table, options: MatrixOptions) -> dict[str, int]:
     """The roles that the options give, and then those that the headings do."""
     names = {role: getattr(options, role) for role in Roles._fields}
-    known = {role: table.position(name, role) for role, name in names.items() if name}
+    known = {role: find(name, table.names, option=role) for role, name in names.items() if name}
     if len(set(known.values())) < len(known):
         raise ChoiceError(
             "The user, the item and the rating must be three different columns.",
@@ -92,36 +92,40 @@ def _named_roles(table: Table, options: MatrixOptions) -> dict[str, int]:
     return known | dict(zip(keys, ids, strict=True)) if len(ids) == len(keys) else known
 
 
-def _starts_with_index(table: Table, insisted: bool) -> bool:
+def _starts_with_index(table: Table, told: bool) -> bool:
     """Whether the first column only numbers the rows, as pandas and R write it."""
     first = table.columns[0]
-    if len(table.columns) < 4 or first.plain is None or first.count() < len(table):
+    if len(table.columns) < 4 or not first.is_plain or first.count() < len(table):
         return False
     if table.has_header:
         return not first.named or first.name.lower() in ("id", "index", "unnamed: 0")
-    return not insisted and first.plain[0] in (0, 1) and bool((np.diff(first.plain) == 1).all())
+    values = first.numbers.values
+    return not told and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
 def _is_time(column: Column) -> bool:
     """Seconds since 1970 have been above 1e8 since 1973."""
-    return column.plain is not None and bool((column.plain > 1e8).all())
+    return column.is_plain and bool((column.numbers.values > 1e8).all())
 
 
 def _could_be_ids(column: Column) -> bool:
-    if column.plain is not None:
-        return bool((column.plain == np.floor(column.plain)).all())
-    return "" not in ids_of(column)[0] and bool(column.words.any() or not column.missing.any())
+    if column.is_plain:
+        values = column.numbers.settled("point")
+        return bool((values == np.floor(values)).all())
+    return not (column.cells == "").any() and bool(column.words.any() or not column.missing.any())
 
 
 def _recur_in_new_pairs(user: Column, item: Column) -> bool:
+    """Whether users recur and items do, while a pair of them hardly ever does."""
     (users, rows), (items, columns) = ids_of(user), ids_of(item)
     pairs, count = len(np.unique(rows * len(items) + columns)), len(rows)
     return len(users) <= 0.75 * count and len(items) < count and pairs >= 0.9 * count
 
 
 def _far_above(ids: Column, rating: Column) -> bool:
-    largest = rating.values("point")[rating.numeric].max(initial=0)
-    return ids.plain is not None and bool(ids.plain.max() > 10 * largest > 0)
+    """Whether a column's numbers reach over ten times the largest rating."""
+    largest = rating.numbers.values[rating.numeric].max(initial=0)
+    return ids.is_plain and bool(ids.numbers.values.max() > 10 * largest > 0)
 
 
 def _question(table: Table, lists: list[Roles]) -> ChoiceError:
@@ -142,6 +146,5 @@ def _question(table: Table, lists: list[Roles]) -> ChoiceError:
 def ids_of(column: Column) -> tuple[list[str], Ints]:
     """The distinct ids in order of appearance, and each row's place among them."""
     texts, codes = column.distinct
-    pattern = "^nan$()" if column.stored_as_numbers else r"^(\d+)\.0+$"  # 7.0 is 7
-    merged = pc.dictionary_encode(pc.replace_substring_regex(texts, pattern, r"\1").take(codes))
-    return merged.dictionary.to_pylist(), np.asarray(merged.indices, np.int64)
+    ids = [re.sub(r"^(\d+)\.0+$", r"\1", t) if "." in t else t for t in texts.tolist()]  # 7.0 is 7
+    return in_order_of_appearance(np.array(ids, object)[codes].tolist())

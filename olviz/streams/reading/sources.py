@@ -2,21 +2,20 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from olviz import limits
 from olviz.errors import InputError
-from olviz.streams.reading.account import beside_errors
 from olviz.streams.reading.building import build_stream
 from olviz.streams.reading.formats import read_table
-from olviz.streams.reading.frames import frame_table
-from olviz.streams.reading.numbers import spell_cell
-from olviz.streams.reading.options import ReadOptions, spell_kinds
-from olviz.streams.reading.table import Table
-from olviz.streams.reading.text import SEPARATORS
-from olviz.streams.reading.unpacking import MB, check_bytes
+from olviz.streams.reading.numbers import MARKS, spell_cell
+from olviz.streams.reading.options import SEPARATORS, ReadOptions, spell_kinds
+from olviz.streams.reading.sizes import MB, check_bytes
+from olviz.streams.reading.table import Table, find
+from olviz.streams.reading.wording import beside_errors
 from olviz.streams.stream import Stream
 
 if TYPE_CHECKING:
@@ -86,15 +85,15 @@ def read_stream(
     table = source_table(source, options)
     if not isinstance(kinds, Mapping | None):
         raise InputError("kinds must be a dict such as {'postcode': 'category'}.")
-    with beside_errors([table.account]):
-        positions = {table.position(str(name)): kind for name, kind in (kinds or {}).items()}
+    with beside_errors([table.summary]):
+        positions = {find(str(name), table.names): kind for name, kind in (kinds or {}).items()}
     return build_stream(table, replace(options, kinds=spell_kinds(positions))).stream
 
 
 def spelt(**arguments: Any) -> dict[str, Any]:
     """A caller's arguments as options, which are spelt as in a link. None is left out."""
     marks = {
-        "decimal": {".": "point", ",": "comma"},
+        "decimal": {mark: word for word, mark in MARKS.items()},
         "separator": {mark: word for word, mark in SEPARATORS.items()},
     }
     options = {name: value for name, value in arguments.items() if value is not None}
@@ -112,7 +111,10 @@ def spelt(**arguments: Any) -> dict[str, Any]:
 
 
 def source_table(source: Any, options: ReadOptions) -> Table:
+    """The cells of a path, an open file or a DataFrame."""
     if hasattr(source, "iloc") and hasattr(source, "columns"):
+        from olviz.streams.reading.frames import frame_table  # it loads PyArrow
+
         limits.check_size(len(source), source.shape[1] - 1, "The table")
         return replace(frame_table(source), decimal=options.decimal)
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
@@ -120,18 +122,12 @@ def source_table(source: Any, options: ReadOptions) -> Table:
             f"source must be a path, an open file or a pandas DataFrame, not of type "
             f"{type(source).__name__}. For arrays, use olviz.Stream(X, y)."
         )
-    name = str(getattr(source, "name", "The file") if hasattr(source, "read") else source)
+    is_open = hasattr(source, "read")
+    name = str(getattr(source, "name", "The file") if is_open else source)
     most = limits.FILE_MB.value * MB + 1
     try:
-        if hasattr(source, "read"):
-            data = source.read(most)
-        else:
-            path = Path(source).expanduser()
-            check_bytes(path.stat().st_size)
-            with path.open("rb") as file:
-                data = file.read(most)
-    except InputError:
-        raise
+        with nullcontext(source) if is_open else Path(source).expanduser().open("rb") as file:
+            data = file.read(most)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(

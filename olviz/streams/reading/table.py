@@ -9,15 +9,14 @@ import numpy as np
 from olviz.arrays import Bools, Floats, Ints
 from olviz.parameters import spell_number
 from olviz.progress import stop_if_abandoned
-from olviz.streams.arrow import pa, pc
 from olviz.streams.reading.numbers import (
     EXACT,
+    MARKS,
     MISSING,
     NO_NUMBER,
+    TEXT,
     Cells,
-    Readings,
-    among,
-    matches,
+    Numbers,
     plain_numbers,
     read_numbers,
 )
@@ -34,84 +33,80 @@ class Column:
     named: bool = True
     """False if the source gave no name, so that `name` is made up."""
     kind: str = ""
-    """The kind that the source itself declares, if any."""
+    """The kind that the source itself declares, if any, and then the reason in words."""
     reason: str = ""
     place: int = 0
     """Its number in the source, from 1, where blank columns count too. 0 if it has none."""
     only_blanks: bool = False
     """True once the user has said which values mean missing, and those have been blanked."""
 
-    def __len__(self) -> int:
-        return len(self.cells)
-
-    def text(self, index: int) -> str:
-        value = self.cells[int(index)].as_py()
-        return spell_number(value) if isinstance(value, float) else str(value)
-
     @property
     def stored_as_numbers(self) -> bool:
-        return bool(pa.types.is_floating(self.cells.type))
+        return self.cells.dtype.kind == "f"
 
-    @cached_property
-    def plain(self) -> Floats | None:
-        """The numbers, if no cell needs interpreting."""
-        stop_if_abandoned()
-        if self.stored_as_numbers:
-            return np.asarray(self.cells)
-        return None if pa.types.is_dictionary(self.cells.type) else plain_numbers(self.cells)
+    def text(self, index: int) -> str:
+        return _as_text(self.cells[index])
 
     @cached_property
     def distinct(self) -> tuple[Cells, Ints]:
         """The distinct texts, and each row's place among them."""
         stop_if_abandoned()
-        encoded = pc.dictionary_encode(self.cells)
-        return encoded.dictionary.cast(pa.large_string()), np.asarray(encoded.indices)
+        if self.stored_as_numbers:
+            values, codes = np.unique(self.cells, return_inverse=True)
+            return np.array([_as_text(value) for value in values.tolist()], TEXT), codes
+        texts, codes = in_order_of_appearance(self.cells.tolist())
+        return np.array(texts, TEXT), codes
 
     @cached_property
-    def readings(self) -> Readings:
-        """The distinct texts as numbers."""
-        return read_numbers(self.distinct[0])
+    def _plain(self) -> Numbers | None:
+        stop_if_abandoned()
+        if self.stored_as_numbers:
+            return Numbers(self.cells, np.broadcast_to("", len(self.cells)))
+        return plain_numbers(self.cells)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every cell is missing, or is a number such as -1.5e3 or 2,5."""
+        return self._plain is not None
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        if self._plain:
+            return self._plain
+        texts, codes = self.distinct
+        found = read_numbers(texts.tolist())
+        return Numbers(found.values[codes], found.texts, codes, found.unit)
 
     @cached_property
     def numeric(self) -> Bools:
         """Which rows hold a number."""
-        if self.plain is not None:
-            return ~np.isnan(self.plain)
-        return self.readings.numeric[self.distinct[1]]
+        return ~np.isnan(self.numbers.values)
 
     @cached_property
     def missing(self) -> Bools:
         """Which rows are blank, or hold a mark such as NA or ?."""
-        if self.plain is not None:
-            return np.isnan(self.plain)
-        texts, codes = self.distinct
-        if self.only_blanks:
-            return among(texts, ("",))[codes]
-        no_number = among(texts, NO_NUMBER)[codes]
-        mostly_numbers = 2 * self.numeric.sum() > (~no_number).sum() or no_number.all()
-        return no_number if mostly_numbers else among(texts, MISSING)[codes]
+        if self.only_blanks and not self.stored_as_numbers:
+            return self.among({"", "nan"} if self.is_plain else {""})
+        if self.is_plain:
+            return ~self.numeric
+        no_number = self.among(NO_NUMBER)
+        return no_number if 2 * self.numeric.sum() > (~no_number).sum() else self.among(MISSING)
 
     @cached_property
     def words(self) -> Bools:
         """Which rows hold something other than a number."""
         return ~(self.numeric | self.missing)
 
-    def count(self, rows: Bools | bool = True) -> int:
-        """How many different values there are in these rows, by default all."""
-        if self.plain is not None and not (np.abs(self.plain) >= EXACT).any():
-            return len(np.unique(self.plain[rows & ~self.missing]))
-        return int(np.count_nonzero(np.bincount(self.distinct[1][rows & ~self.missing])))
+    def among(self, words: Collection[str]) -> Bools:
+        """Which rows hold one of these words, in any letter case."""
+        texts, codes = self.distinct
+        return np.array([text.lower() in words for text in texts.tolist()], bool)[codes]
 
-    def values(self, mark: str) -> Floats:
-        """Each row's number or NaN, where `mark` is the decimal mark of a number such as 1,234."""
-        if self.plain is not None and (mark == "point" or self.stored_as_numbers):
-            return self.plain
-        values = self.readings.values(mark)[self.distinct[1]]
-        return values if self.plain is None else np.where(np.isnan(values), self.plain, values)
-
-    def blanked(self, rows: Bools) -> "Column":
-        cells = self.cells.take(pa.array(np.arange(len(self)), mask=rows))
-        return replace(self, cells=cells.fill_null(np.nan if self.stored_as_numbers else ""))
+    def count(self) -> int:
+        """How many different values it has."""
+        if self.is_plain and not (np.abs(self.numbers.values) >= EXACT).any():
+            return len(np.unique(self.numbers.values[~self.missing]))
+        return int(np.count_nonzero(np.bincount(self.distinct[1][~self.missing])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,17 +117,18 @@ class Table:
     rows: Ints
     """Each row's number in the source, as a spreadsheet would show it."""
     notes: tuple[str, ...] = ()
+    form: str = "a table"
+    """The format, in words that follow "read as"."""
     sheets: tuple[str, ...] = ()
     """The sheets of a workbook, or the files of an archive that has several."""
     sheet: str = ""
-    decimal: str = ""
-    """The decimal mark, if the user gave it."""
     separator: str = ""
+    decimal: str = ""
+    """The decimal mark, if the user or the format gives it."""
     task: str = ""
-    """The last column's task, if the file declares it, and then its class names in order."""
-    classes: tuple[str, ...] = ()
-    form: str = "a table"
-    """The format, in words that follow "read as"."""
+    """The last column's task, if the file declares it."""
+    classes: tuple[tuple[str, str], ...] = ()
+    """That task's classes in order, each as its cell and its name."""
     shape: tuple[int, int] | None = None
     """A matrix's size, if the file declares one. The columns are then row, column and value."""
 
@@ -147,12 +143,8 @@ class Table:
     def has_header(self) -> bool:
         return any(column.named for column in self.columns)
 
-    def position(self, name: str, option: str = "") -> int:
-        """Find a column by its name, in any letter case. `option` is where the name was given."""
-        return find(name, self.names, "column", option)
-
     @property
-    def account(self) -> str:
+    def summary(self) -> str:
         """The format, the size and the names, in one sentence."""
         size = f"{counted(len(self), 'row')} of {counted(len(self.columns), 'column')}"
         names = f" ({listed(self.names, 4)})" if self.has_header else ""
@@ -161,16 +153,14 @@ class Table:
     def row(self, index: int) -> list[str]:
         return [column.text(index) for column in self.columns]
 
-    def label(self, index: int) -> str:
-        """A row's first cell that is not blank."""
-        return next(filter(None, self.row(index)), "")
+    def cell(self, index: int, column: Column) -> str:
+        """The start of a sentence that points to a cell."""
+        text = quoted(column.text(index))
+        return f"Row {self.rows[index]:,} of column {quoted(column.name)} has {text}"
 
     def take(self, rows: slice | Bools) -> "Table":
-        columns = [
-            replace(c, cells=c.cells[rows] if isinstance(rows, slice) else c.cells.filter(rows))
-            for c in self.columns
-        ]
-        return replace(self, columns=tuple(columns), rows=self.rows[rows])
+        columns = tuple(replace(column, cells=column.cells[rows]) for column in self.columns)
+        return replace(self, columns=columns, rows=self.rows[rows])
 
     def with_missing(self, missing_values: str, positions: Collection[int]) -> "Table":
         """Blank these values in these columns. From then on only a blank is missing, anywhere.
@@ -180,90 +170,77 @@ class Table:
         if not missing_values:
             return self
         columns, taken = [replace(c, only_blanks=True) for c in self.columns], ["blanks"]
+        mark = self.decimal or ("comma" if self._marks == {"comma"} else "point")
         for value in parse_values(missing_values):
-            number, count = read_numbers(pa.array([value])).values(self.decimal)[0], 0
+            number, count = read_numbers([value]).settled(self.decimal or "point")[0], 0
             for k in positions:
                 column = self.columns[k]
-                found = column.values(self.decimal or self._usual_mark) == number
-                if not column.stored_as_numbers and np.isnan(number):
-                    found = among(column.distinct[0], (value.lower(),))[column.distinct[1]]
-                if found.any():
-                    columns[k], count = columns[k].blanked(found), count + int(found.sum())
+                found = column.numbers.settled(mark) == number
+                if np.isnan(number) and not column.stored_as_numbers:
+                    found = column.among({value.lower()})
+                blank = np.nan if column.stored_as_numbers else ""
+                columns[k] = replace(columns[k], cells=np.where(found, blank, columns[k].cells))
+                count += int(found.sum())
             taken.append(f"{quoted(value)} ({counted(count, 'cell')})")
         note = f"Took as missing only {', '.join(taken)}."
         return replace(self, columns=tuple(columns), notes=(*self.notes, note))
 
-    def numbers(self, position: int) -> Floats:
-        """A column as floats, with NaN for a missing value and for a word (`Column.words`).
+    def values(self, column: Column) -> tuple[Floats, list[str]]:
+        """A column as floats, with NaN where it has no number, and in words how it was converted.
 
         Raises ChoiceError if it holds a number such as 1,234 and nothing shows what that means.
         """
-        return self.columns[position].values(self._mark(self.columns[position]))
+        numbers = column.numbers
+        values, ways = numbers.values, []
+        if self._may_have_decimal_commas and not column.stored_as_numbers:
+            if "comma" in numbers.marks:
+                ways.append("with a decimal comma")
+            if numbers.ambiguous.any():
+                first = int(numbers.ambiguous.argmax())
+                values = numbers.settled(self.decimal or self._mark(column, first))
+                if column.text(first) != spell_number(values[first]):
+                    ways.append(
+                        f"taking {quoted(column.text(first))} as {spell_number(values[first])}"
+                    )
+        if numbers.unit:
+            ways.append(f"without the unit {quoted(numbers.unit)}")
+        return values, ways
 
-    def conversions(self, position: int) -> list[str]:
-        """In words, how a column's numbers were not written plainly."""
-        column = self.columns[position]
-        if self._is_plain(column):
-            return []
-        readings, said = column.readings, []
-        if "comma" in readings.marks:
-            said.append("with a decimal comma")
-        for k in np.flatnonzero(readings.ambiguous)[:1]:
-            text, value = column.distinct[0][k].as_py(), readings.values(self._mark(column))[k]
-            if text != spell_number(value):
-                said.append(f"taking {quoted(text)} as {spell_number(value)}")
-        if readings.unit:
-            said.append(f"without the unit {quoted(readings.unit)}")
-        return said
+    @cached_property
+    def _may_have_decimal_commas(self) -> bool:
+        commas = (column.numbers.having("comma").any() for column in self._typed)
+        return self.decimal == "comma" or self.separator == ";" or any(commas)
 
-    def _is_plain(self, column: Column) -> bool:
-        if column.plain is None or column.stored_as_numbers:
-            return column.stored_as_numbers
-        return (self.decimal or self._usual_mark) == "point"
+    @property
+    def _typed(self) -> list[Column]:
+        return [column for column in self.columns if not column.stored_as_numbers]
 
     def _marks_shown(self, column: Column) -> set[str]:
         if self.separator:
-            return column.readings.marks
+            return column.numbers.marks
         # A number that a spreadsheet stores says nothing of how its author types one.
-        texts = column.distinct[0]
-        return read_numbers(texts.filter(matches(texts, ","))).marks
+        return read_numbers([text for text in column.distinct[0].tolist() if "," in text]).marks
 
     @cached_property
     def _marks(self) -> set[str]:
         """The decimal marks that the first rows show, in the columns that are mostly numbers."""
-        marks: set[str] = set()
-        for column in self.take(slice(1000)).columns:
-            typed = not column.stored_as_numbers and not pa.types.is_dictionary(column.cells.type)
-            if typed and column.numeric.sum() > column.words.sum():
-                marks |= self._marks_shown(column)
-        return marks
+        start = self.take(slice(1000))._typed
+        numeric = [column for column in start if column.numeric.sum() > column.words.sum()]
+        return {mark for column in numeric for mark in self._marks_shown(column)}
 
-    @cached_property
-    def _usual_mark(self) -> str:
-        """The decimal mark of 1.234 in this file, or "" if it does not show."""
-        texts = (column.distinct[0] for column in self.columns if column.plain is None)
-        if self.separator != ";" and not any(matches(cells, ",").any() for cells in texts):
-            return "point"
-        if len(self._marks) == 1:
-            return next(iter(self._marks))
-        return "" if self._marks or self.separator == ";" else "point"
-
-    def _mark(self, column: Column) -> str:
+    def _mark(self, column: Column, first: int) -> str:
         """The decimal mark of a column's ambiguous numbers: its others', or else the file's."""
-        if self.decimal or self._is_plain(column) or not column.readings.ambiguous.any():
-            return self.decimal or "point"
-        (texts, codes), readings = column.distinct, column.readings
-        if len(marks := self._marks_shown(column) or self._marks) == 1:
-            return next(iter(marks))
-        if self._usual_mark == "point" and not matches(texts, ",")[readings.ambiguous].any():
+        marks = self._marks_shown(column) or self._marks
+        if len(marks) == 1:
+            return min(marks)
+        if not (marks or self.separator == ";" or column.numbers.having("comma").any()):
             return "point"
-        index = int(readings.ambiguous[codes].argmax())
-        text = quoted(column.text(index))
-        point, comma = (spell_number(v[codes[index]]) for v in (readings.point, readings.comma))
+        text = quoted(column.text(first))
+        point, comma = (spell_number(column.numbers.settled(m)[first]) for m in MARKS)
         raise ChoiceError(
-            f"Row {self.rows[index]:,} of column {quoted(column.name)} has {text}, which is "
-            f"ambiguous: it is {point} if the decimal mark is a point, and {comma} if it is a "
-            "comma. Choose the decimal mark (decimal='point' or 'comma').",
+            f"{self.cell(first, column)}, which is ambiguous: it is {point} if the decimal mark is "
+            f"a point, and {comma} if it is a comma. Choose the decimal mark (decimal='point' or "
+            "'comma').",
             [
                 (f"{text} means {point}", {"decimal": "point"}),
                 (f"{text} means {comma}", {"decimal": "comma"}),
@@ -271,8 +248,20 @@ class Table:
         )
 
 
-def find(name: str, names: Sequence[str], noun: str, option: str) -> int:
-    """The position of a name, spelt exactly or else in another letter case."""
+def _as_text(cell: str | float) -> str:
+    if isinstance(cell, str):
+        return cell
+    return "" if np.isnan(cell) else spell_number(cell)
+
+
+def in_order_of_appearance(texts: list[str]) -> tuple[list[str], Ints]:
+    """The distinct texts, and each text's place among them."""
+    place = {text: k for k, text in enumerate(dict.fromkeys(texts))}
+    return list(place), np.fromiter(map(place.get, texts), int)
+
+
+def find(name: str, names: Sequence[str], noun: str = "column", option: str = "") -> int:
+    """The position of a name, in any letter case. `option` is where the name was given."""
     if name in names:
         return names.index(name)
     alike = [known for known in names if known.strip().casefold() == name.strip().casefold()]

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from olviz.arrays import Bools, Floats
-from olviz.streams.arrow import pa
 from olviz.streams.reading.features import read_labels
-from olviz.streams.reading.kinds import DATES, ID_NAME, holds_dates, is_numeric
+from olviz.streams.reading.kinds import ID_NAME, holds_dates, is_numeric
 from olviz.streams.reading.options import (
     CATEGORY,
+    DATES,
     LEFT_OUT,
     NUMBER,
     ChoiceError,
@@ -17,7 +17,7 @@ from olviz.streams.reading.options import (
     Remedy,
     parse_kinds,
 )
-from olviz.streams.reading.table import Column, Table
+from olviz.streams.reading.table import Column, Table, find
 from olviz.streams.reading.wording import listed, quoted
 from olviz.streams.stream import MOST_CLASSES
 
@@ -34,7 +34,7 @@ class Target(NamedTuple):
 def target_position(table: Table, options: ReadOptions) -> tuple[int, dict[int, str]]:
     """The named column, or else the last that can be a target. Also why any were passed over."""
     if options.target:
-        return table.position(options.target, "target"), {}
+        return find(options.target, table.names, option="target"), {}
     kinds, passed = parse_kinds(options.kinds), dict[int, str]()
     for position in range(len(table.columns) - 1, 0, -1):
         if kinds.get(position) == LEFT_OUT or table.columns[position].missing.mean() > 0.5:
@@ -48,10 +48,10 @@ def target_position(table: Table, options: ReadOptions) -> tuple[int, dict[int, 
 def _why_no_target(column: Column) -> str:
     if column.name.lower() in ("y", "target", "label", "class") or column.words.any():
         return ""
-    values = column.values("point")[column.numeric]
+    values = column.numbers.values[column.numeric]
     if len(values) > 2 and values.min() == values.max():
         return "it is the same in every row"
-    if ID_NAME.fullmatch(column.name) and 2 < column.count() == len(column):
+    if ID_NAME.fullmatch(column.name) and 2 < column.count() == len(column.cells):
         return "it is an identifier"
     return ""
 
@@ -103,10 +103,12 @@ def read_target(
     if values is not None:
         if task == "regression" or not (task or _are_classes(values[rows])):
             return Target(values[rows], "regression", [], "a regression on its numbers")
-        column = Column(column.name, pa.array(values))
+        column = Column(column.name, values)
         remedies.append(("Use regression", {"task": "regression"}))
     if declared and table.classes:
-        classes, codes = list(table.classes), table.columns[position].distinct[1][rows]
+        place = {cell: k for k, (cell, _) in enumerate(table.classes)}
+        codes = np.array([place[cell] for cell in table.columns[position].cells[rows].tolist()])
+        classes = [name for _, name in table.classes]
     elif (count := column.count()) > MOST_CLASSES or (not task and count > max(20, len(rows) / 2)):
         problem = f"has {count:,} different values in {len(rows):,} rows, too many to be classes"
         raise _refusal(table, position, problem, *remedies)

@@ -1,4 +1,4 @@
-"""Text files: bytes to text, and text with separators to a table."""
+"""Text in which a separator stands between the cells: CSV and its relatives."""
 
 import csv
 import io
@@ -9,101 +9,86 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
-import numpy as np
-
 from olviz.errors import InputError
-from olviz.streams.reading.account import beside_errors
-from olviz.streams.reading.grid import check_shape, gather
-from olviz.streams.reading.layout import lay_out
+from olviz.streams.reading.layout import check_shape, gather, lay_out
 from olviz.streams.reading.numbers import looks_numeric
-from olviz.streams.reading.options import ChoiceError, ReadOptions
+from olviz.streams.reading.options import SEPARATORS, ReadOptions
+from olviz.streams.reading.sizes import MB
 from olviz.streams.reading.table import Table
-from olviz.streams.reading.unpacking import MB
-from olviz.streams.reading.wording import counted
+from olviz.streams.reading.wording import beside_errors, counted
 
-SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "colons": "::", "space": " "}
-"""In order of preference, where two split a file equally well."""
 _IN_WORDS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", "::": "::", " ": "spaces"}
-_COMMENT_STARTS = ("#", "%", "```", "sep=", "|-", "|:", "| -", "| :", "---")
-"""How a line may start if it is a comment, a code fence, Excel's hint or a Markdown rule."""
-_RULE = re.compile(r"[-|:+ ]*---[-|:+\s]*|\|[-|:\s]*-[-|:\s]*")
+_COMMENT = re.compile(r"[#%]|```|sep=|(?=[|-])[-|:+ ]*?---[-|:+\s]*+$|\|[|:\s]*+-[-|:\s]*+$")
+"""The start of a comment, a code fence or Excel's hint, or a rule in a Markdown table."""
 _SEPARATING_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
-_SINGLE_QUOTED = re.compile(r"(^|[,;\t]) *'[^'\n]*' *([,;\t\r]|$)", re.M)
+_SINGLE_QUOTED = re.compile(r"(^|[,;\t]) *'[^'\n]*' *([,;\t]|$)", re.M)
 
 
-def as_utf8(data: bytes, encoding: str) -> tuple[bytes, tuple[str, ...]]:
-    """The text in UTF-8 with no byte-order mark, and a note if it was in something else."""
-    from bs4 import UnicodeDammit
+class Dialect(NamedTuple):
+    separator: str
+    quote: str
 
-    text = UnicodeDammit(data, user_encodings=[encoding] if encoding else ["utf-8", "windows-1252"])
-    used = text.original_encoding or "utf-8"
-    if encoding and used not in (encoding.lower(), text.detector.sniffed_encoding):
-        raise ChoiceError(
-            f"The file is not text in {encoding}. Give another encoding, or save it in UTF-8.",
-            [("Work out the encoding", {"encoding": ""})],
-        )
-    note = f"Read the text as {used}. If letters look wrong, give its encoding."
-    plain = used.startswith("utf") and not text.contains_replacement_characters
-    return (text.unicode_markup or "").encode(), () if plain else (note,)
+    def rows(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        separator = self.separator
+        if separator == " ":
+            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        if separator == "::":  # MovieLens has it, and csv takes one character
+            lines, separator = (line.replace("::", "\x1f") for line in lines), "\x1f"
+        return csv.reader(lines, delimiter=separator, quotechar=self.quote, skipinitialspace=True)
 
 
 def count_lines(data: bytes) -> int:
-    """How many lines are not empty, whatever ends them."""
-    codes, count = np.frombuffer(data, np.uint8), 0
-    for start in range(0, len(codes), MB):
-        piece = codes[start : start + MB + 1]
-        ends = (piece == 10) | (piece == 13)
-        count += int(np.count_nonzero(ends[1:] > ends[:-1]))
-    return count + (data[-1:] not in b"\r\n")
+    """About how many lines are not empty."""
+    return data.count(b"\n") - data.count(b"\n\n")
 
 
 def read_delimited(data: bytes, options: ReadOptions) -> Table:
-    """Read UTF-8 text in which a separator stands between the cells."""
+    """Read UTF-8 text whose lines end in a line feed."""
     start = data[:MB].decode(errors="ignore")
-    head = islice(io.StringIO(start, newline=None), 300)
-    sample = [line for line in head if not _is_comment(line)]
+    sample = [line for line in islice(io.StringIO(start), 300) if not _COMMENT.match(line)]
     quote = "'" if '"' not in start and _SINGLE_QUOTED.search(start) else '"'
     separator = SEPARATORS.get(options.separator) or _best_separator(sample, quote)
-    width = _fit(sample, separator, quote).width
+    dialect = Dialect(separator, quote)
+    width = _fit(sample, dialect).width
     form = f"text separated by {_IN_WORDS[separator]}"
     if width == 1 and not options.separator:
         form = "text in which no separator was found"
     notes: list[str] = []
     with beside_errors([f"Read as {form}."]):
-        filled = _fit([line.rstrip(separator + "\n") for line in sample], separator, quote).width
+        filled = _fit([line.rstrip(separator + "\n") for line in sample], dialect).width
         check_shape(count_lines(data), filled)  # before the time is spent
-        grid, lengths = gather(split(data, separator, quote, width, notes))
+        grid, lengths = gather(split(data, dialect, width, notes))
         table = lay_out(grid, lengths, options.header, separator)
     return replace(table, notes=(*notes, *table.notes), form=form)
 
 
-def split(
-    data: bytes, separator: str, quote: str, width: int, notes: list[str]
-) -> Iterator[list[str]]:
+def split(data: bytes, dialect: Dialect, width: int, notes: list[str]) -> Iterator[list[str]]:
     """Each row's cells, of which there should be `width`. A comment gives an empty row."""
     number = comments = first_broken = 0
     at_row_start, in_table = True, False
 
     def without_comments() -> Iterator[str]:
         nonlocal at_row_start, comments, first_broken
-        for line in io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline=None):
+        for line in io.TextIOWrapper(io.BytesIO(data), encoding="utf-8"):
             if len(line) > MB:
-                check_shape(1, line.count(separator))
-            if not at_row_start:
-                first_broken = first_broken or (number + 1 if in_table else 0)
-            elif line.startswith(_COMMENT_STARTS) and _is_comment(line):
+                check_shape(1, line.count(dialect.separator))
+            if not at_row_start and in_table and not first_broken:
+                first_broken = number + 1
+            if at_row_start and _COMMENT.match(line):
                 # With a row's number of cells, it may be NumPy's header, or start with #1 or #N/A.
                 bare = line.lstrip("# ") if line.startswith("# ") else line
-                fits = line[0] in "#%" and _fit([bare], separator, quote).width == width > 1
-                line = bare if fits and not (in_table and bare != line) else ""
-                comments += not line
+                fits = line[0] in "#%" and _fit([bare], dialect).width == width > 1
+                if fits and (bare == line or not in_table):
+                    line = bare
+                else:
+                    line, comments = "", comments + 1
             at_row_start = False
             yield line
 
     row: list[str] = []
     try:
         # The extra line comes out as an empty row, unless an open quotation swallows it.
-        for row in _csv_rows(chain(without_comments(), [""]), separator, quote):
+        for row in dialect.rows(chain(without_comments(), [""])):
             number, at_row_start = number + 1, True
             in_table = in_table or len(row) == width
             yield row
@@ -123,47 +108,36 @@ def split(
         )
 
 
-def _is_comment(line: str) -> bool:
-    return line.startswith(_COMMENT_STARTS) and (line[0] not in "|-" or bool(_RULE.fullmatch(line)))
-
-
-def _csv_rows(lines: Iterable[str], separator: str, quote: str) -> Iterator[list[str]]:
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() + "\n" if line.strip() else "" for line in lines)
-    if separator == "::":  # MovieLens has it, and csv takes one character
-        lines, separator = (line.replace("::", "\x1f") for line in lines), "\x1f"
-    return csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
-
-
 class _Fit(NamedTuple):
-    """How well a separator splits some lines."""
+    """How well a dialect splits some lines."""
 
+    width: int
+    """The usual number of cells in a row."""
+    even: float
+    """The share of the rows that have that number."""
     score: float
     """Higher for an even split, and for one into many numbers."""
-    even: float
-    """The share of the rows that have the usual number of cells."""
-    width: int
-    """That number."""
 
 
-def _fit(lines: list[str], separator: str, quote: str) -> _Fit:
+def _fit(sample: list[str], dialect: Dialect) -> _Fit:
     try:
-        rows = [row for row in _csv_rows(lines, separator, quote) if row]
+        rows = list(filter(None, dialect.rows(sample)))
     except csv.Error:
-        return _Fit(0, 0, 1)
+        rows = []
     lower = rows[len(rows) // 2 :]
-    width = max(Counter(map(len, lower)).items(), key=lambda pair: pair[::-1], default=(1, 0))[0]
+    counts = Counter(map(len, lower))
+    width = max(counts, key=lambda length: (counts[length], length), default=1)
     if width == 1:
-        return _Fit(0, 0, 1)
+        return _Fit(1, 0, 0)
     cells = [cell.strip() for row in lower[:20] for cell in row[:100] if cell.strip()]
     even = sum(len(row) == width for row in rows) / len(rows)
     numeric = sum(map(looks_numeric, cells)) / max(len(cells), 1)
-    return _Fit(even + numeric - (0.25 if separator == " " else 0), even, width)
+    return _Fit(width, even, even + numeric - (0.25 if dialect.separator == " " else 0))
 
 
 def _best_separator(lines: list[str], quote: str) -> str:
     """`csv.Sniffer` will not do: it splits at decimal commas, and gives up under a title."""
-    fits = {separator: _fit(lines, separator, quote) for separator in SEPARATORS.values()}
+    fits = {separator: _fit(lines, Dialect(separator, quote)) for separator in SEPARATORS.values()}
     if not any(_SEPARATING_COMMA.search(line) for line in lines[len(lines) // 2 :]):
         # Splitting 4,5 in two makes more numbers, so such commas win only by a more even split.
         comma = fits[","].even

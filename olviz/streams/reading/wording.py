@@ -1,22 +1,18 @@
-"""Small pieces of the sentences in notes and errors."""
+"""The wording of notes and errors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from olviz.errors import InputError
 
 
 def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "row"), counted(1200, "row")
-    ('1 row', '1,200 rows')
-    """
+    """A count and its noun, such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def shortened(text: str, most: int = 60) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
 def quoted(text: str) -> str:
-    return repr(shortened(text))
+    return repr(text if len(text) <= 60 else text[:59] + "…")
 
 
 def listed(texts: Sequence[str], most: int = 8) -> str:
@@ -26,3 +22,14 @@ def listed(texts: Sequence[str], most: int = 8) -> str:
     """
     rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(map(quoted, texts[:most])) + rest
+
+
+@contextmanager
+def beside_errors(notes: Sequence[str]) -> Iterator[None]:
+    """Add the first of these notes, as they stand by then, to any InputError in the block."""
+    try:
+        yield
+    except InputError as error:
+        if new := [note for note in notes[:8] if note not in str(error)]:
+            error.args = (f"{error}\nHow it was read: {' '.join(new)}",)
+        raise

@@ -156,7 +156,6 @@ def test_long_ids_stay_apart():
     for source in (CASES / "long_ids.parquet", frame, text(frame.to_csv(index=False))):
         result = complete(source, rank=1, passes=1)
         assert (result.row_names, len(result.column_names)) == (users, 3)
-    assert "may have merged" in " ".join(matrix_from(frame.astype(float)).notes)
     kinds = {frame.columns[0]: "category", frame.columns[1]: "left out"}
     assert read_stream(frame, task="regression", kinds=kinds).d == 3
 

@@ -1,7 +1,5 @@
 """What each column becomes, and that the notes and reports say so."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -9,8 +7,8 @@ from olviz import InputError
 from olviz.streams.reading import (
     ChoiceError,
     ReadOptions,
+    build_stream,
     parse_kinds,
-    read_bytes,
     read_table,
     spell_kinds,
 )
@@ -22,7 +20,8 @@ def csv(**columns):
 
 
 def read(data, **options):
-    return read_bytes(data, "table.csv", ReadOptions(**options))
+    chosen = ReadOptions(**options)
+    return build_stream(read_table(data, "table.csv", chosen), chosen)
 
 
 def remedies(data, match, **options):
@@ -165,6 +164,17 @@ def test_a_constant_or_an_id_at_the_end_is_not_the_target(last, reason):
     assert read(data, target=name).stream.y.tolist() == last[name]
 
 
+@pytest.mark.parametrize("gap", ["", "NA", "-"])
+def test_an_identifier_with_a_gap_is_left_out_and_costs_no_row(gap):
+    stream = read(csv(user_id=[4, gap, 7, 8], a=[3, 6, 2, 5], y=[1.5, 4, 9, 3])).stream
+    assert (stream.feature_names, stream.T) == (("a",), 4)
+
+
+def test_a_code_with_an_underscore_is_no_number():
+    stream = read(csv(c=["1_1", "1_2", "1_1"], y=[1.5, 4, 9])).stream
+    assert stream.feature_names == ("c=1_2",)
+
+
 def test_a_small_typed_table_keeps_a_feature_that_counts_up():
     assert read(csv(x=[1, 2, 3, 4], z=[5, 3, 1, 1], y=[2, 4, 6, 8.5])).stream.d == 2
     assert read(csv(x=range(50), y=np.arange(50) / 3)).stream.d == 1
@@ -230,6 +240,6 @@ def test_a_stray_word_in_the_target():
 
 
 def test_the_first_stage_keeps_the_blanks_of_a_grid():
-    table = read_table(b"5,,\n,2,3\n1,?,4\n", "grid", replace(ReadOptions(), header=""))
-    grid = np.column_stack([table.numbers(k) for k in range(3)])
+    table = read_table(b"5,,\n,2,3\n1,?,4\n", "grid", ReadOptions())
+    grid = np.column_stack([table.values(column)[0] for column in table.columns])
     np.testing.assert_array_equal(grid, [[5, np.nan, np.nan], [np.nan, 2, 3], [1, np.nan, 4]])

@@ -12,7 +12,7 @@ import pytest
 from sklearn.datasets import dump_svmlight_file
 
 from olviz import NNPA, InputError, ScInOL1, ScInOL2, read_stream, run
-from olviz.streams.reading import ChoiceError, ReadOptions, read_bytes, read_table
+from olviz.streams.reading import ChoiceError, ReadOptions, read_table
 
 FRAME = pd.DataFrame(
     {
@@ -92,7 +92,7 @@ def test_sheets_are_listed_even_if_the_chosen_one_is_empty():
     assert read_stream(io.BytesIO(data), sheet="TWO").y.tolist() == [2.5]
     assert read_table(data, "b", ReadOptions(sheet="blank")).sheets == ("one", "blank", "two")
     with pytest.raises(ChoiceError, match="'blank' is empty") as caught:
-        read_bytes(data, "b", ReadOptions(sheet="blank"))
+        read_stream(io.BytesIO(data), sheet="blank")
     assert [change for _, change in caught.value.choices] == [{"sheet": "one"}, {"sheet": "two"}]
 
 
@@ -127,6 +127,8 @@ def test_stored_numbers_and_typed_ones_in_one_sheet():
     rows[2][0] = "1,234"
     with pytest.raises(ChoiceError, match="ambiguous"):
         read_stream(io.BytesIO(workbook(s=rows)))
+    rows.append(["1,234.5", 3.5])
+    assert read_stream(io.BytesIO(workbook(s=rows))).X.tolist() == [[1.234], [1234], [1234.5]]
 
 
 @pytest.mark.parametrize("through_parquet", [False, True])

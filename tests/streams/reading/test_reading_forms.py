@@ -2,7 +2,8 @@
 
 import io
 import re
-from dataclasses import replace
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from olviz import InputError, read_stream
-from olviz.streams.reading import ChoiceError, ReadOptions, read_bytes, read_table
+from olviz.streams.reading import ChoiceError, ReadOptions, build_stream, read_table
 
 CLEAN = """größe,price,colour,sold
 1.5,1234.5,red,yes
@@ -46,6 +47,8 @@ FORMS = {
     "thousands spaces": SEMICOLONS.replace("1234", "1\xa0234").replace("22000", "22 000"),
     "currency": HEAD + "\n1.5,$1234.5,red,yes\n-2.25,$22000,blue,no\n3,$13.5,red,no\n"
     "0.5,$4000,blue,yes",
+    "wide digits": CLEAN.replace("13.5", "１３．５"),
+    "padded with zero bytes": CLEAN + "\0\0",
     "typographic minus": CLEAN.replace("-", "−"),
     "accountant's minus": CLEAN.replace("-2.25", "(2.25)"),
     "trailing minus": CLEAN.replace("-2.25", "2.25-"),
@@ -119,6 +122,17 @@ def test_with_no_header_the_first_row_is_kept(text, expected):
     assert any("no header" in note for note in stream.notes)
 
 
+def test_text_is_read_with_no_compiled_package_but_numpy():
+    code = f"""
+import io, sys
+sys.modules.update(dict.fromkeys("numba scipy pandas pyarrow sklearn lxml".split()))
+import olviz
+print(olviz.read_stream(io.BytesIO({FORMS["thousands points"].encode("cp1252")!r})).X.tolist())
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert printed.strip() == str(np.array(X, float).tolist())
+
+
 def test_headers_that_look_like_data():
     assert read("0,1,2\n0.25,0.75,1.5\n0.35,0.15,2.5").feature_names == ("0", "1")
     assert read("2019,2020\n1,2\n3,5", header=True).feature_names == ("2019",)
@@ -150,9 +164,8 @@ def test_an_ambiguous_number_offers_both_readings(text, outcomes):
     data = text.encode()
     assert read_table(data, "t", ReadOptions()).names == ("x", "y")
     with pytest.raises(ChoiceError, match=r"Row 2 of column 'x'.*ambiguous") as caught:
-        read_bytes(data, "t", ReadOptions())
-    options = [replace(ReadOptions(), **change) for _, change in caught.value.choices]
-    assert [read_bytes(data, "t", option).stream.X[0, 0] for option in options] == outcomes
+        read(data)
+    assert [read(data, **change).X[0, 0] for _, change in caught.value.choices] == outcomes
 
 
 def test_other_cells_settle_an_ambiguous_number_with_a_note():
@@ -302,8 +315,9 @@ CAUSES = re.compile(
 )
 def test_any_table_gives_its_own_numbers_or_a_known_cause(rows, separator, task, missing, kinds):
     data = "\n".join(map(separator.join, rows)).encode()
+    options = ReadOptions(task=task, missing=missing, kinds=kinds)
     try:
-        outcome = read_bytes(data, "t", ReadOptions(task=task, missing=missing, kinds=kinds))
+        outcome = build_stream(read_table(data, "t", options), options)
     except InputError as error:
         outcome = str(error)
     if isinstance(outcome, str):

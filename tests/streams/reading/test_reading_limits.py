@@ -85,6 +85,7 @@ def test_parquet_bombs():
     refuse(parquet(pa.table({"x": zeros, "y": zeros})), "OLVIZ_MAX_ROWS")
     long = pa.table({"x": ["x" * 10_000] * 1_000, "y": range(1_000)})
     refuse(parquet(long, use_dictionary=False), "OLVIZ_MAX_FILE_MB")
+    refuse(parquet(long), "OLVIZ_MAX_FILE_MB")
     deltas = {"x": "DELTA_BYTE_ARRAY"}
     refuse(parquet(long, use_dictionary=False, column_encoding=deltas), "OLVIZ_MAX_FILE_MB")
 
