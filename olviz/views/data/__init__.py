@@ -1,1 +1,1 @@
-"""The page /data. `view.py` has its settings."""
+"""The pictures of /data: the stream itself, before any learner meets it."""

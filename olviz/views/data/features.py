@@ -1,7 +1,7 @@
 """The sizes of the stream's features, and how its file was read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,14 +19,14 @@ from olviz.streams.generators import GENERATORS
 from olviz.streams.reading import KINDS, ColumnReport
 from olviz.streams.stream import Stream
 from olviz.streams.transforms import column_norms, scale_ratio
-from olviz.views.data.common import NEXT_BUTTONS, DataView
 from olviz.views.data.rows import first_rows, targets_chart
+from olviz.views.data.stream_picture import NEXT_BUTTONS, StreamPicture
 
 _NAMED_FEATURES, _REPORTED_COLUMNS = 20, 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class Features(DataView):
+class Features(StreamPicture):
     """A bar for each feature's size. Beside it is how a file was read, or else the targets."""
 
     def compute(self, context: Context) -> Shown:
@@ -37,12 +37,13 @@ class Features(DataView):
         notes = Text("".join(m.aside(m.escape(text)) for text in sentences), size=0, name="notes")
         more: list[Panel] = [first_rows(stream)]
         if settings.is_file and (columns := settings.read(context).columns):
-            reading = notes.html + _reading(columns)
+            reading = notes.html + _columns(columns)
             companion: Panel = Text(reading, "How it was read", name="columns notes")
             more.append(targets_chart(stream))
         else:
             companion = Column([targets_chart(stream), notes])
-        stage = Row([_sizes_chart(settings.in_own_units(context), stream), companion])
+        sizes = _sizes_chart(settings.in_own_units(context), stream)
+        stage = Row([replace(sizes, size=2.2), companion])
         headline = self.headline(stream)
         return Shown(Scene(headline=headline, stage=stage, buttons=NEXT_BUTTONS, more=more))
 
@@ -90,26 +91,23 @@ def _sizes_title(stream: Stream) -> str:
     return f"{title} ({zeros:,} always 0)" if zeros else title
 
 
-def _reading(columns: Sequence[ColumnReport]) -> str:
-    """A table with a row for each column of the file, and buttons to read it in another way."""
-    rows = []
-    for position, column in enumerate(columns[:_REPORTED_COLUMNS]):
-        is_target = column.kind == "target"
-        buttons = [
-            m.button(kind, "kind", f"{position}:{kind}", pressed=kind == column.kind)
-            for kind in (() if is_target else KINDS)
-        ]
-        buttons.append(m.button("target", "target", column.name, pressed=is_target))
-        samples = ", ".join(shortened(sample, 12) for sample in column.samples[:3])
-        missing = f"; {column.missing:,} missing" if column.missing else ""
-        about = m.aside(m.escape(f"{samples}: {column.reason}{missing}"))
-        rows.append(
-            [
-                f"<b>{m.escape(shortened(column.name, 60))}</b>{about}",
-                f'<div class="ol-wide">{" ".join(buttons)}</div>',
-            ]
-        )
-    table = m.table(["column", "read as"], rows)
+def _columns(columns: Sequence[ColumnReport]) -> str:
+    rows = [[_column(k, column)] for k, column in enumerate(columns[:_REPORTED_COLUMNS])]
+    shown = m.table(["Read a column in another way"], rows)
     if len(columns) > _REPORTED_COLUMNS:
-        return table + m.aside(f"The first {_REPORTED_COLUMNS} of {len(columns):,} columns.")
-    return table
+        return shown + m.aside(f"The first {_REPORTED_COLUMNS} of {len(columns):,} columns.")
+    return shown
+
+
+def _column(position: int, column: ColumnReport) -> str:
+    """How a column of the file was read, and buttons to read it in another way."""
+    is_target = column.kind == "target"
+    buttons = [
+        m.button(kind, "kind", f"{position}:{kind}", pressed=kind == column.kind)
+        for kind in (() if is_target else KINDS)
+    ]
+    buttons.append(m.button("target", "target", column.name, pressed=is_target))
+    samples = ", ".join(shortened(sample, 12) for sample in column.samples)
+    missing = f"; {column.missing:,} missing" if column.missing else ""
+    about = m.aside(m.escape(f"{samples}: {column.reason}{missing}"))
+    return f"<b>{m.escape(shortened(column.name, 60))}</b>{about}{' '.join(buttons)}"

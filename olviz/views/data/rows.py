@@ -14,13 +14,13 @@ from olviz.kit.view import Shown
 from olviz.player import markup as m
 from olviz.player.scene import Chart, Column, Scene, Text
 from olviz.streams.stream import Stream
-from olviz.views.data.common import NEXT_BUTTONS, DataView
+from olviz.views.data.stream_picture import NEXT_BUTTONS, StreamPicture
 
 _ROWS, _COLUMNS, _NAMED_CLASSES = 4, 40, 12
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rows(DataView):
+class Rows(StreamPicture):
     """The targets in the order in which a learner meets them, over the first rows as a table."""
 
     def compute(self, context: Context) -> Shown:

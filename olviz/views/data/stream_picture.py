@@ -18,17 +18,17 @@ NEXT_BUTTONS = "".join(m.button(label, "open", address) for address, label in _N
 
 
 @dataclass(frozen=True, kw_only=True)
-class DataView(StreamView):
+class StreamPicture(StreamView):
     """A picture of the stream itself, before any learner meets it."""
 
     def headline(self, stream: Stream) -> str:
         title = shortened(self.stream.title.removesuffix(" (real data)"), 32)
         classes = len(stream.class_names)
+        kind = f"has {classes:,} classes" if classes else "is a number"
         return (
             f"<b>{m.escape(title)}</b>: {m.counted(stream.T, 'round')} of "
             f"{m.counted(stream.d, 'feature')}. The target, "
-            f"<b>{m.escape(shortened(stream.target_name))}</b>, "
-            + (f"has {classes:,} classes." if classes else "is a number.")
+            f"<b>{m.escape(shortened(stream.target_name))}</b>, {kind}."
         )
 
     def act(self, event: Event, context: Context) -> Go | str:
