@@ -7,6 +7,7 @@ from dataclasses import replace
 from olviz.engine.learner import Learner
 from olviz.kit.fields import Factors, File, Lineup
 from olviz.kit.link import Setting
+from olviz.kit.typed import Lines
 from olviz.limits import FILE_MB
 from olviz.parameters import Choice, Flag, Integer, Number, spell_number
 from olviz.player.scene import Control
@@ -56,8 +57,7 @@ def _control(setting: Setting, offered: Mapping[str, str] | None) -> Control | N
         )
     if isinstance(spec, Number):
         return replace(plain, kind="slider", options=[(s, "") for s in slider_stops(spec)])
-    # A one-line box would merge typed rounds that are pasted as lines.
-    return replace(plain, kind="textarea") if setting.key == "rows" else plain
+    return replace(plain, kind="textarea") if isinstance(spec, Lines) else plain
 
 
 def _complete(control: Control, setting: Setting) -> Control:

@@ -3,26 +3,25 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from olviz.arrays import Floats
 from olviz.errors import InputError
+from olviz.kit.base_source import Source, table_of
 from olviz.kit.cache import cached
-from olviz.kit.context import Changes, Choices, Context, Prepared, Upload, file_name
+from olviz.kit.context import Changes, Choices, Context, Upload, file_name
 from olviz.kit.fetched import NotFetched, fetched
 from olviz.kit.fields import Factors, File, group
 from olviz.kit.game import game_stream
-from olviz.kit.link import texts
-from olviz.kit.typed import EXAMPLE, typed_stream
-from olviz.parameters import Choice, Declared, Flag, Integer, Number, Words, parameter
+from olviz.kit.typed import EXAMPLE, Lines, typed_stream
+from olviz.parameters import Choice, Flag, Integer, Number, Words, parameter
 from olviz.player.markup import counted, number
 from olviz.streams import transforms
 from olviz.streams.datasets import DATASETS, load_dataset
 from olviz.streams.fetching import PRESETS, dataset_title
 from olviz.streams.generators import GENERATORS, generate
-from olviz.streams.reading import Reading, ReadOptions, Table, build_stream, read_table
+from olviz.streams.reading import Reading, ReadOptions, build_stream
 from olviz.streams.stream import Stream
 
 SOURCES = {
@@ -46,62 +45,7 @@ _AS_IT_IS = {
 }
 """Every transform, switched off."""
 _MOST_NAMED = 2
-
-
-@dataclass(frozen=True, kw_only=True)
-class Source(Declared):
-    """A group of settings that picks some data: a built-in example, or a file.
-
-    Its controls stand in the drawer that its name opens.
-    """
-
-    key: ClassVar[str]
-    """The setting that picks among the examples. Its value "upload" picks the file."""
-
-    if TYPE_CHECKING:  # a subclass declares these two, in the place where its links have them
-
-        @property
-        def file(self) -> str: ...
-
-        @property
-        def reading(self) -> Declared: ...
-
-    @property
-    def is_file(self) -> bool:
-        return bool(getattr(self, self.key) == "upload")
-
-    def name(self, context: Context) -> str:
-        """A few words of plain text for the data."""
-        raise NotImplementedError
-
-    def transforms(self, context: Context) -> list[tuple[str, Changes]]:
-        """Each transform in force: a few words, and the changes that remove it."""
-        return []
-
-    def check(self, context: Context) -> None:
-        """Raise an `InputError` if the data cannot be loaded."""
-        raise NotImplementedError
-
-    def loads(self, context: Context) -> bool:
-        try:
-            self.check(context)
-        except InputError:
-            return False
-        return True
-
-    def choices(self, context: Context) -> Choices:
-        """The examples, and the lists that depend on the data. This must not raise."""
-        raise NotImplementedError
-
-    def resets(self, changes: Changes) -> Changes:
-        """The settings that go back to their defaults when these changes are made.
-
-        How one file was read does not carry over, and a link names only the file that it shows.
-        """
-        left = changes.get(self.key, "upload") != "upload"
-        if left or changes.get("file", self.file)[:16] != self.file[:16]:
-            return {"file": "", **texts(type(self.reading)())}
-        return {}
+"""So many rescaled features are named one by one."""
 
 
 def _dial(name: str) -> Callable[["StreamSettings"], bool]:
@@ -110,12 +54,14 @@ def _dial(name: str) -> Callable[["StreamSettings"], bool]:
 
 @dataclass(frozen=True, kw_only=True)
 class StreamSettings(Source):
+    """A stream's source, the generators' arguments, and the transforms."""
+
     key = "stream"
 
     stream: str = parameter("nonnegative", Choice(label="stream", options=SOURCES, main=True))
     rows: str = parameter(
         "",
-        Words(
+        Lines(
             label="rounds",
             help=f"Each round's features and then its target, such as {EXAMPLE}",
             most=4_000,
@@ -252,18 +198,17 @@ class StreamSettings(Source):
             return title
 
     def transforms(self, context: Context) -> list[tuple[str, Changes]]:
-        shaped = {
-            "recast": {"binary": "two classes", "regression": "classes as numbers"}.get(
-                self.recast
-            ),
-            "nonnegative": self.nonnegative and "shifted up to 0",
-            "intercept": self.intercept and "intercept",
-            "passes": self.passes > 1 and f"{self.passes:,} passes",
-            "shuffle": self.shuffle and "shuffled",
-            "scatter": self.scatter and "all rescaled at random",
+        words = {
+            "recast": "two classes" if self.recast == "binary" else "classes as numbers",
+            "nonnegative": "shifted up to 0",
+            "intercept": "intercept",
+            "passes": f"{self.passes:,} passes",
+            "shuffle": "shuffled",
+            "scatter": "all rescaled at random",
         }
-        found = [(words, {key: _AS_IT_IS[key]}) for key, words in shaped.items() if words]
-        return [*found, *self._rescalings(context)]
+        as_it_is = StreamSettings()
+        in_force = [key for key in words if getattr(self, key) != getattr(as_it_is, key)]
+        return [(words[key], {key: _AS_IT_IS[key]}) for key in in_force] + self._rescalings(context)
 
     def _rescalings(self, context: Context) -> list[tuple[str, Changes]]:
         if len(self.rescale) > _MOST_NAMED:
@@ -343,18 +288,6 @@ def numbered(names: tuple[str, ...]) -> dict[str, str]:
     return {str(i + 1): name for i, name in enumerate(names)}
 
 
-def table_of(upload: Upload, options: ReadOptions) -> Table:
-    """The file's cells, which choosing another target need not read again."""
-    if isinstance(upload, Prepared) and not upload.data:
-        raise InputError("This file's cells are not here.")
-    return _table(upload, replace(options, target="", task="", missing="", kinds=""))
-
-
-@cached
-def _table(upload: Upload, options: ReadOptions) -> Table:
-    return read_table(upload.data, upload.name, options)
-
-
 @cached
 def _reading(upload: Upload, options: ReadOptions) -> Reading:
     return build_stream(table_of(upload, options), options)
@@ -367,8 +300,10 @@ _generated: Callable[..., Stream] = cached(generate)
 def _shaped(
     stream: Stream, recast: str, nonnegative: bool, intercept: bool, passes: int, seed: int | None
 ) -> Stream:
-    if recast:
-        stream = (transforms.as_binary if recast == "binary" else transforms.as_regression)(stream)
+    if recast == "binary":
+        stream = transforms.as_binary(stream)
+    if recast == "regression":
+        stream = transforms.as_regression(stream)
     if nonnegative:
         stream = transforms.made_nonnegative(stream)
     if intercept:

@@ -6,11 +6,15 @@ import reprlib
 import numpy as np
 
 from olviz.errors import InputError
-from olviz.parameters import Ambiguous, Numbers
+from olviz.parameters import Ambiguous, Numbers, Words
 from olviz.streams.stream import Stream
 
 EXAMPLE = "3,1,10;1,1,1;2,1,2"
 _ROUND = Numbers(label="a round's features and then its target", most=100)
+
+
+class Lines(Words):
+    """Text that is typed in a box of several lines. A one-line box would merge pasted lines."""
 
 
 def typed_stream(rows: str) -> Stream:
@@ -40,13 +44,8 @@ def _rounds(rows: str) -> list[str]:
     if len(rounds) == 1 or all(re.search(r"[,\s]", part) for part in ";".join(rounds).split(";")):
         rounds = [part for line in rounds for part in line.split(";") if part.strip()]
     if len(rounds) == 1:
-        # Lines that are pasted into a one-line box arrive with a space for each line end.
+        # A stored link may hold lines that were pasted into a one-line box, with spaces between.
         pasted = re.split(r"(?<![,\s]) +(?![,\s])", rounds[0].strip())
         if all(re.search(r"[,\t]", part) for part in pasted):
             return pasted
     return rounds
-
-
-def spell_rows(stream: Stream) -> str:
-    """Undo `typed_stream`."""
-    return ";".join(_ROUND.spell((*x, y)) for x, y in zip(stream.X, stream.y, strict=True))

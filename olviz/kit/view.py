@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, fields
 from typing import ClassVar, Self
 
 from olviz.engine.trace import Trace
+from olviz.kit.base_source import Source
 from olviz.kit.context import Changes, Choices, Context
 from olviz.kit.fields import group
 from olviz.kit.glossary import COMMON, Glossary
 from olviz.kit.link import with_changes
-from olviz.kit.source import Source, StreamSettings
+from olviz.kit.source import StreamSettings
 from olviz.parameters import Declared, Integer, Number, Words, parameter
 from olviz.player.scene import Scene
 from olviz.theory.regret import Report

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from olviz import memory
 from olviz.course.folders import data_files
+from olviz.kit.base_source import Source
 from olviz.kit.context import Changes, Upload, file_name
 from olviz.kit.link import texts
-from olviz.kit.source import Source
 
 MOST_FILES = 20
 _FILE = "file:"

@@ -110,4 +110,4 @@ def _texts(cells: Any) -> Cells:
     texts.append("")
     size = np.array(list(map(len, texts)))[codes].sum()
     check_bytes(int(size), "Written out, the text of one column")
-    return np.array(texts, object)[codes]
+    return np.take(np.array(texts, object), codes)

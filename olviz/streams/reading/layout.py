@@ -35,7 +35,7 @@ def check_shape(rows: int, columns: int) -> None:
 
 def gather(rows: Iterable[list[str]]) -> tuple[Table, Ints]:
     """The rows that are not blank, as nameless columns, and how many cells each row had."""
-    numbers, lengths, widths = [], [], []
+    numbers, lengths, widths = list[int](), list[int](), list[int]()
 
     def trimmed() -> Iterator[list[str]]:
         widest = 0

@@ -8,10 +8,10 @@ import numpy as np
 from olviz.arrays import Floats
 from olviz.errors import InputError
 from olviz.experiments.completion.fitting import Completion
+from olviz.kit.base_source import Source, table_of
 from olviz.kit.cache import cached
 from olviz.kit.context import Changes, Choices, Context, Upload, file_name
 from olviz.kit.fields import File, group
-from olviz.kit.source import Source, table_of
 from olviz.kit.view import Download
 from olviz.parameters import Choice, parameter
 from olviz.streams.matrix import Matrix, digits, ratings
