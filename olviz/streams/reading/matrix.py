@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from olviz.arrays import Floats, Ints
+from olviz.arrays import Bools, Floats, Ints
 from olviz.errors import InputError
 from olviz.streams.matrix import Matrix, as_matrix
 from olviz.streams.reading.options import LEFT_OUT, WITH_HEADER, ChoiceError, MatrixOptions, Remedy
@@ -79,6 +79,13 @@ def build_matrix(table: Table, options: MatrixOptions = _DEFAULTS) -> Matrix:
         return _from_grid(table, options.missing_values, notes)
 
 
+def _without_rows(table: Table, empty: Bools) -> Table:
+    if not empty.any():
+        return table
+    note = f"Skipped {counted(int(empty.sum()), 'row')} with no name and no number."
+    return replace(table.take(~empty), notes=(*table.notes, note))
+
+
 def _values(table: Table, positions: list[int], remedy: Remedy, notes: list[str]) -> Floats:
     """These columns as an array, with NaN where a value is unknown."""
     columns = [table.columns[k] for k in positions]
@@ -97,6 +104,8 @@ def _values(table: Table, positions: list[int], remedy: Remedy, notes: list[str]
 
 def _from_list(table: Table, roles: Roles, missing_values: str, notes: list[str]) -> Matrix:
     table = table.with_missing(missing_values, [roles.rating])
+    user, item, rating = (table.columns[position] for position in roles)
+    table = _without_rows(table, user.missing & item.missing & ~rating.numeric)
     user, item, rating = (table.columns[position] for position in roles)
     notes += [
         *table.notes,
@@ -190,9 +199,7 @@ def _from_grid(table: Table, missing_values: str, notes: list[str]) -> Matrix:
     table = table.with_missing(missing_values, positions)
     if labels:
         numbers = np.any([table.columns[position].numeric for position in positions], axis=0)
-        if (empty := table.columns[labels[0]].missing & ~numbers).any():
-            notes.append(f"Skipped {counted(int(empty.sum()), 'row')} with no name and no number.")
-            table = table.take(~empty)
+        table = _without_rows(table, table.columns[labels[0]].missing & ~numbers)
     notes += table.notes
     grid = _values(table, positions, as_list, notes)
     rows, columns = np.nonzero(~np.isnan(grid))

@@ -42,6 +42,7 @@ def dense(matrix):
         ("a,b,c,who,remark\n5,,1.5,x,ok\n,2,0,y,ok\n4,3,,z,ok\n", "xyz", "abc"),
         ("user,a,b,c\n,-,-,-\nx,5,,1.5\ny,,2,0\n\nz,4,3,\n", "xyz", "abc"),
         ("user,item,rating\nx,a,5\ny,b,2\nx,c,1.5\ny,c,0\nz,a,4\nz,b,3\n", "xyz", "abc"),
+        ("user,item,rating\n,,-\nx,a,5\ny,b,2\nx,c,1.5\ny,c,0\nz,a,4\nz,b,3\n", "xyz", "abc"),
         ("rating,movieId,userId\n5,4,7\n2,5,8\n1.5,6,7.0\n0,6,8\n4,4,9\n3,5,9\n", "789", "456"),
         ("7 4 5\n8 5 2\n7 6 1.5\n8 6 0\n9 4 4\n9 5 3\n", "789", "456"),
         ("7\t4\t5\t881250949\n8\t5\t2\t881250949\n7\t6\t1.5\t881250949\n8\t6\t0\t881250949\n"
