@@ -2,6 +2,9 @@
 
 from playwright.sync_api import expect
 
+from olviz.kit.location import open_link
+from tests.views.scenes import Frame
+
 
 def test_sliding_and_dragging_in_weight_space(visit):
     visitor = visit("/projection")
@@ -29,11 +32,12 @@ def test_clicking_pivots_writes_them_into_the_link(visit):
     visitor.settle().click("pivot 1")
     visitor.wait_for_setting("pivots", "5,1")
     assert visitor.address["step"] == "2"
-    assert "weight 1 " in visit("", visitor.page.url).headline.inner_text()
+    stored = open_link(visitor.page.url)
+    assert "weight 1 " in Frame(stored.show().scene, stored.place["frame"], 2).headline
     assert visitor.clipped() == []
 
 
-def test_the_left_arrow_leads_out_of_the_search_from_its_last_step(visit):
+def test_the_left_arrow_leads_out_of_the_search_and_the_round_goes_to_the_blackboard(visit):
     visitor = visit("/nnpa?frame=9&step=5")
     for step in (4, 3, 2, 1, 0):
         visitor.press("ArrowLeft")
@@ -41,9 +45,6 @@ def test_the_left_arrow_leads_out_of_the_search_from_its_last_step(visit):
     expect(visitor.player).to_have_attribute("data-frame", "9")
     expect(visitor.player.locator("[data-panel=regret]")).to_be_visible()
 
-
-def test_a_round_goes_to_the_blackboard(visit):
-    visitor = visit("/nnpa?frame=10&tab=rule")
-    theta = visitor.slot("theta")
+    theta = visitor.tab("The rule").slot("theta")
     visitor.click("To the blackboard")
-    assert visitor.wait_for_setting("round", "10").tab("Numbers").slot("theta") == theta
+    assert visitor.wait_for_setting("round", "9").tab("Numbers").slot("theta") == theta

@@ -161,10 +161,8 @@ def _mistakes(reports: dict[str, Report], rule: str) -> Sketch:
     top = 1.3 * max(2, extent(*(np.asarray(mark.y) for mark in marks))[1])
     counts = [n * 10**k for k in range(7) for n in (1, 2, 5) if n * 10**k <= top]
     ticks = [(count, f"{count:,}") for count in counts]
-    x, y = (
-        Scale(0, T, "round"),
-        Scale(0.8, top, "mistakes so far (log scale)", log=True, ticks=ticks),
-    )
+    x = Scale(0, T, "round")
+    y = Scale(0.8, top, "mistakes so far (log scale)", log=True, ticks=ticks)
     return Sketch(name="mistakes", title="Mistakes", x=x, y=y, marks=marks, when="!step")
 
 
@@ -181,12 +179,11 @@ def _three_steps(stream: Stream, W: Floats) -> tuple[Sketch, Columns]:
             machine.advance(stream.X[n : n + 1], stream.y[n : n + 1], n + 1)
             data[key][n] = machine.memory
         style, x, y = learner_style(learner), f"{key}[0]", f"{key}[1]"
+        color, name, w = style.color, _NAMES[key], ("w[0]", "w[1]")
         marks += [
             Segments(x="w[0]", y="w[1]", x2=x, y2=y, color=MUTED, width=1.5),
-            Points(x=x, y=y, color=style.color, symbol=style.symbol, size=15),
-            Labels(
-                x=x, y=y, color=style.color, text=_NAMES[key], anchor="start", dx=16, spread=True
-            ),
+            Points(x=x, y=y, color=color, symbol=style.symbol, size=15, moves_from=w),
+            Labels(x=x, y=y, color=color, text=name, anchor="start", dx=16, spread=True),
         ]
     marks += [
         Points(x="w[0]", y="w[1]", size=22, hollow=True, term="w"),

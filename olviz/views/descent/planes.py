@@ -58,7 +58,10 @@ class Planes:
         return {**data, **self._contours()}
 
     def _contours(self) -> Columns:
-        """The loss depends on w only through w·x, so its contours cross x at right angles."""
+        """The loss depends on w only through w·x, so its contours cross x at right angles.
+
+        It is sampled at places along x, and a contour is where it passes one of some even levels.
+        """
         x = self._in_plane(self.X)
         length = np.hypot(x[:, :1], x[:, 1:])
         normal, places = x / length, np.linspace(-2 * self.R, 2 * self.R, 161)
@@ -100,11 +103,11 @@ class Planes:
 
     def step(self) -> Sketch:
         """This round's loss, its gradient, and the step against it."""
-        contours: Any = {name: f"contour_{name}" for name in ("x", "y", "x2", "y2")}
+        contours = Segments(x="contour_x", y="contour_y", x2="contour_x2", y2="contour_y2")
         marks = [
-            Segments(**contours, color=BLUE, width=1.5, opacity=0.3, name="equal loss", term="ℓ"),
+            replace(contours, color=BLUE, width=1.5, opacity=0.3, name="equal loss", term="ℓ"),
             self._path(opacity=0.45),
-            Segments(**_between("w", "uphill"), color=BLUE, width=3, arrow=True, term="g"),
+            replace(_between("w", "uphill"), color=BLUE, width=3, arrow=True, term="g"),
             _label("uphill", "gradient", BLUE, when="g"),
             *_STEP,
         ]
@@ -131,13 +134,14 @@ class Planes:
     def _weights(self, name: str, title: str, marks: Sequence[Mark], width: float = 1.4) -> Sketch:
         """The ball and u around these marks. The x axis ends at `width` times the radius."""
         R, turn, d = self.R, np.linspace(0, 2 * np.pi, 97), self.trace.stream.d
-        u: Any = {"x": self.u[0], "y": self.u[1], "color": GREEN}
+        star = Points(x=self.u[0], y=self.u[1], color=GREEN, symbol="star", size=22, term="u")
+        name_of_u = [self.report.comparator_name]
         around = [
             Curve(x=R * np.cos(turn), y=R * np.sin(turn), color=MUTED, width=1.5, term="R"),
             Labels(x=0, y=R, text=f"the ball ‖w‖ ≤ {number(R)}", dy=13, color=MUTED, spread=True),
             *marks,
-            Points(**u, symbol="star", size=22, action="drag", draggable=True, term="u"),
-            Labels(**u, text=[self.report.comparator_name], dy=-28, spread=True),
+            replace(star, action="drag", draggable=True),
+            Labels(x=star.x, y=star.y, color=GREEN, text=name_of_u, dy=-28, spread=True),
         ]
         x = Scale(-width * R, width * R, f"weight of {self.names[0]}")
         y = Scale(-1.15 * R, 1.15 * R, f"weight of {self.names[1]}")
@@ -145,9 +149,9 @@ class Planes:
         return Sketch(name=name, title=title, x=x, y=y, equal=True, marks=around)
 
 
-def _between(start: str, end: str) -> Any:
-    """The coordinates of a segment from one column's point to another's."""
-    return {"x": f"{start}[0]", "y": f"{start}[1]", "x2": f"{end}[0]", "y2": f"{end}[1]"}
+def _between(start: str, end: str) -> Segments:
+    """From one column's point to another's."""
+    return Segments(x=f"{start}[0]", y=f"{start}[1]", x2=f"{end}[0]", y2=f"{end}[1]", color=COLOR)
 
 
 def _label(point: str, text: str, color: str, **more: Any) -> Labels:
@@ -157,10 +161,10 @@ def _label(point: str, text: str, color: str, **more: Any) -> Labels:
 
 _NEW_LINE = Curve(x="new_x", y="new_y", color=COLOR, width=4, name="OGD", outcome=True)
 _W = ("w[0]", "w[1]")
-_ARROW = Segments(**_between("w", "free"), color=COLOR, outcome=True)
+_ARROW = replace(_between("w", "free"), outcome=True)
 _STEP = [
     replace(_ARROW, width=5, arrow=True, name="step", term="η", moves_from=(*_W, *_W)),
-    replace(_ARROW, **_between("free", "w_after"), dash=DOTTED, when="projected"),
+    replace(_between("free", "w_after"), dash=DOTTED, when="projected", outcome=True),
     Points(x="w[0]", y="w[1]", size=13, hollow=True, term="w"),
     Points(x="w_after[0]", y="w_after[1]", size=13, color=COLOR, outcome=True, moves_from=_W),
     _label("w", "w", INK),

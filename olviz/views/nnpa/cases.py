@@ -19,7 +19,7 @@ from olviz.player.scene import Column, Omitted, Panel, Row, Scale, Sketch, Text
 from olviz.streams.stream import Stream
 from olviz.theory.regret import Report
 from olviz.views.nnpa.rule import python_code
-from olviz.views.nnpa.settings import NNPAView, blackboard_button, feature_names
+from olviz.views.nnpa.settings import NNPAView, feature_names
 from olviz.views.nnpa.whole_run import case_counts, errors
 
 
@@ -55,10 +55,8 @@ class Cases(NNPAView):
         ]
         if not context.panels:
             more = omitted(more)
-        buttons = blackboard_button(stream) if context.asks_for("update") else ""
-        return self.shown(
-            context, CASE_SENTENCE, Row(stage), buttons=buttons, more=more, report=report
-        )
+        in_detail = context.asks_for("update")
+        return self.shown(context, CASE_SENTENCE, Row(stage), more, report, blackboard=in_detail)
 
 
 def _regret(report: Report) -> Panel:

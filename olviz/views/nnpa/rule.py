@@ -14,7 +14,7 @@ from olviz.player.scene import Column, Panel, Row, Text
 from olviz.player.typeset import pseudocode
 from olviz.printed.nnpa import MyNNPA
 from olviz.printed.pivots import pivot_search
-from olviz.views.nnpa.settings import NNPAView, blackboard_button, feature_names
+from olviz.views.nnpa.settings import NNPAView, feature_names
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +28,7 @@ class Rule(NNPAView):
             replace(breakpoints(stream.d, self.learner.solver), name="weights", when="step"),
             *rule_panels(self.learner, stream.d),
         ]
-        return self.shown(context, CASE_SENTENCE, Row(stage), buttons=blackboard_button(stream))
+        return self.shown(context, CASE_SENTENCE, Row(stage))
 
 
 def python_code(learner: NNPA) -> Panel:
@@ -37,10 +37,6 @@ def python_code(learner: NNPA) -> Panel:
     rule = source_code([MyNNPA.update], ROUND_LIT if is_printed else ())
     search = source_code([pivot_search], [lit for _, lit in lines] if is_printed else ())
     title = "NN-PA-I with pivots, in Python"
-    rows = [
-        Row(
-            [Text(round_code(learner), "The pseudocode"), Text(rule, title, size=1.4)], when="!step"
-        ),
-        Row([Text(pseudocode(lines), "The search"), Text(search, title, size=1.4)], when="step"),
-    ]
-    return Column(rows, name="code")
+    of_round = [Text(round_code(learner), "The pseudocode"), Text(rule, title, size=1.4)]
+    of_step = [Text(pseudocode(lines), "The search"), Text(search, title, size=1.4)]
+    return Column([Row(of_round, when="!step"), Row(of_step, when="step")], name="code")

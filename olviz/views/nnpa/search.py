@@ -8,7 +8,7 @@ from olviz.kit.update.f_graph import f_graph
 from olviz.kit.update.words import search_sentence
 from olviz.kit.view import Shown
 from olviz.player.scene import Row
-from olviz.views.nnpa.settings import NNPAView, blackboard_button
+from olviz.views.nnpa.settings import NNPAView
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,8 +16,6 @@ class Search(NNPAView):
     """The breakpoints, beside the graph of f whose root is θ."""
 
     def compute(self, context: Context) -> Shown:
-        stream, learner = self.stream.load(context), self.learner
-        stage = Row([breakpoints(stream.d, learner.solver), f_graph(learner)])
-        return self.shown(
-            context, search_sentence(learner), stage, buttons=blackboard_button(stream)
-        )
+        d, learner = self.stream.load(context).d, self.learner
+        stage = Row([breakpoints(d, learner.solver), f_graph(learner)])
+        return self.shown(context, search_sentence(learner), stage)

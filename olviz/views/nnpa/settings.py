@@ -27,6 +27,7 @@ from olviz.player.scene import Frames, Panel, Scene
 from olviz.streams.stream import Stream
 from olviz.theory.regret import Report
 
+_BLACKBOARD = button("To the blackboard", "blackboard")
 _DIVERGED = 3
 """In the column "case", after Lemma 1's three."""
 
@@ -51,12 +52,14 @@ class NNPAView(StreamView):
         context: Context,
         sentence: str,
         stage: Panel,
-        *,
-        buttons: str = "",
         more: Sequence[Panel] = (),
         report: Report | None = None,
+        blackboard: bool = True,
     ) -> Shown:
-        """A scene of these panels, with a frame for each round. `sentence` tells of one round."""
+        """A scene of these panels, with a frame for each round. `sentence` tells of one round.
+
+        With `blackboard`, a button opens the round on /projection.
+        """
         trace = self.trace(context)
         T, d = trace.stream.T, trace.stream.d
         numbers = numbers_per_update(d, float(trace.record["pivots"].mean()))
@@ -72,7 +75,7 @@ class NNPAView(StreamView):
             headline=headline(sentence, self.learner, d),
             question="It predicts «before» for a target of «y». Which of the three cases is it?",
             stage=stage,
-            buttons=buttons,
+            buttons=_BLACKBOARD if blackboard and d <= MOST_DIMENSIONS else "",
             more=more,
             frames=Frames(name="round", count=T, held=rounds, start=start, events=kinds),
             data=data,
@@ -94,11 +97,6 @@ class NNPAView(StreamView):
         t = min(max(event.frame, 1), trace.stream.T)
         x, y = trace.stream.X[t - 1], trace.stream.y[t - 1]
         return to_blackboard(self.learner, trace.weights_at(t), x, y, self.stream.seed, t)
-
-
-def blackboard_button(stream: Stream) -> str:
-    """The button that opens the round on /projection, if it fits there."""
-    return button("To the blackboard", "blackboard") if stream.d <= MOST_DIMENSIONS else ""
 
 
 def feature_names(stream: Stream) -> Sequence[str]:

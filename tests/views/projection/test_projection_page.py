@@ -89,8 +89,8 @@ def test_every_frame_meets_the_kkt_conditions(pairs, y, variant, solver, epsilon
     learner = olviz.NNPA(variant=variant, C=0.7, epsilon=epsilon, solver=solver)
     view = Update(w=w, x=x, y=y, learner=learner, pivots=pivots)
     scene = scene_of(view)
-    check_scene(scene)
-    assert Frame(scene)["y"] == y
+    for frame in (Frame(scene), Frame(scene, step=Frame(scene).steps)):
+        assert (bool(frame.text), frame.undefined, frame["y"]) == (True, [], y)
     assert (scene.data["optimal"] != scene.data["infeasible"]).all()
     assert (scene.data["w_after"] >= 0).all()
 
