@@ -13,6 +13,7 @@ page = Page(
     ),
     explained_in="scinol",
     precomputed=True,
+    same_frames=True,
     tab_key="experiment",
     tabs=[
         Tab("Against its best rival", Toy(), "toy"),

@@ -79,11 +79,10 @@ def parallel_map(
                 threads.append(thread)
         for thread in threads:
             report()
-            # Waking for each item would take the GIL from the workers.
-            thread.join(_REPORT_SECONDS)
             while thread.is_alive():
-                report()
+                # Waking for each item would take the GIL from the workers.
                 thread.join(_REPORT_SECONDS)
+                report()
     finally:
         left.set()
         for thread in threads:

@@ -94,6 +94,7 @@ class Searches:
         return np.select(tests, [ABSENT, KEPT, DROPPED, IN_G], IN_L).astype(np.int8)
 
     def step(self, row: int) -> Step:
+        """One iteration, with its sets written out."""
         place = self.membership[row]
         masks = (place <= IN_L, place == IN_G, place == IN_L)
         U, G, L = (tuple(np.flatnonzero(m).tolist()) if self.k[row] >= 0 else () for m in masks)
@@ -208,7 +209,8 @@ def solve_rows(
     while True:  # a second time, if the searches were too long to note down
         weights, log = W.copy(), recorder(len(W), seed, capacity, fixed)
         update_rows(learner, weights, X, Entries(rows, rows, y), t, log)
-        if (taken := int(log.counts[STEPS])) <= capacity:
+        taken = int(log.counts[STEPS])
+        if taken <= capacity:
             break
         capacity = taken
     with np.errstate(all="ignore"):
@@ -220,6 +222,7 @@ def solve_rows(
 
 
 def checked_vector(values: ArrayLike, name: str) -> Floats:
+    """The values as a flat array that NN-PA can take, or an `InputError` that names them."""
     vector = finite_array(values, name)
     if vector.ndim != 1 or not len(vector):
         raise InputError(f"{name} must be a flat list of at least one number.")

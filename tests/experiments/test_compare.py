@@ -203,7 +203,7 @@ def test_each_kind_of_answer(means, answer):
 
 def test_a_clear_lead_is_scipys_paired_t_test():
     freedoms = np.arange(2, 200)
-    assert student_t(freedoms) == pytest.approx(student.ppf(0.975, freedoms), rel=0.01)
+    assert list(map(student_t, freedoms)) == pytest.approx(student.ppf(0.975, freedoms), rel=0.01)
     clear = []
     for gap in np.linspace(0.001, 0.2, 30):
         leader, rival = with_errors(2, 2 + gap, 4, 5).entries[:2]

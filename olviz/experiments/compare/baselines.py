@@ -6,6 +6,7 @@ Before any target is known, they predict what a learner with no weights does: 0,
 import numpy as np
 
 from olviz.arrays import Floats, Ints
+from olviz.experiments.sweeps import mean_of
 from olviz.streams.stream import Stream
 
 
@@ -50,5 +51,5 @@ def held_out_baselines(stream: Stream, train: Ints, test: Ints) -> dict[str, Flo
     above = known[np.maximum(np.searchsorted(known, test) - 1, 0)]
     last, targets = {"last value": stream.y[above]}, stream.y[known]
     if stream.task == "regression":
-        return last | {"training mean": np.full(len(test), (targets / len(targets)).sum())}
+        return last | {"training mean": np.full(len(test), mean_of(targets))}
     return last | {"most frequent": np.full(len(test), _most_frequent_so_far(targets)[-1])}

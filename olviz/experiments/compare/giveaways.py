@@ -31,8 +31,9 @@ def giveaways(stream: Stream) -> tuple[str, ...]:
     X = X / np.where(X.any(axis=0), np.abs(X).max(axis=0), 1.0)
     if stream.task == "regression":
         # A series that drifts slowly is close to its own last value, and that is no giveaway.
-        y, start = np.array([y, stream.y[:size]]) / (np.abs(stream.y).max() or 1.0)
-        found = _linear(X, y, min(y.std(), np.diff(start).std())) if size > 1 else []
+        unit = np.abs(stream.y).max() or 1.0
+        steps = np.diff(stream.y[:size] / unit)
+        found = _linear(X, y / unit, min((y / unit).std(), steps.std())) if size > 1 else []
     else:
         counts = np.sort(np.unique(y, return_counts=True)[1])
         enough = len(counts) > 1 and counts[-2] >= _FEWEST_ROWS
@@ -44,23 +45,23 @@ def giveaways(stream: Stream) -> tuple[str, ...]:
 
 def _separating(X: Floats, y: Floats) -> list[int]:
     """The features on which no two classes' ranges overlap."""
-    lows, highs = (
-        np.sort([end(X[y == label], axis=0) for label in np.unique(y)], axis=0)
-        for end in (np.min, np.max)
-    )
+    classes = [X[y == label] for label in np.unique(y)]
+    lows = np.sort([rows.min(axis=0) for rows in classes], axis=0)
+    highs = np.sort([rows.max(axis=0) for rows in classes], axis=0)
     return [int(i) for i in np.flatnonzero((highs[:-1] < lows[1:]).all(axis=0))]
 
 
 def _linear(X: Floats, y: Floats, spread: float) -> list[int]:
     """Add the feature that explains most of what is left of y, until next to nothing is left."""
-    X, y, chosen = X - X.mean(axis=0), y - y.mean(), list[int]()
+    X, y = X - X.mean(axis=0), y - y.mean()
+    chosen: list[int] = []
     limit = max(_TOLERANCE * spread, 1e-9 * y.std())
     unexplained, left = X.copy(), y.copy()
     for _ in range(min(_MOST_FEATURES, len(y) // _FEWEST_ROWS)):
         lengths = np.linalg.norm(unexplained, axis=0)
         directions = unexplained / np.where(lengths > 1e-9, lengths, np.inf)
-        chosen.append(best := int(np.abs(left @ directions).argmax()))
-        direction = directions[:, best]
+        chosen.append(int(np.abs(left @ directions).argmax()))
+        direction = directions[:, chosen[-1]]
         left -= direction * (direction @ left)
         unexplained -= np.outer(direction, direction @ unexplained)
         if left.std() < limit:

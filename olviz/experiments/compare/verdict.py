@@ -1,7 +1,6 @@
 """The answer of a comparison in one sentence, and the test of whether a lead is only noise."""
 
 from collections.abc import Callable
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,9 +15,7 @@ def student_t(freedom: int) -> float:
     >>> round(student_t(19), 3)
     2.093
     """
-    return (
-        1.95996 + 2.37227 / freedom + 2.8225 / freedom**2 + 2.5558 / freedom**3 + 1.59 / freedom**4
-    )
+    return float(np.polyval([1.59, 2.5558, 2.8225, 2.37227, 1.95996], 1 / freedom))
 
 
 def is_clear_lead(leader: "Entry", rival: "Entry") -> bool:
@@ -75,11 +72,11 @@ def verdict(comparison: "Comparison", named: Callable[["Entry"], str] = _plain_n
 
 def spelled_errors(comparison: "Comparison") -> dict[str, str]:
     """Each error by name, to three digits, or to as many more as tell different errors apart."""
-    values = sorted({entry.error for entry in comparison.ranking})
+    values = {entry.error for entry in comparison.ranking}
     percent = comparison.scoring.stream.task != "regression"
     for digits in range(3, 7):
         texts = {value: _spelled(value, digits, percent) for value in values}
-        if all(a != b for a, b in pairwise(texts.values())):
+        if len(set(texts.values())) == len(values):
             break
     return {entry.name: texts[entry.error] for entry in comparison.ranking}
 

@@ -12,6 +12,7 @@ from olviz.kit.page import page_at
 from olviz.player.markup import number
 from olviz.registry import LEARNERS
 from olviz.streams.writing import stream_csv
+from olviz.views.invariance import settings
 from tests.views.arithmetic import Bracketed, extent
 from tests.views.scenes import Frame, check_scene, show, view_of
 from tests.visit.walker import OTHER, Walker
@@ -238,11 +239,12 @@ def test_rare_features_open_where_the_unit_still_matters():
     assert "still matters" in Frame(walker.reply.scene, walker.place["frame"]).headline
 
 
-def test_a_long_stream_is_cut_with_a_notice_unless_the_whole_is_asked_for():
-    link = "/invariance?rounds=2000&features=300&learners=ogd"
+def test_a_long_stream_is_cut_with_a_notice_unless_the_whole_is_asked_for(monkeypatch):
+    monkeypatch.setattr(settings, "_WORK", 2_200)
+    link = "/invariance?rounds=120&learners=ogd"
     cut, whole = show(link), show(f"{link}&whole=1")
-    assert f"first {cut.runs[0].stream.T:,} of 2,000 rounds" in cut.notices[0]
-    assert (whole.runs[0].stream.T, whole.notices) == (2_000, [])
+    assert (cut.runs[0].stream.T, "first 100 of 120 rounds" in cut.notices[0]) == (100, True)
+    assert (whole.runs[0].stream.T, whole.notices) == (120, [])
 
 
 def test_an_unsuited_learner_is_left_out():
