@@ -49,21 +49,20 @@ class Outcome(NamedTuple):
 def games(mine: Learner, longest: Stream) -> dict[tuple[str, str], Stream]:
     """What each opponent plays against the learner, by the opponent's title and the task."""
     streams: dict[tuple[str, str], Stream] = {}
-    shorter = 5 if _loops(mine, longest) else 1
+    shorter = 5 if _has_slow_bound(mine, longest) else 1
     for task in (task for task in mine.tasks if task in ROUNDS):
         if mine.refusal(Stream([[1]], [1], task)):
             continue
         rules = Rules(mine, mine.choose_loss(task))
         for key, opponent in OPPONENTS.items():
+            move = OpponentRounds(key, ROUNDS[task] // shorter)
             with watched(mine):
-                rounds = play_opponent(
-                    rules, (), OpponentRounds(key, ROUNDS[task] // shorter), silent
-                )
+                rounds = play_opponent(rules, (), move, silent)
             streams[opponent.title, task] = rules.stream(rounds)
     return streams
 
 
-def _loops(mine: Learner, stream: Stream) -> bool:
+def _has_slow_bound(mine: Learner, stream: Stream) -> bool:
     """Whether its bound loops over the rounds in Python. It then gets less work, to save time."""
     with watched(mine) as watcher:
         trace = run(mine, stream)
@@ -84,8 +83,9 @@ def check_bound(
         (f"{name}, on two features,", Stream(stream.X * [1, second], stream.y, stream.task))
         for name, stream in named[: len(OPPONENTS)]
     ]
-    named += [("A random stream", stream) for stream in small[-10:-4] if stream.d > 1]
-    searches = 2 if _loops(mine, small[-1]) else len(played)
+    middling = small[-10:-4]  # they are sorted by size
+    named += [("A random stream", stream) for stream in middling if stream.d > 1]
+    searches = 2 if _has_slow_bound(mine, small[-1]) else len(played)
     with watched(mine):
         traces = [(name, run(mine, stream)) for name, stream in named]
         outcomes = [
@@ -137,7 +137,7 @@ def _comparators(trace: Trace) -> list[Floats]:
 
 
 def _report(mine: Learner, worst: Outcome) -> Result:
-    """The game up to the round where the bound breaks, and how much worse it gets."""
+    """The game up to the round where the bound breaks."""
     t, loss = worst.broken_at, worst.trace.loss
     stream = first_rounds(worst.trace.stream, t)
     regret, bound = text.told_apart(worst.regret[t - 1], worst.bound[t - 1])
@@ -147,21 +147,12 @@ def _report(mine: Learner, worst: Outcome) -> Result:
     )
     columns = {"your ŷ": worst.trace.predictions, "regret": worst.regret, "bound": worst.bound}
     cells = {name: [text.number(value) for value in values[:t]] for name, values in columns.items()}
-    paragraphs = [f"The game, under the {loss} loss:\n{text.table(stream, cells)}"]
-    if (peak := int(worst.shares.argmax()) + 1) > t:
-        times = text.number(worst.shares[peak - 1], 3)
-        paragraphs.append(
-            f"If the game goes on, the regret is {times} times the bound in round {peak}."
-        )
-    call = f"olviz.regret(olviz.run({{}}), {text.number(worst.u, 17)})"
-    paragraphs += [
-        "If the bound assumes something that this game or u does not meet, return np.inf there.",
-        text.replay(mine, stream, loss, call),
-    ]
+    game = f"The game, under the {loss} loss:\n{text.table(stream, cells)}"
+    advice = "If the bound assumes something that this game or u does not meet, return np.inf."
     return Result(
         False,
         summary,
-        tuple(paragraphs),
+        (game, advice),
         stream=stream,
         loss=loss,
         round=t,

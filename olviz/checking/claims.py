@@ -35,7 +35,7 @@ def check_claims(mine: Learner) -> Result:
         for stream in streams:
             loss = mine.choose_loss(stream.task)
             if isinstance(error := attempt(mine, stream, loss), CodeError):
-                return crash_report(mine, stream, loss, error)
+                return crash_report(mine, stream, error, mine)
         return _check_each_claim(mine, streams, confined)
     except CodeError as error:
         summary = f"{mine.title} {error.sentence}"
@@ -43,18 +43,20 @@ def check_claims(mine: Learner) -> Result:
 
 
 def _check_each_claim(mine: Learner, streams: list[Stream], confined: bool) -> Result:
-    if (broken := _first(mine, streams, _not_finite)) is not None:
+    if (broken := _smallest_failure(mine, streams, _not_finite)) is not None:
         return broken
     tried = [f"It ran on {len(streams)} small streams, and every prediction was a number."]
     claims = []
     played = games(mine, streams[-1]) if confined or mine.theorem else {}
     if confined:
-        if (broken := _first(mine, [*streams, *played.values()], _outside_domain)) is not None:
+        with_games = [*streams, *played.values()]
+        if (broken := _smallest_failure(mine, with_games, _outside_domain)) is not None:
             return broken
         claims.append("domain")
         tried.append(f"Its weights stayed in its domain there, and in {len(played)} games.")
     if mine.scale_invariant:
-        if (broken := _first(mine, streams[1::3], _not_invariant)) is not None:
+        every_third = streams[1::3]  # since each is run with several factors
+        if (broken := _smallest_failure(mine, every_third, _not_invariant)) is not None:
             return broken
         claims.append("scale invariance")
         factors = text.listed(text.number(factor) for factor in _factors(mine))
@@ -75,7 +77,7 @@ def _check_each_claim(mine: Learner, streams: list[Stream], confined: bool) -> R
     return Result(True, summary, (" ".join([*tried, "That is evidence, and no proof."]),))
 
 
-def _first(
+def _smallest_failure(
     mine: Learner, streams: list[Stream], test: Callable[[Learner, Stream], Result | None]
 ) -> Result | None:
     """The first failure of a test, on the smallest stream found that still has it."""
@@ -94,13 +96,10 @@ def _failure(
     mine: Learner, stream: Stream, summary: str, columns: Arrays, *more: str, **facts: Any
 ) -> Result:
     """The report on a stream whose last round breaks a claim. `facts` are fields of the result."""
-    loss, call = mine.choose_loss(stream.task), "olviz.run({})"
-    if "factors" in facts:
-        call = f"olviz.check_invariance({{}}, {text.number(facts['factors'])})"
+    loss = mine.choose_loss(stream.task)
     cells = {name: [text.number(value, 7) for value in values] for name, values in columns.items()}
     table = f"The smallest stream found:\n{text.table(stream, cells)}"
-    paragraphs = (table, *more, text.replay(mine, stream, loss, call))
-    return Result(False, summary, paragraphs, stream=stream, loss=loss, round=stream.T, **facts)
+    return Result(False, summary, (table, *more), stream=stream, loss=loss, round=stream.T, **facts)
 
 
 def _not_finite(mine: Learner, stream: Stream) -> Result | None:

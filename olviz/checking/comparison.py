@@ -74,8 +74,7 @@ class Comparison:
         """The report on the first stream on which the learner stops or differs, if there is one."""
         for stream in self.streams:
             if isinstance(got := self._attempt(stream), CodeError):
-                loss = self.reference.loss(stream)
-                return crash_report(self.mine, stream, loss, got, self.reference)
+                return crash_report(self.mine, stream, got, self.reference.learner)
             if len(gaps := self.reference.differences(got, stream, self._typical)):
                 return self._report(*self._shrunk(stream, got, gaps))
         return None

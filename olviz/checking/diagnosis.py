@@ -69,7 +69,7 @@ def _find_slips(mine: Learner, against: Learner, stream: Stream, agrees: Agrees)
         if agrees(slipped := Reference(against, slip)):
             both = SideBySide(mine, slipped, stream)
             # Very many mistakes make every prediction 0, and only the state tells them apart.
-            vague = both.hidden and not any(r.during["prediction"] for r in both.mine)
+            vague = both.missing and not any(r.during["prediction"] for r in both.mine)
             if both.first_difference() is None and not vague:
                 found.append(slip)
     return found

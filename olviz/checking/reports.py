@@ -55,7 +55,7 @@ def mismatch_report(
         paragraphs.append(text.cited(against.pseudocode, lines))
     if not (slips or parameters):
         paragraphs += _hints(both, got, expected, lines)
-    paragraphs += [*_printed(both.printed), text.replay(mine, stream, loss)]
+    paragraphs += _printed(both.printed)
     return Result(
         False,
         " ".join(summary),
@@ -90,7 +90,7 @@ def _round_in_detail(both: SideBySide, found: Difference, shown: tuple[str, str]
     x, y = both.stream.X[found.t - 1], both.stream.y[found.t - 1]
     during, after = both.theirs[found.t - 1]
     # What the round only reads comes first, and then what it computes, in the pseudocode's order.
-    names = sorted(during | after, key=lambda name: both.order.get(name, 0))
+    names = sorted(during | after, key=lambda name: both.line_of.get(name, 0))
     late = [name for name in names if both.set_by_update(name)]
     early = [name for name in names if name not in (*late, "prediction", "g")]
     parts = {"predicts with": {name: during[name] for name in late + early if name in during}}
@@ -123,9 +123,9 @@ def _hints(both: SideBySide, got: Floats, expected: Floats, lines: Sequence[int]
             "If you search with pivots, return (s − z)/σ, and not the last trial θ as the paper "
             "does. To test a search alone:\n    olviz.check(my_theta, against=olviz.project)"
         )
-    if both.hidden:
+    if both.missing:
         yield (
-            f"The mistake may be on another line. Keep {text.listed(both.hidden)} in your state "
+            f"The mistake may be on another line. Keep {text.listed(both.missing)} in your state "
             "under the paper's names, and they will be compared too."
         )
 
@@ -135,10 +135,12 @@ def _printed(output: str) -> Iterator[str]:
         yield "\n    ".join(["Your code printed, on this stream:", *lines])
 
 
-def crash_report(
-    mine: Learner, stream: Stream, loss: str, error: CodeError, reference: Reference | None = None
-) -> Result:
-    """Shrink a stream on which the learner stops with an error, and name the student's line."""
+def crash_report(mine: Learner, stream: Stream, error: CodeError, judge: Learner) -> Result:
+    """Shrink a stream on which the learner stops with an error, and name the student's line.
+
+    `judge` is the reference or the learner itself. It says which loss and streams are allowed.
+    """
+    loss = judge.choose_loss(stream.task)
 
     def test(simpler: Stream) -> tuple[Stream, CodeError] | None:
         found = attempt(mine, simpler, loss)
@@ -147,23 +149,17 @@ def crash_report(
         return None
 
     if not error.endless:  # each attempt would be slow
-        judge = reference.learner if reference else mine
         stream, error = shrink_stream(stream, (stream, error), test, judge)
     played, printed = record(mine, stream, loss)
     t = min(len(played) + 1, stream.T)
     stream = first_rounds(stream, t)
+    table = f"The smallest stream found, under the {loss} loss:\n{text.table(stream, {})}"
     return Result(
         False,
         f"In round {t}, {mine.title} {error.sentence}",
-        (
-            *error.quotation,
-            f"The smallest stream found, under the {loss} loss:\n{text.table(stream, {})}",
-            *_printed(printed),
-            text.replay(mine, stream, loss),
-        ),
+        (*error.quotation, table, *_printed(printed)),
         stream=stream,
         loss=loss,
         round=t,
         code_line=error.line,
-        rounds=SideBySide(mine, reference, stream).rounds if reference else (),
     )

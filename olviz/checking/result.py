@@ -51,7 +51,7 @@ class Result:
     paragraphs: tuple[str, ...] = ()
     """The rest of the report, as plain text. Tables and code are on indented lines."""
     stream: Stream | None = None
-    """The smallest stream found on which it fails, when run with `loss`."""
+    """The smallest stream found on which it fails. `olviz.run` with `loss` plays it again."""
     loss: str | None = None
     round: int | None = None
     """Where it first goes wrong, from 1. A prediction may show that only in a later round."""

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from olviz.engine.learner import Learner
 from olviz.parameters import spell_number
 from olviz.printed.slips import Slip
 from olviz.streams.stream import Stream
@@ -84,18 +82,6 @@ def table(stream: Stream, columns: Mapping[str, Sequence[str]]) -> str:
         rows[1 + MOST_ROWS // 2 : -MOST_ROWS // 2] = [["…"] + [""] * (len(rows[0]) - 1)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(("    " + "   ".join(map(str.ljust, row, widths))).rstrip() for row in rows)
-
-
-def replay(mine: Learner, stream: Stream, loss: str, call: str = "olviz.run({})") -> str:
-    """The code that plays a stream again. The learner, stream and loss go into `call`."""
-    changed = (f for f in fields(mine) if repr(getattr(mine, f.name)) != repr(f.default))
-    given = ", ".join(f"{f.name}={getattr(mine, f.name)!r}" for f in changed)
-    made = "result.stream"
-    if stream.T <= MOST_ROWS and stream.K == 1:
-        task = "" if stream.task == "regression" else f', "{stream.task}"'
-        made = f"olviz.Stream({number(stream.X, 17)}, {number(stream.y, 17)}{task})"
-    usual = "" if loss == mine.choose_loss(stream.task) else f', loss="{loss}"'
-    return "To play it again:\n    " + call.format(f"{type(mine).__name__}({given}), {made}{usual}")
 
 
 def cited(pseudocode: Sequence[str], lines: Sequence[int]) -> str:

@@ -40,7 +40,8 @@ SPELLINGS = {
     "eta": ("η", "wealth"),
 }
 """Other names that a student's state may have for the paper's variables."""
-_NOT_REMEMBERED = ("r", "theta", "loss", "kappa", "z")
+_INTERMEDIATE = ("r", "theta", "loss", "kappa", "z")
+"""What a printed rule computes on the way, and does not keep in its state."""
 
 
 class Difference(NamedTuple):
@@ -64,11 +65,12 @@ class SideBySide:
         self.mine, self.printed = record(mine, stream, reference.loss(stream))
         self.theirs = _reference_rounds(reference, stream)
         known = type(reference.learner) in BUILT_IN
-        self.order = LINES[reference.learner.key] if known else {}
+        self.line_of = LINES[reference.learner.key] if known else {}
+        """The line of the pseudocode that sets each variable. Empty for a lecturer's own rule."""
         own = self.mine[0].during if self.mine else {}
         self.names = {
             name: next((n for n in (name, *SPELLINGS.get(name, ())) if n in own), None)
-            for name in self.order or self.theirs[0].during
+            for name in self.line_of or self.theirs[0].during
         }
         """The student's name for each of the reference's variables, or None."""
         if self.set_by_update("w"):
@@ -86,15 +88,15 @@ class SideBySide:
         return tuple(rounds)
 
     @property
-    def hidden(self) -> list[str]:
+    def missing(self) -> list[str]:
         """What the reference remembers, and the student's state has under no known name."""
-        remembered = self.theirs[0].during.keys() - {*_NOT_REMEMBERED}
+        remembered = self.theirs[0].during.keys() - {*_INTERMEDIATE}
         return [name for name, own in self.names.items() if not own and name in remembered]
 
     def first_difference(self) -> Difference | None:
         for n in range(len(self.mine)):
             during, after = self._both_moments(n)
-            for name in self.order if n == 0 else ():
+            for name in self.line_of if n == 0 else ():
                 if self.set_by_update(name) and name in during and during[name].differs:
                     return Difference(1, False, name, during[name])  # a wrong starting value
             for name in self.names:
@@ -109,21 +111,24 @@ class SideBySide:
     def at_start(self, found: Difference) -> bool:
         """Whether it is the variable's starting value that differs."""
         early = found.t == 1 and not found.after
-        return early and bool(self.order) and self.set_by_update(found.name)
+        return early and bool(self.line_of) and self.set_by_update(found.name)
 
     def lines(self, found: Difference) -> tuple[int, ...]:
         """The lines of the pseudocode on which the mistake may be."""
-        learner, name = self.reference.learner, self.slip.variable if self.slip else found.name
-        if name not in self.order or (self.at_start(found) and not self.slip):
+        learner = self.reference.learner
+        name = self.slip.variable if self.slip else found.name
+        if name not in self.line_of or (self.at_start(found) and not self.slip):
             return ()
         if isinstance(learner, NNPA) and name in ("w", "theta"):
             lines = self._nnpa_lines(learner, found.t)
-            return (lines[0 if name == "theta" else -1],) if self.slip else lines
+            if not self.slip:
+                return lines
+            return lines[:1] if name == "theta" else lines[-1:]
         if isinstance(learner, OGD) and name == "w" and not self.slip:
             return (3, 4) if learner.radius else (3,)
-        if name == "w" and "theta" in self.order and not (self.slip or self.names["theta"]):
-            return self.order["theta"], self.order["w"]
-        return (self.order[name],)
+        if name == "w" and "theta" in self.line_of and not (self.slip or self.names["theta"]):
+            return self.line_of["theta"], self.line_of["w"]
+        return (self.line_of[name],)
 
     def _nnpa_lines(self, learner: NNPA, t: int) -> tuple[int, ...]:
         """Those of the case of Lemma 1 that round t is in."""
@@ -136,13 +141,14 @@ class SideBySide:
         return (6, 8) if learner.variant == "I" and f_C >= 0 else (7, 8)
 
     def set_by_update(self, name: str) -> bool:
-        if self.order:
-            return self.order.get(name, 0) > self.order["prediction"]
+        if self.line_of:
+            return self.line_of.get(name, 0) > self.line_of["prediction"]
         return name in self.theirs[0].after
 
     def _both_moments(self, n: int) -> tuple[dict[str, Variable], dict[str, Variable]]:
         """The variables of round n + 1, as it predicts and after its update."""
-        mine, theirs = self.mine[n] if n < len(self.mine) else Moments({}, {}), self.theirs[n]
+        mine = self.mine[n] if n < len(self.mine) else Moments({}, {})  # it may have stopped
+        theirs = self.theirs[n]
         return self._paired(mine.during, theirs.during), self._paired(mine.after, theirs.after)
 
     def _paired(self, mine: Arrays, theirs: Arrays) -> dict[str, Variable]:
@@ -160,7 +166,7 @@ class SideBySide:
     def _differs(self, name: str, own: str | None, got: Floats, expected: Floats) -> bool:
         if got.shape not in ((), expected.shape):
             return False
-        if name in _NOT_REMEMBERED and not any(r.during[own or name].any() for r in self.mine):
+        if name in _INTERMEDIATE and not any(r.during[own or name].any() for r in self.mine):
             return False  # it is in the state, but never set
         literal = self.slip is not None and self.slip.variable == name
         readings = [expected] if literal else _readings(name, own, expected)
@@ -200,6 +206,6 @@ def _reference_rounds(reference: Reference, stream: Stream) -> list[Moments]:
         given |= reference.printed_parameters or {}
         values = play_round(reference.learner.key, state, stream.X[n], slip=reference.slip, **given)
         state = {name: values[name] for name in (*after, "w")}
-        working = {name: np.array(values[name]) for name in _NOT_REMEMBERED if name in values}
+        working = {name: np.array(values[name]) for name in _INTERMEDIATE if name in values}
         (after if isinstance(reference.learner, NNPA) else during).update(working)
     return rounds

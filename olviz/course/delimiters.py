@@ -29,7 +29,8 @@ _PATTERN = re.compile(
     | \{{%\ *m\ *%\}} (?P<jekyll_inline> (?: (?!\{{%) . )+ ) \{{%\ *em\ *%\}}
     | (?P<hidden> <!--.*?-->
         # Liquid's comments, tags and addresses, and kramdown's attributes
-        | \{{%-?\ *comment\b .*? endcomment\ *-?%\}} | \{{% (?!\ *comment) {_IN_PARAGRAPH}*? %\}}
+        | \{{%-?\ *comment\b .*? endcomment\ *-?%\}}
+        | \{{% (?!\ *comment) (?: \{{%\ *e?m\ *%\}} | {_IN_PARAGRAPH} )*? %\}}
         | \{{\{{\ *site\.\w+\ *\}}\}} | \{{: [^{{}}\n]* \}}
         # Sphinx's roles: one that only labels, and the name of one that refers to a label
         | :(?:label|eqlabel|width|height):`[^`\n]*` | :(?:numref|eqref|ref|cite[pt]?):(?=`) )

@@ -35,7 +35,7 @@ def starter_of(solution: Any) -> str:
     return _with_imports(code + "\n")
 
 
-def run_source(text: str | bytes, file: str) -> dict[str, Any]:
+def run_source(text: str, file: str) -> dict[str, Any]:
     """Execute Python code as a module, and return its names. Tracebacks will quote its lines.
 
     Never call this in a server on what a visitor has sent.
@@ -43,8 +43,7 @@ def run_source(text: str | bytes, file: str) -> dict[str, Any]:
     module = ModuleType(f"olviz_source_{re.sub(r'[^A-Za-z0-9]', '_', file)}")
     module.__file__ = file
     sys.modules[module.__name__] = module  # where a dataclass looks for its annotations
-    if isinstance(text, str):
-        linecache.cache[file] = (len(text), None, [f"{line}\n" for line in text.split("\n")], file)
+    linecache.cache[file] = (len(text), None, [f"{line}\n" for line in text.split("\n")], file)
     exec(compile(text, file, "exec"), vars(module))
     return vars(module)
 

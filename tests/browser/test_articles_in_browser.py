@@ -61,12 +61,12 @@ def test_each_figure_has_its_own_state_and_opens_in_full_with_it(visit):
 
 
 def test_a_dark_screen_prints_every_figure_on_light_paper(visit):
-    visitor = visit("/read?article=nnpa", color_scheme="dark")
+    visitor = visit("/read?article=regret", color_scheme="dark")
     themes = "[...document.querySelectorAll('.ol-figure .ol-player')].map((p) => p.dataset.theme)"
     visitor.page.evaluate(f"() => {{ window.print = () => {{ window.printed = {themes}; }}; }}")
     visitor.click("Print")
     printed = visitor.page.wait_for_function("window.printed").json_value()
-    assert printed == ["light"] * len(read_course().articles["nnpa"].figures)
+    assert printed == ["light"] * len(read_course().articles["regret"].figures)
     assert set(visitor.page.evaluate(themes)) == {"dark"}
     visitor.page.emulate_media(media="print")
     expect(visitor.player).to_have_css("color", "rgb(27, 36, 48)")

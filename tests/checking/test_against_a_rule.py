@@ -159,9 +159,6 @@ def test_the_whole_report():
         "Your code printed, on this stream:",
         "    g is -0.5",
         "    g is -0.46879062662624377",
-        "",
-        "To play it again:",
-        '    olviz.run(MyScInOL2(), olviz.Stream([[1], [1]], [1, 1], "binary"))',
     ]
     with pytest.raises(AssertionError, match=r"round 1: S2 should be \[0.25\].*That adds x² to S²"):
         assert result
@@ -226,7 +223,6 @@ def test_a_slip_is_found_behind_another_parameter():
 def test_a_parameter_left_out_of_a_line_shows_at_another_value():
     result = check_edited("scinol1", "self.epsilon * r", "r")
     assert result.summary.startswith("With epsilon = 3 in both, MyScInOL1 differs")
-    assert "olviz.run(MyScInOL1(epsilon=3.0)," in str(result)
 
 
 def test_a_mistake_in_late_rounds_or_with_many_classes():

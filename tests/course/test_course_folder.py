@@ -108,9 +108,9 @@ def test_another_tool_s_markup_does_not_show(folder, text, html):
 
 
 def test_a_liquid_tag_whose_words_are_lost_is_reported(folder):
-    assert written(folder, "a\nb{% sidenote 1 'More.' %}").html == "<p>a\nb</p>"
+    assert written(folder, "a\nb{% sidenote 1 'More, {%m%}x{%em%}.' %}").html == "<p>a\nb</p>"
     assert read_course().problems == [
-        "mine.md, line 6: The Liquid tag “{% sidenote 1 'More.' %}” is left out."
+        "mine.md, line 6: The Liquid tag “{% sidenote 1 'More, {%m%}x{%em%}.' %}” is left out."
     ]
 
 

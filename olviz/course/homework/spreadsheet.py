@@ -39,22 +39,26 @@ def identity(name: str) -> str:
 def read_columns(file: Path, names: Sequence[str]) -> list[Row]:
     """The trimmed cells of these columns, in each row below the header that has any."""
     limits.FILE_MB.check(math.ceil(file.stat().st_size / 2**20), file.name)
+    separator, rows, header = _table_with(file, names)
+    titles = [identity(cell) for cell in rows[header]]
+    if twice := [name for name in names if titles.count(name) > 1]:
+        raise InputError(f"{file.name} has two columns called “{twice[0]}”. Remove one.")
+    found = []
+    for line, row in enumerate(rows[header + 1 :], header + 2):
+        cells = _fitted(row, titles, separator, f"{file.name}, row {line}")
+        wanted = tuple(cells[titles.index(name)].replace("\0", "").strip() for name in names)
+        repeats_header = tuple(map(identity, wanted)) == tuple(names)
+        if "".join(cells).strip() and not repeats_header:
+            found.append(Row(line, wanted))
+    return found
+
+
+def _table_with(file: Path, names: Sequence[str]) -> tuple[str, list[list[str]], int]:
+    """The first of the `_readings` that has these columns, and the index of its header row."""
     for separator, rows in _readings(file):
-        for above, header in enumerate(rows[:_HEADER_WITHIN]):
-            titles = [identity(cell) for cell in header]
-            if not set(names) <= set(titles):
-                continue
-            if twice := [name for name in names if titles.count(name) > 1]:
-                raise InputError(f"{file.name} has two columns called “{twice[0]}”. Remove one.")
-            found = []
-            for line, row in enumerate(rows[above + 1 :], above + 2):
-                cells = _fitted(row, titles, separator, f"{file.name}, row {line}")
-                wanted = tuple(
-                    cells[titles.index(name)].replace("\0", "").strip() for name in names
-                )
-                if "".join(cells).strip() and tuple(map(identity, wanted)) != tuple(names):
-                    found.append(Row(line, wanted))
-            return found
+        for n, row in enumerate(rows[:_HEADER_WITHIN]):
+            if set(names) <= set(map(identity, row)):
+                return separator, rows, n
     columns = ", ".join(f"“{name}”" for name in names)
     raise InputError(f"{file.name} needs a header row that has {columns}.")
 

@@ -9,7 +9,7 @@ from olviz.course.exercises.lemma1 import CASES
 from olviz.course.exercises.markup import markup
 from olviz.course.exercises.problem import Problem, Step
 from olviz.course.exercises.typed import read_indices
-from olviz.kit.context import Changes, Context
+from olviz.kit.context import Changes, Choices, Context
 from olviz.kit.glossary import BETTING, COINS, COMMON, DESCENT, PASSIVE_AGGRESSIVE, Glossary
 from olviz.kit.location import open_link
 from olviz.kit.view import Event, Go, Shown, View
@@ -79,6 +79,10 @@ class Practice(View):
         headline = f"<b>{problem.title}</b>: {state}"
         stage = replace(stage, name="exercise")
         return Shown(Scene(headline=headline, stage=stage, buttons=buttons))
+
+    def choices(self, context: Context) -> Choices:
+        """A run's round decides which exercises there are."""
+        return {"exercise": {}} if self.source else {}
 
     @property
     def glossary(self) -> Glossary:

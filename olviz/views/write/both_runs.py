@@ -12,11 +12,11 @@ from olviz.checking.variables import SideBySide
 from olviz.engine.learner import Arrays, Learner
 from olviz.kit.drawing.style import learner_style
 from olviz.player import markup as m
-from olviz.player.scene import Frames, Panel, Row, Text
+from olviz.player.scene import Frames
 from olviz.printed.pivots import pivot_search
 from olviz.streams.stream import Stream
 from olviz.views.write.attempt import Attempt
-from olviz.views.write.report import Report
+from olviz.views.write.report import Findings, Report
 from olviz.views.write.sketches import landing, parting, to_predict
 from olviz.views.write.table import round_table
 
@@ -30,37 +30,40 @@ _MOST_ROUNDS = 100
 class BothRuns(Report):
     """The variable that first differs as two lines, and a table of every variable of both.
 
-    Before there is any code, the correct run is alone. A result with no run, such as a syntax
-    error, shows its report.
+    Before there is any code, the correct run is alone. A result with no whole run, such as an
+    error in the code, shows its report.
     """
 
-    def findings(self, attempt: Attempt | None) -> tuple[Panel, Frames | None]:
-        if not attempt:
+    def findings(self, attempt: Attempt | None) -> Findings:
+        if not attempt or (attempt.result.passed and self.assignment == "pivots"):
             return self._what_to_give()
         result, mine = attempt.result, attempt.rule
         correct, yours = result.expected, result.got
         if result.problem and correct is not None and yours is not None and np.isfinite(yours):
-            return landing(result.problem, float(correct), float(yours)), None
-        if not isinstance(mine, Learner) or not (rounds := self._rounds(mine, result)):
+            return Findings(landing(result.problem, float(correct), float(yours)))
+        if result.code_line or not isinstance(mine, Learner):
+            return super().findings(attempt)
+        if not (rounds := self._rounds(mine, result)):
             return super().findings(attempt)
 
         sides = {"yours": learner_style(mine)}
         if self.reference:
             sides["correct"] = learner_style(self.reference)
         tables = "".join(m.when(f"at={one.t}", round_table(one, sides)) for one in rounds)
-        lines = [] if result.code_line else [parting(rounds, result, sides)]
+        # Many variables or features must leave room for the picture.
+        tables = f'<div style="max-height:40vh;overflow:auto" tabindex="0">{tables}</div>'
         start = min(result.round or len(rounds), len(rounds))
         frames = Frames(name="round", count=len(rounds), start=start, speed=1)
-        return Row([*lines, Text(tables, size=1.3)]), frames
+        return Findings(parting(rounds, result, sides), frames, tables)
 
-    def _what_to_give(self) -> tuple[Panel, Frames | None]:
+    def _what_to_give(self) -> Findings:
         if self.assignment == "pivots":
-            return landing(SEARCH, pivot_search(*SEARCH)), None
+            return Findings(landing(SEARCH, pivot_search(*SEARCH)))
         if not self.reference:
             return super().findings(None)
         correct = Reference(self.reference).predict(EXAMPLE)[:, 0]
         frames = Frames(name="round", count=EXAMPLE.T, start=EXAMPLE.T, speed=1)
-        return to_predict(EXAMPLE, correct, learner_style(self.reference)), frames
+        return Findings(to_predict(EXAMPLE, correct, learner_style(self.reference)), frames)
 
     def _rounds(self, mine: Learner, result: Result) -> Sequence[Round]:
         """Those of the failing stream, or after a pass those of the example."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from olviz.engine.learner import Learner
@@ -29,19 +29,27 @@ OTHER_PAGES = {
 }
 
 
+class Findings(NamedTuple):
+    """What a check found, as panels."""
+
+    main: Panel
+    frames: Frames | None = None
+    table: str = ""
+    """Markup to show beside the pseudocode."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Report(View):
-    """The code on the left. On the right, the pseudocode under the `findings`."""
+    """The `findings` above the pseudocode, and the code beside them."""
 
     assignment: str = parameter("scinol2", Choice(label="assignment", options=TITLES, main=True))
     name: str = parameter("", Words(label="class or function to check", most=200, main=True))
 
     restart_when = ("assignment", "name")
 
-    def findings(self, attempt: Attempt | None) -> tuple[Panel, Frames | None]:
-        """What the check found, and the frames to step through, if any."""
+    def findings(self, attempt: Attempt | None) -> Findings:
         nothing = m.paragraph("The report appears here once there is code to check.")
-        return Text(words.report(attempt.result) if attempt else nothing), None
+        return Findings(Text(words.report(attempt.result) if attempt else nothing))
 
     def compute(self, context: Context) -> Shown:
         attempt = attempt_at(self.assignment, context.code.codes(self.assignment), self.name)
@@ -50,11 +58,14 @@ class Report(View):
             headline = words.verdict(attempt.result)
         else:
             headline = words.invitation(self.assignment, written_in)
-        found, frames = self.findings(attempt)
-        beside = Column([replace(found, name="findings"), self._pseudocode(attempt)], size=1.2)
+        found, frames, table = self.findings(attempt)
+        below: Panel = self._pseudocode(attempt)
+        if table:
+            below = Row([replace(below, size=1), Text(table, name="variables")], size=0)
+        left = Column([replace(found, name="findings"), below], size=1.2)
         scene = Scene(
             headline=headline,
-            stage=Row([self._code(attempt, written_in), beside]),
+            stage=Row([left, self._code(attempt, written_in)]),
             buttons=self._other_pages(attempt) if attempt else "",
             frames=frames,
         )

@@ -69,7 +69,7 @@ def test_the_target_is_the_one_on_show_and_the_search_s_tab_asks_for_the_search(
 
 def test_the_other_scinol_is_offered():
     student = turn("/scinol?rounds=50&frame=7&panels=weights").solve()
-    assert "A round of ScInOL₁" in student.text
+    assert ("A round of ScInOL₁" in student.text, student.reply.scene.knobs) == (True, [])
     assert student.press("exercise", "scinol1").attempt.problem.t == 8
     assert turn("/scinol?rounds=50&version=1").attempt.problem.key == "scinol1"
     assert "feature “x2”" in turn("/scinol?rounds=50&tab=bet&feature=2").text
