@@ -97,5 +97,4 @@ def plane_marks() -> list[Mark]:
         edges,
         Segments(x=0, y=0, x2=[inf, 0], y2=[0, inf], color=MUTED),
         Curve(x="path_x", y="path_y", color=WEIGHT, width=5, outcome=True),
-        Points(x="w_after[0]", y="w_after[1]", size=16, color=WEIGHT, name="after", outcome=True),
     ]

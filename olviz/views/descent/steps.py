@@ -25,7 +25,7 @@ _ROUND = (
     + "."
 )
 _TO_THE_PROOF = toolbar(button("Check the whole proof on this run", "proof"))
-_DISTANCE = "This step takes the squared distance from u from «was» to <b>«now»</b>."
+_DISTANCE = "In this step the squared distance to u goes from «was» to <b>«now»</b>."
 
 
 @dataclass(frozen=True, kw_only=True)

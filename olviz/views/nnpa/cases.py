@@ -10,7 +10,7 @@ from olviz.kit.update.breakpoints import breakpoints
 from olviz.kit.update.f_graph import f_graph
 from olviz.kit.update.number_line import number_line
 from olviz.kit.update.omitted import omitted
-from olviz.kit.update.weights import plane_marks, weight_bars, weight_table
+from olviz.kit.update.weights import WEIGHT, plane_marks, weight_bars, weight_table
 from olviz.kit.update.words import CASE_SENTENCE, rule_panels
 from olviz.kit.view import Shown
 from olviz.player.marks import Points
@@ -72,6 +72,7 @@ def _regret(report: Report) -> Panel:
 
 def _weight_space(stream: Stream) -> Sketch:
     """Two weights as a point in a plane."""
-    marks = [*plane_marks(), Points(x="w[0]", y="w[1]", size=20, hollow=True, name="before")]
+    after = Points(x="w_after[0]", y="w_after[1]", color=WEIGHT, name="after", outcome=True)
+    marks = [*plane_marks(), Points(x="w[0]", y="w[1]", size=20, hollow=True, name="before"), after]
     x, y = (Scale(0, "w_top", f"weight of {shortened(name)}") for name in stream.feature_names)
     return Sketch(name="space", title="Weight space", x=x, y=y, equal=True, marks=marks, height=400)

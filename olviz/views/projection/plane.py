@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 
 from olviz.arrays import Floats
-from olviz.kit.drawing.style import FAINT, GOLD, MUTED, RED, TUBE
+from olviz.kit.drawing.style import FAINT, GOLD, MUTED, RED
 from olviz.kit.update.updates import Updates
 from olviz.kit.update.weights import WEIGHT, plane_columns, plane_marks
 from olviz.player.marks import Boxes, Labels, Mark, Points, Segments
@@ -18,7 +18,6 @@ from olviz.views.projection.shortcuts import shortcut_marks
 _ROUND_ENDS = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 
 
-@np.errstate(all="ignore")
 def space(updates: Updates, straight_steps: Floats | None = None) -> tuple[list[Panel], Columns]:
     """The panel "space": a plane for two weights, and for more, or in a step, the breakpoints.
 
@@ -27,8 +26,7 @@ def space(updates: Updates, straight_steps: Floats | None = None) -> tuple[list[
     bars = replace(pivot_picker(updates.learner, updates.d), name="space", size=1.3)
     if updates.d != 2:
         return [replace(bars, name="space ratios", height=330)], {}
-    w, x, y = updates.W[0], updates.X[0], updates.y
-    points, marks = [w, x, updates.W_after], _marks()
+    points, marks = [updates.W, updates.X, updates.W_after], _marks()
     if straight_steps is not None:
         points.append(straight_steps)
         marks = [*shortcut_marks(), *marks]
@@ -36,11 +34,11 @@ def space(updates: Updates, straight_steps: Floats | None = None) -> tuple[list[
     regions = [
         Boxes(x=-inf, y=-inf, x2=[0, inf], y2=[inf, 0], color=FAINT, opacity=0.25),
         Labels(x=left, y=top, text="negative", color=MUTED, anchor="start", dx=6, dy=-14),
-        *(replace(mark, name="") for mark in plane_marks()),
+        *plane_marks(),
     ]
     plane = Sketch(
         name="space",
-        title="Drag the weights w or the example x",
+        title="Drag w or x",
         x=Scale(left, right, "first weight"),
         y=Scale(bottom, top, "second weight"),
         equal=True,
@@ -48,10 +46,7 @@ def space(updates: Updates, straight_steps: Floats | None = None) -> tuple[list[
         size=1.3,
         when="!step",
     )
-    # The band has its name where it meets the upright axis, or else near the top.
-    up = np.fmin(y / x[1], 0.85 * top)
-    data = {"band_label": np.column_stack([np.fmax((y - x[1] * up) / x[0], 0), up])}
-    data |= plane_columns(updates, np.full(len(y), right))
+    data = plane_columns(updates, np.full(len(updates.y), right))
     return [plane, replace(bars, when="step")], data
 
 
@@ -59,8 +54,8 @@ def _window(points: Floats) -> tuple[float, float, float, float]:
     """The ends of axes that hold these points. They are round, so most drags leave them alone."""
     needed = 1.05 * points.max(axis=0)
     right = round_up(needed.max() or 1.0, _ROUND_ENDS)
-    top = round_up(max(needed[1], 0.75 * right), _ROUND_ENDS)
-    below = np.ceil(np.maximum(0.04 - points.min(axis=0) / right, [0.3, 0.2]) * 10) / 10
+    top = round_up(max(needed[1], 0.6 * right), _ROUND_ENDS)
+    below = np.ceil(np.maximum(0.04 - points.min(axis=0) / right, [0.3, 0.15]) * 10) / 10
     left, bottom = (-right * below).tolist()
     return left, right, bottom, top
 
@@ -75,16 +70,19 @@ def _marks() -> list[Mark]:
         at = point(column)
         return Labels(x=at.x, y=at.y, text=text, dy=30, scale=1.2, spread=True)
 
-    new = label("w_after", "new w = («w_after[0]», «w_after[1]»)")
+    old = label("w", "w = («w[0]», «w[1]»)")
+    new = replace(label("w_after", "new w = («w_after[0]», «w_after[1]»)"), color=WEIGHT)
     printed = [replace(point("w_printed"), symbol="x", size=15), label("w_printed", "as printed")]
     return [
         Segments(x=0, y=0, x2="x[0]", y2="x[1]", color=GOLD),
-        replace(label("band_label", "weights that fit"), color=TUBE, anchor="end", dx=-12, dy=-30),
         *(replace(mark, color=RED, when="misprinted", outcome=True) for mark in printed),
         replace(point("w_after"), color=WEIGHT, when="case=1|2", outcome=True),
-        replace(new, color=WEIGHT, when="case=1|2", outcome=True, dy=-30),
+        # The higher of the two weights has its name above it, and the lower one below it.
+        replace(new, when="case=1", outcome=True),
+        replace(new, when="case=2", outcome=True, anchor="end", dx=10, dy=-30),
+        replace(old, when="case=1", dy=-30),
+        replace(old, when="!case=1"),
         replace(label("x", "x = («x[0]», «x[1]»)"), color=GOLD),
-        label("w", "w = («w[0]», «w[1]»)"),
         replace(point("x"), symbol="star", color=GOLD, action="x", draggable=True, term="x"),
         replace(point("w"), hollow=True, action="w", draggable=True, term="w"),
     ]

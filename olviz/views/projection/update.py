@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 
 from olviz.kit.context import Context
+from olviz.kit.drawing.style import TUBE
 from olviz.kit.update.f_graph import f_graph
 from olviz.kit.update.number_line import number_line
 from olviz.kit.update.omitted import omitted
 from olviz.kit.update.weights import weight_bars, weight_table
 from olviz.kit.update.words import CASE_NAME, CASE_SENTENCE, rule_panels, search_sentence
 from olviz.kit.view import Shown
-from olviz.player.markup import when
+from olviz.player.markup import tint, when
 from olviz.player.scene import Column, Omitted, Panel, Row
 from olviz.views.projection.cost import cost_sketch
 from olviz.views.projection.kkt import kkt_panel
@@ -19,8 +20,8 @@ from olviz.views.projection.settings import UpdateView
 from olviz.views.projection.shortcuts import landings, shortcut_table
 
 _NEAREST = (
-    f"{CASE_NAME}: ŷ = «before:@move_digits», so w moves to the <b>nearest weights that fit</b>, "
-    "with none below 0."
+    f"{CASE_NAME}: ŷ = «before:@move_digits», so w moves to the nearest "
+    f"{tint('weights that fit', TUBE)}, with none below 0."
 )
 
 

@@ -89,7 +89,7 @@ def test_the_inequality_in_symbols_and_in_the_default_s_numbers():
 
 def test_a_step_too_long_for_floats_still_has_its_true_distances():
     frame = Frame(show("/descent?eta=1e300&u=0,0").scene, 1, 1)
-    assert frame.headline == "This step takes the squared distance from u from 0 to 9."
+    assert frame.headline == "In this step the squared distance to u goes from 0 to 9."
     assert "the terms are too large for floats" in frame.text
 
 
