@@ -106,7 +106,10 @@ def _closing_words(top: Table, markdown: Markdown) -> str:
         return ""
     words = "<h3>To remember</h3>" + _markup(top, "remember", markdown)
     if "next" in top:
-        words += markdown.html(f"**Next.** {top.words('next')}", top.line_of("next"))
+        onward = top.words("next")
+        if re.fullmatch(r"(/|https?://)\S*", onward):  # only an address
+            onward = f"[Go on](<{onward}>)."
+        words += markdown.html(f"**Next.** {onward}", top.line_of("next"))
     return words
 
 

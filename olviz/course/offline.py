@@ -1,5 +1,6 @@
 """Lessons and articles as recorded files, which need no Python and no server either."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import quote
@@ -66,15 +67,26 @@ def _saved(
     onward = target(way[n + 1]) if n + 1 < len(way) else out
     with errors_at(stop.where):
         scene = stop.guided(opened.show(*uploads).scene, back, onward, out)
+    if guide := scene.guide:
+        guide = replace(guide, look=_unlinked(guide.look), answer=_unlinked(guide.answer))
+        scene = replace(scene, guide=guide)
     return Saved(scene, opened.page.question, to_query(opened.place))
 
 
 def page_scenes(link: str, *uploads: Upload) -> Iterator[Saved]:
     """A page's scene. After an article's come those of its figures, each named by its link."""
     opened = open_link(link)
-    yield Saved(opened.show(*uploads).scene, opened.page.question, to_query(opened.place))
+    scene = opened.show(*uploads).scene
+    scene = replace(scene, document=_unlinked(scene.document))
+    yield Saved(scene, opened.page.question, to_query(opened.place))
     article = read_course().articles.get(split_link(link)[1].get("article", ""))
     for figure in article.figures if article else ():
         with errors_at(figure.where):
             opened = open_link(figure.link)
             yield Saved(opened.show(*uploads).scene, "", to_query(opened.place), figure.link)
+
+
+def _unlinked(markup: str) -> str:
+    """A recording has no other pages, so a link to one becomes plain words."""
+    markup = re.sub(' <a data-link="[^"]*">Open in full</a>', "", markup)
+    return re.sub('<a data-link="[^"]*">', "<a>", markup)

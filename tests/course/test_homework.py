@@ -143,7 +143,7 @@ def test_slips_are_counted_and_strays_are_named(sheets, right, tmp_path, capsys)
         "Most often wrong or missing, by number of students:",
         "    4  A2, A step of gradient descent: g",
     ]
-    assert "Commonest slips, by number of students:\n    4  That is −g." in out
+    assert "Commonest slips, by number of students:\n    4  A2: That is −g." in out
     assert err.splitlines() == [
         "olviz: Row 384: the key has no student “Bob”, so none of theirs is marked.",
         "olviz: 007: Row 385: the key has no question “Z9”, so it is not marked.",

@@ -176,6 +176,12 @@ def test_choices_are_set_and_indented_text_is_no_code(folder):
     assert [problem[:35] for problem in lesson.problems] == ["mine.toml, line 9: The formula “\\oo"]
 
 
+def test_next_can_be_only_an_address(folder):
+    text = from_the_manual("toml").replace("remember =", "next = '/regret'\nremember =")
+    (folder / "mine.toml").write_text(text, "utf-8")
+    assert '<a data-link="/regret">Go on</a>' in read_lesson(folder / "mine.toml").steps[-1].look
+
+
 def test_format_1_s_words_stay_plain(folder):
     (folder / "mine.toml").write_text(TEXT.replace('"Less."', r"'1. *a* $b$ \(c\) [d]'"), "utf-8")
     assert read_lesson(folder / "mine.toml").steps[1].answer == r"<p>1. *a* $b$ \(c\) [d]</p>"

@@ -15,7 +15,7 @@ class KTBet(Problem):
 
     key = "kt"
     title = "A bet on a coin"
-    article = "scinol"
+    article, section = "scinol", "Bet instead"
     rules = (
         "On toss $t$, KT's share is $G/t$, where $G$ is heads minus tails in the earlier tosses.",
         "Its bet $w$ is that share of its wealth, which gains $w$ on heads and loses $w$ on tails.",

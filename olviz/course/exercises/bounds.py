@@ -129,7 +129,7 @@ class OGDBound(Problem):
 
     key = "ogd-bound"
     title = "The bound of gradient descent"
-    article = "regret"
+    article, section = "regret", "Why the regret stays small"
     rules = (
         r"OGD's regret is at most $\|u\|^2/(2\eta) + \eta T \rho/2$, where $\rho$ is the largest "
         r"$\|x\|^2$.",
@@ -170,7 +170,7 @@ class NNPABound(Problem):
 
     key = "nnpa-bound"
     title = "The bound of NN-PA"
-    article = "nnpa"
+    article, section = "nnpa", "The guarantee"
     rules = (
         r"Theorem 1 bounds the regret by $\|u\|^2/(2C) + CT\rho/2$, where $\rho$ is the largest "
         r"$\|x\|^2$.",
@@ -214,7 +214,7 @@ class ScInOLBound(Problem):
 
     key = "scinol-bound"
     title = "The bounds of ScInOL"
-    article = "scinol"
+    article, section = "scinol", "The guarantee"
     rules = (
         r"Let $\hat S = \sqrt{S^2 + M^2}$, and let $x_\tau$ be the first $x$ other than 0.",
         f"ScInOL₁'s bound is ${' + '.join(_THEOREM_31)}$.",

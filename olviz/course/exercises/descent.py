@@ -26,7 +26,7 @@ class OGDStep(Problem):
 
     key = "ogd"
     title = "A step of gradient descent"
-    article = "regret"
+    article, section = "regret", "Small steps downhill"
     rules = (
         r"Predict $\hat y = w \cdot x$, and find the slope $g$ of the loss at $\hat y$.",
         r"Step to $v = w - \eta g x$.",

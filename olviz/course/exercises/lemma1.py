@@ -33,7 +33,7 @@ class NNPAUpdate(Problem):
 
     key = "lemma1"
     title = "Passive or aggressive"
-    article = "nnpa"
+    article, section = "nnpa", "Three cases"
     rules = (
         r"Predict $\hat y = w \cdot x$, and pay $\ell = \max(|\hat y - y| - \epsilon, 0)$.",
         r"**Passive**, if $\ell = 0$. The weights stay as they are.",

@@ -53,7 +53,7 @@ class PivotSearch(Problem):
 
     key = "pivots"
     title = "A pivot search"
-    article = "nnpa"
+    article, section = "nnpa", "Sorting, and then not sorting"
     rules = (
         "$U$ holds the undecided features, at first all with $x_j > 0$. For the pivot $k$, $G$ is "
         r"those in $U$ with $w_j/x_j \ge w_k/x_k$, and $L$ is the rest of $U$.",

@@ -32,7 +32,8 @@ class Problem(ABC):
     key: ClassVar[str]
     title: ClassVar[str]
     article: ClassVar[str]
-    """The key of the built-in article that teaches it."""
+    section: ClassVar[str]
+    """The key of the built-in article that teaches it, and the heading under which it does."""
     rules: ClassVar[tuple[str, ...]]
     """The method in a few lines of Markdown, for a sheet that must stand alone."""
 

@@ -18,7 +18,7 @@ class ShortGame(Problem):
 
     key = "regret"
     title = "The regret of a short game"
-    article = "regret"
+    article, section = "regret", "Compared with what?"
     rules = (
         r"The fixed weights $u$ predict $u \cdot x$, and pay the same kind of loss as the learner.",
         "The regret is the learner's total loss less that of $u$.",

@@ -31,7 +31,7 @@ _WHOLE_SCALES = ((2, 21), (3, 16), (4, 9), (2, 12), (3, 7), (4, 48), (5, 75), (6
 class ScInOLRound(Problem):
     """What the two algorithms share. M, G, S2 and `budget` are from before round t."""
 
-    article = "scinol"
+    article, section = "scinol", "The two algorithms"
     learner: ClassVar[str]
     variable: ClassVar[str]
     """The name of `budget` in the rule: "beta" or "eta"."""

@@ -23,7 +23,7 @@ class ChangeOfUnit(Problem):
 
     key = "units"
     title = "A change of unit"
-    article = "scinol"
+    article, section = "scinol", "Why the unit cancels"
     rules = (
         r"$M$ is the largest $|x|$, $G$ is the sum of $-gx$, and $S^2$ is the sum of $(gx)^2$.",
         r"With $r = \sqrt{S^2 + M^2}$, ScInOL₂ has $\theta = G/r$ and "

@@ -53,8 +53,8 @@ class Grades:
     def summary(self) -> str:
         """The questions that most students got wrong, and the slips that most of them made."""
         wrong = Counter(f"{e.question}, {e.topic}" for e, mark in self.marked if mark != RIGHT)
-        made = [(e.student, mark.sentence) for e, mark in self.marked if mark.verdict == "slip"]
-        slips = Counter(sentence for _, sentence in dict.fromkeys(made))
+        made = [(e.question, mark) for e, mark in self.marked if mark.verdict == "slip"]
+        slips = Counter(f"{question}: {mark.sentence}" for question, mark in made)
         students = counted(len({entry.student for entry, _ in self.marked}), "student")
         marks = [mark for _, mark in self.marked]
         right, missing = marks.count(RIGHT), marks.count(MISSING)

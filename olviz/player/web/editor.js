@@ -190,7 +190,8 @@ class Editor {
     this.lines.replaceChildren(...lines);
     write(this.runButton, this.running ? "Stop" : "Run");
     const stale = this.ran !== null && text !== this.ran ? "Changed since the last run." : "";
-    const words = this.running ? "Running…" : this.trouble || stale || KEYS;
+    const keys = matchMedia("(pointer: fine)").matches ? KEYS : "";
+    const words = this.running ? "Running…" : this.trouble || stale || keys;
     write(this.status, this.kept ? words : `${words} ${NOT_KEPT}`);
   }
 }

@@ -11,7 +11,7 @@ from olviz.course.exercises.problem import Problem, Step
 from olviz.course.exercises.typed import read_indices
 from olviz.kit.context import Changes, Choices, Context
 from olviz.kit.glossary import BETTING, COINS, COMMON, DESCENT, PASSIVE_AGGRESSIVE, Glossary
-from olviz.kit.location import open_link
+from olviz.kit.location import link_to, open_link
 from olviz.kit.view import Event, Go, Shown, View
 from olviz.parameters import Choice, Flag, Integer, Numbers, Words, parameter
 from olviz.player.markup import aside, button, escape, link, paragraph, toolbar
@@ -28,7 +28,7 @@ _SEEDS, _MOST_STEPS = 10**9, 100
 _TITLES = {key: kind.title for key, kind in EXERCISES.items()}
 _SYMBOLS = {"regret": DESCENT, "nnpa": PASSIVE_AGGRESSIVE, "scinol": BETTING}
 """By the article that teaches an exercise."""
-_ON_A_STEP = ("answer", "choose", "ask_hint", "show", PLACE, FEATURE, *CASES)
+_ON_A_STEP = ("answer", "choose", "none", "ask_hint", "show", PLACE, FEATURE, *CASES)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +62,8 @@ class Practice(View):
             state = f"step {attempt.done + 1} of {steps}"
             now = step_to_do(attempt.step, self.entry, checked=self._checked, hint=self.hint)
         else:
-            state, now = "solved with help" if self.helped else "solved", self._ending(turn)
+            state = "solved, with a hint or a second try" if self.helped else "solved"
+            now = self._ending(turn)
         work = steps_done(attempt, self.shown) + now
         work += "" if turn else progress(attempt, self.helped)
         question = markup(problem.question) + (aside(escape(turn.words)) if turn else "")
@@ -73,7 +74,8 @@ class Practice(View):
             stage = Column([given, Row([replace(picture, size=1.15), Text(sheet)])])
         else:
             stage = Row([replace(picture, size=2.1), Column([given, Text(sheet)])])
-        buttons = link("Read the method", f"/read?article={problem.article}")
+        method = link_to("read", article=problem.article, section=problem.section)
+        buttons = link("Read the method", method)
         if self.source:
             buttons = button("← Back to where you were", "link", self.source) + buttons
         headline = f"<b>{problem.title}</b>: {state}"
@@ -118,6 +120,8 @@ class Practice(View):
             return self._marked(step, event.name)
         if named != step.name:
             return self
+        if event.name == "none":
+            return replace(self, entry="none", placed=True)
         if event.name == "ask_hint":
             return replace(self, hint=True, helped=True)
         if event.name == "show":

@@ -8,7 +8,11 @@ from olviz.player.forms import box, form, submit
 from olviz.player.markup import aside, button, escape, keyed, toolbar
 from olviz.views.practice.attempt import Attempt
 
-_OPENINGS = {"slip": "✗ ", "wrong": "✗ That is not right. Try again, or take the help below."}
+_OPENINGS = {
+    "slip": "✗ ",
+    "wrong": "✗ That is not right. Try again, or take the help below.",
+    "unreadable": "That cannot be read, and does not count as a try. ",
+}
 
 
 def steps_done(attempt: Attempt, shown: Collection[float]) -> str:
@@ -28,7 +32,7 @@ def step_to_do(step: Step, entry: str, *, checked: bool, hint: bool) -> str:
     parts = [f'<div class="ol-prompt">{markup(step.prompt)}</div>', _controls(step, entry)]
     mark = step.answer.mark(entry)
     if checked and mark.verdict != "right":
-        words = _OPENINGS.get(mark.verdict, "") + mark.sentence
+        words = _OPENINGS[mark.verdict] + mark.sentence
         parts.append(f'<p class="ol-verdict" role="status">{escape(words)}</p>')
     elif not step.answer.options:
         parts.append(aside(f"Give {step.answer.form}."))
@@ -45,7 +49,7 @@ def _controls(step: Step, entry: str) -> str:
         choices = enumerate(options, 1)
         return toolbar(*(keyed(one, "choose", f"{step.name}:{one}", str(n)) for n, one in choices))
     is_set = step.answer.kind == "indices"
-    none = button("Empty", "choose", f"{step.name}:none") if is_set else ""
+    none = button("No features", "none", step.name) if is_set else ""
     # The player keeps unsent text in a box of the same name. A new entry must replace that text.
     name = escape(f"{step.name}:{entry}")
     return form("answer", box("Answer", name, entry), submit("Check"), none)

@@ -18,6 +18,9 @@ class Read(View):
     """An article, a lesson's outline, or with neither named the list of them all."""
 
     article: str = parameter("", Words(label="article to read", control=False))
+    section: str = parameter(
+        "", Words(label="heading to begin at", control=False, when=lambda view: view.section)
+    )
     outline: str = parameter("", Words(label="lesson whose outline to show", control=False))
 
     @property
@@ -28,7 +31,8 @@ class Read(View):
     def compute(self, context: Context) -> Shown:
         course, notices = read_course(), list[str]()
         if article := course.articles.get(self.article):
-            html = f"<h1>{escape(article.title)}</h1>{aside(escape(article.summary))}{article.html}"
+            html = f"<h1>{escape(article.title)}</h1>{aside(escape(article.summary))}"
+            html += _from_section(article.html, self.section)
         elif lesson := course.lessons.get(self.outline):
             html = outline(lesson)
         else:
@@ -37,3 +41,11 @@ class Read(View):
                 reason = course.why_broken(wanted)
                 notices = [reason or f"There is nothing here called “{wanted[:60]}”."]
         return Shown(Scene(headline="", stage=Text(""), document=html, cover=True), notices)
+
+
+def _from_section(html: str, section: str) -> str:
+    """An article's markup, with all that comes before this heading in a fold."""
+    before, heading, after = html.partition(f"<h2>{escape(section)}</h2>")
+    if not (section and heading):
+        return html
+    return f"<details><summary>The article up to here</summary>{before}</details>{heading}{after}"

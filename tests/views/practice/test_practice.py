@@ -62,7 +62,7 @@ def test_a_slip_then_the_hint_then_the_worked_step_and_on_from_the_right_value()
     assert (
         student.type("5")
         .type("1,6; -1,2")
-        .text.startswith("A step of gradient descent: solved with help")
+        .text.startswith("A step of gradient descent: solved, with a hint or a second try")
     )
     assert student.view.shown == (3,)
 
@@ -72,7 +72,7 @@ def test_text_that_cannot_be_read_is_no_mistake_and_stays_text():
     assert student.history == []
     student.type('"><img src=x>«a»')
     assert (student.view.helped, student.view.done) == (False, 0)
-    assert "Give a number, to 3 significant digits." in student.text
+    assert "does not count as a try. Give a number, to 3 significant digits." in student.text
 
 
 def test_a_second_click_does_not_act_on_the_next_step():
@@ -122,7 +122,8 @@ def test_a_move_too_short_to_see_must_be_typed():
 
 
 def test_clicks_on_the_bars_sort_the_features():
-    student = Student(SEARCH)
+    student = Student(SEARCH).press("feature", index=4).press("none", "G1")
+    assert (student.view.entry, student.view.helped, student.view.done) == ("none", False, 0)
     for index in (4, 3, 0, 1, 3, 2):
         student.press("feature", index=index)
     assert student.view.entry == "1, 2, 3, 5"
@@ -131,3 +132,9 @@ def test_clicks_on_the_bars_sort_the_features():
     assert labels[1:10:2] == ["U", "U", "out", "out", "U"]
     labels = [mark.text[0] for mark in student.solve().figure.marks if hasattr(mark, "text")]
     assert labels[1:10:2] == ["out", "kept", "out", "out", "kept"]  # w′ = (0, 0.4, 0, 0, 4.8)
+
+
+@pytest.mark.parametrize("key", EXERCISES)
+def test_the_method_opens_at_its_section(key):
+    method = re.search('data-link="(.*?)"', show(f"/practice?exercise={key}").scene.buttons)[1]
+    assert f"</details><h2>{EXERCISES[key].section}</h2>" in show(unescape(method)).scene.document
