@@ -1,5 +1,7 @@
 """What the settings of a stream and of a matrix share: a choice between examples and a file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar
 
@@ -65,6 +67,17 @@ class Source(Declared):
         if left or changes.get("file", self.file)[:16] != self.file[:16]:
             return {"file": "", **texts(type(self.reading)())}
         return {}
+
+
+@contextmanager
+def naming(upload: Upload) -> Iterator[None]:
+    """Start any InputError in the block with the file's name, as another file may be on show."""
+    try:
+        yield
+    except InputError as error:
+        if upload.name not in str(error):
+            error.args = (f"“{upload.name}”: {error}",)
+        raise
 
 
 def table_of(upload: Upload, options: ReadOptions) -> Table:

@@ -1,12 +1,15 @@
 """Downloaded data sets. A link can name one, but only a button starts the download."""
 
+import sys
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
-from olviz.kit.context import Unsuitable
+from olviz.errors import InputError
+from olviz.kit.context import GET_THE_APP, Unsuitable
 from olviz.progress import Progress
 from olviz.streams.fetching import PRESETS, dataset_key, dataset_title, fetch
 from olviz.streams.stream import Stream
 
+IN_BROWSER = sys.platform == "emscripten"
 DOWNLOAD = "download"
 """What a button asks for beside its changes. It is no setting, so that no link can hold it."""
 _KEPT = 2
@@ -21,6 +24,9 @@ class NotFetched(Unsuitable):
 
 
 def fetched(name: str) -> Stream:
+    """A data set that has been downloaded. For any other, the error offers the download."""
+    if IN_BROWSER:
+        raise InputError(f"This site cannot download from OpenML. {GET_THE_APP}")
     if not name.strip():
         raise NotFetched(
             "Type the name or the id of an OpenML data set under the stream's name, or download "

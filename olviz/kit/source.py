@@ -8,10 +8,10 @@ import numpy as np
 
 from olviz.arrays import Floats
 from olviz.errors import InputError
-from olviz.kit.base_source import Source, table_of
+from olviz.kit.base_source import Source, naming, table_of
 from olviz.kit.cache import cached
 from olviz.kit.context import Changes, Choices, Context, Upload, file_name
-from olviz.kit.fetched import NotFetched, fetched
+from olviz.kit.fetched import IN_BROWSER, NotFetched, fetched
 from olviz.kit.fields import Factors, File, group
 from olviz.kit.game import game_stream
 from olviz.kit.typed import EXAMPLE, Lines, typed_stream
@@ -164,7 +164,8 @@ class StreamSettings(Source):
 
     def read(self, context: Context) -> Reading:
         upload = context.upload(self.file)
-        return upload.read(self.reading, lambda: _reading(upload, self.reading))
+        with naming(upload):
+            return upload.read(self.reading, lambda: _reading(upload, self.reading))
 
     def _source(self, context: Context) -> Stream:
         if self.stream == "upload":
@@ -267,6 +268,8 @@ class StreamSettings(Source):
         sources = {key: title for key, title in SOURCES.items() if key != "upload"}
         if not self.game:
             del sources["game"]
+        if IN_BROWSER:
+            del sources["openml"]
         choices: Choices = {"stream": sources}
         with suppress(InputError):
             if self.stream == "upload" and not context.upload(self.file).data:

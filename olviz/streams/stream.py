@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -191,12 +191,19 @@ class Stream:
         kept["X"] = handed_over(self.X)
         return Stream(**(kept | changes))
 
-    def rescaled(self, factors: ArrayLike) -> "Stream":
+    def rescaled(self, factors: ArrayLike | Mapping[str, float]) -> "Stream":
         """A new stream in other units: x_i ↦ a_i x_i, with a factor per feature or one for all.
 
-        >>> Stream([[1, 2]], [3]).rescaled(10).X.tolist()
-        [[10.0, 20.0]]
+        A dict gives the factors of some features by name.
+
+        >>> stream = Stream([[1, 2]], [3])
+        >>> stream.rescaled(10).X.tolist(), stream.rescaled({"x2": 10}).X.tolist()
+        ([[10.0, 20.0]], [[1.0, 20.0]])
         """
+        if isinstance(factors, Mapping):
+            if unknown := [name for name in factors if name not in self.feature_names]:
+                raise InputError(f"There is no feature named {unknown[0]!r}. See feature_names.")
+            factors = [factors.get(name, 1.0) for name in self.feature_names]
         a = finite_array(factors, "factors")
         if a.shape not in ((), (self.d,)):
             raise InputError(f"Give one factor, or one for each of the {self.d} features.")

@@ -127,6 +127,12 @@ def test_typed_rounds(rows):
     assert (stream.X.tolist(), stream.y.tolist()) == ([[3, 1], [1, 2]], [10, 1])
 
 
+def test_typed_rounds_under_a_header():
+    stream = typed_stream("air temp\tx2\tcnt\n3\t1\t10\n1\t2\t1\n")
+    assert (stream.feature_names, stream.target_name) == (("air temp", "x2"), "cnt")
+    assert stream.X.tolist() == [[3, 1], [1, 2]]
+
+
 @pytest.mark.parametrize("spec", [NUMBER, INTEGER, FLAG, CHOICE, NUMBERS])
 @pytest.mark.parametrize("text", ["nan", "1e999", "x" * 10_000], ids=["nan", "huge", "long"])
 def test_bad_text_gets_a_short_refusal(spec, text):

@@ -11,10 +11,11 @@ from sklearn.datasets import _covtype, _openml, load_iris
 from olviz import InputError
 from olviz.kit import fetched
 from olviz.kit.context import Context
+from olviz.kit.view import Event
 from olviz.progress import silent
 from olviz.streams.fetching import fetch
 from tests.streams.openml import made_up, standing_in
-from tests.views.scenes import show, view_of
+from tests.views.scenes import Frame, show, view_of
 from tests.visit.walker import Walker
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn.datasets")
@@ -137,6 +138,12 @@ def test_the_size_limits_hold(openml, monkeypatch):
         fetch("61")
 
 
+def test_a_site_offers_no_download(monkeypatch):
+    monkeypatch.setattr(fetched, "IN_BROWSER", True)
+    with pytest.raises(InputError, match="This site cannot download from OpenML"):
+        show("/data?stream=openml")
+
+
 def test_a_link_never_downloads_and_a_button_does_once_for_every_page(openml):
     openml.replies = made_up(40685, SPARSE + b"{0 3,2 no}\n" * 7, KINDS)
     link = "/data?stream=openml&dataset=40685"
@@ -146,8 +153,8 @@ def test_a_link_never_downloads_and_a_button_does_once_for_every_page(openml):
         show(link)
     assert openml.asked == []
 
-    for _ in range(2):
-        walker = Walker("/compare?test=paper").press("fetch_set", "shuttle")
-    assert "Table 2 has 9 features" in walker.reply.notices[0].text
-    assert "10 rounds" in show(link).scene.headline
+    walker = Walker(link).click("Download OpenML 40685")
+    assert "Table 2 has 9 features" in Frame(walker.reply.scene).text
+    view_of("/compare?test=paper").act(Event(name="fetch_set", value="shuttle"), Context())
+    assert view_of("/scinol?stream=openml&dataset=shuttle").stream.load(Context()).T == 10
     assert len(openml.asked) == 3

@@ -115,8 +115,9 @@ def _label_as_missing(column: Column) -> list[str]:
 
 
 def _samples(column: Column) -> tuple[str, ...]:
-    rows = np.flatnonzero(~column.missing)[:12].tolist()
-    return tuple(dict.fromkeys(map(column.text, rows)))[:3]
+    """Up to three different values, from all over the column."""
+    rows = np.flatnonzero(~column.missing)
+    return tuple(dict.fromkeys(map(column.text, rows[:: len(rows) // 100 + 1].tolist())))[:3]
 
 
 def _check_not_empty(table: Table) -> None:

@@ -122,6 +122,11 @@ def checked_numbers(
         return values
     index, count = int(stray.argmax()), int(stray.sum())
     text = quoted(column.text(index))
+    if not column.numeric.any():
+        raise ChoiceError(
+            f"{table.cell(index, column)}, and no cell of that column is a number.",
+            [(f"Leave {name} out", {"kinds": options.kinds_with(position, LEFT_OUT)})],
+        )
     if parse_kinds(options.kinds).get(position) == NUMBER:
         notes.append(
             f"In {name}, took {counted(count, 'cell')} without a finite number as missing "

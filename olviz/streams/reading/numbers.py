@@ -7,6 +7,7 @@ exponent. The form 1,234 or 1.234 is ambiguous, and takes its meaning from the c
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -65,6 +66,8 @@ def spell_cell(value: object) -> str:
     if isinstance(value, float):
         text = repr(float(value)).removesuffix(".0")
         return text + "0" if _AMBIGUOUS.fullmatch(text) else text
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
     return "" if value is None else str(value)
 
 

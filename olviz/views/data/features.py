@@ -107,7 +107,8 @@ def _column(position: int, column: ColumnReport) -> str:
         for kind in (() if is_target else KINDS)
     ]
     buttons.append(m.button("target", "target", column.name, pressed=is_target))
-    samples = ", ".join(shortened(sample, 12) for sample in column.samples)
-    missing = f"; {column.missing:,} missing" if column.missing else ""
-    about = m.aside(m.escape(f"{samples}: {column.reason}{missing}"))
-    return f"<b>{m.escape(shortened(column.name, 60))}</b>{about}{' '.join(buttons)}"
+    facts = [", ".join(shortened(sample, 16) for sample in column.samples)]
+    if column.missing:
+        facts.append(f"{column.missing:,} missing")
+    name = f"<b>{m.escape(shortened(column.name, 60))}</b>"
+    return m.aside(f"{name} {m.escape('; '.join(facts))}") + " ".join(buttons)

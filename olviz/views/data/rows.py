@@ -10,13 +10,14 @@ from olviz.kit.drawing.names import shortened
 from olviz.kit.drawing.spread import wide_table
 from olviz.kit.drawing.style import PURPLE, Style
 from olviz.kit.drawing.thinning import peaks
-from olviz.kit.view import Shown
+from olviz.kit.location import link_to
+from olviz.kit.view import Event, Go, Shown
 from olviz.player import markup as m
 from olviz.player.scene import Chart, Column, Scene, Text
 from olviz.streams.stream import Stream
 from olviz.views.data.stream_picture import NEXT_BUTTONS, StreamPicture
 
-_ROWS, _COLUMNS, _NAMED_CLASSES = 4, 40, 12
+_FEW_ROWS, _MANY_ROWS, _COLUMNS, _NAMED_CLASSES = 4, 100, 40, 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,16 +26,24 @@ class Rows(StreamPicture):
 
     def compute(self, context: Context) -> Shown:
         stream = self.stream.load(context)
-        stage = Column([targets_chart(stream), replace(first_rows(stream), size=0)])
-        return Shown(Scene(headline=self.headline(stream), stage=stage, buttons=NEXT_BUTTONS))
+        alone = list(context.panels) == ["rows"]
+        table = first_rows(stream, _MANY_ROWS if alone else _FEW_ROWS)
+        stage = Column([targets_chart(stream), replace(table, size=0)])
+        buttons = NEXT_BUTTONS + m.button("More rows", "more_rows")
+        return Shown(Scene(headline=self.headline(stream), stage=stage, buttons=buttons))
+
+    def act(self, event: Event, context: Context) -> Go | str:
+        if event.name == "more_rows":
+            return link_to("data", "rows", stream=self.stream) + "&panels=rows"
+        return super().act(event, context)
 
 
-def first_rows(stream: Stream) -> Text:
+def first_rows(stream: Stream, count: int = _FEW_ROWS) -> Text:
     names = [m.escape(shortened(name)) for name in stream.feature_names[:_COLUMNS]]
     rest = [f"… {stream.d - _COLUMNS:,} more"] if stream.d > _COLUMNS else []
     rows = [
         [str(t + 1), f"<b>{_target(stream, y)}</b>", *(m.number(v, 5) for v in x[:_COLUMNS])]
-        for t, (x, y) in enumerate(zip(stream.X[:_ROWS], stream.y, strict=False))
+        for t, (x, y) in enumerate(zip(stream.X[:count], stream.y, strict=False))
     ]
     header = ["round", f"target: {m.escape(shortened(stream.target_name))}", *names, *rest]
     return Text(wide_table(header, rows), "The first rounds", name="rows", wide=True)

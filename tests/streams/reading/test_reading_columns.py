@@ -233,6 +233,17 @@ def test_a_stream_that_encodes_past_a_limit_offers_to_leave_out_a_column(monkeyp
     assert read(data, **remedies(data, "4 features")["Leave 'b' out"]).stream.d == 1
 
 
+def test_a_column_with_no_number_cannot_be_one_of_numbers():
+    data = csv(day=["2024-01-02", "2024-01-03"], x=[1, 5], y=[0.5, 2])
+    message = "Row 2 of column 'day' has '2024-01-02', and no cell of that column is a number"
+    assert read(data, **remedies(data, message, kinds="1n")["Leave 'day' out"]).stream.d == 1
+
+
+def test_samples_come_from_all_over_a_column():
+    reading = read(csv(season=np.arange(600) // 150, y=np.arange(600) / 7))
+    assert reading.columns[0].samples == ("0", "1", "2")
+
+
 def test_a_stray_word_in_the_target():
     data = csv(x=[1, 5, 2, 7], y=[0.5, "oops", 1.5, 2.5])
     choice = remedies(data, "Row 3 of column 'y'")["Treat 'oops' as missing"]

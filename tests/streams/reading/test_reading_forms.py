@@ -298,6 +298,7 @@ CAUSES = re.compile(
     r"The table (is empty|has a header but no rows|has only one column)"
     r"|Row \d+ (has \d+ cells, but|opens a quotation mark)"
     r"|Row \d+ of column '.*' has '.*', which is (ambiguous|not a finite number)"
+    r"|Row \d+ of column '.*' has '.*', and no cell of that column is a number"
     r"|The header has \d+ words"
     r"|The target, '.*', (is empty|cannot be learnt|has text such|is '.*' in every|has .* a binary)"
     r"|No (column is left to be a feature|feature is left)"

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import olviz
-from olviz.kit.context import Context
+from olviz.kit.context import Context, Upload
 from olviz.kit.location import open_link
 from olviz.kit.view import Event
 from olviz.player.markup import number
-from tests.views.scenes import Frame, show
+from tests.views.scenes import Frame, panels, show
 from tests.visit.walker import OTHER, Walker
 
 
@@ -27,6 +27,17 @@ def test_an_upload_shows_how_it_was_read_and_can_be_read_in_another_way():
     walker.press("kind", "0:left out").press("target", "water")
     assert "of 2 features. The target, water," in Frame(walker.reply.scene).headline
     assert walker.press("kind", "first").alerts[0].startswith("Choose a column by its button.")
+
+
+def test_a_failed_upload_names_its_file():
+    walker = Walker("/data").upload(OTHER).upload(Upload("bad.csv", b"x,y\n1,2\noops,3\n4,5\n"))
+    assert walker.alerts[0].startswith("“bad.csv”: Row 3 of column 'x' has 'oops'")
+
+
+def test_more_rows():
+    scene = Walker("/data?tab=rows").press("more_rows").reply.scene
+    (table,) = (panel for panel in panels(scene.stage) if panel.name == "rows")
+    assert table.html.count("<tr>") == 101
 
 
 @pytest.mark.parametrize("address", ["compare", "nnpa", "scinol"])
