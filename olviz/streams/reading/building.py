@@ -32,7 +32,6 @@ class ColumnReport:
     name: str
     kind: str
     """One of "number", "category", "left out" and "target"."""
-    reason: str
     missing: int
     samples: tuple[str, ...]
 
@@ -97,7 +96,7 @@ def _build(table: Table, options: ReadOptions) -> Reading:
     )
     kinds[goal] = TARGET, reason
     reports = [
-        ColumnReport(c.name, *kinds[k], int(gaps.get(k, c.missing).sum()), _samples(c))
+        ColumnReport(c.name, kinds[k][0], int(gaps.get(k, c.missing).sum()), _samples(c))
         for k, c in enumerate(table.columns)
     ]
     return Reading(stream, tuple(reports))
@@ -124,12 +123,9 @@ def _check_not_empty(table: Table) -> None:
     if len(table) and len(table.columns) > 1:
         return
     what = f"The sheet {quoted(table.sheet)}" if table.sheet else "The table"
-    choices = [(f"Read {quoted(s)}", {"sheet": s}) for s in table.sheets if s != table.sheet][:30]
-    advice = " Choose another sheet." if choices else ""
-    if not table.columns:
-        problem = "is empty"
-    elif not len(table):
-        problem = "has a header but no rows of data"
+    advice = " Choose another sheet." if len(table.sheets) > 1 else ""
+    if not len(table):
+        problem = "has a header but no rows of data" if table.columns else "is empty"
     else:
         problem = f"has only one column, {quoted(table.names[0])}"
         if table.separator:
@@ -137,7 +133,7 @@ def _check_not_empty(table: Table) -> None:
     raise ChoiceError(
         f"{what} {problem}. A stream needs at least one row, with a feature and a target in "
         f"separate columns.{advice}",
-        choices,
+        [(f"Read {quoted(s)}", {"sheet": s}) for s in table.sheets[:30] if s != table.sheet],
     )
 
 

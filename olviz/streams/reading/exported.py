@@ -55,9 +55,7 @@ def restore(table: Table, line: str) -> Table:
     table = replace(table, decimal="point" if table.separator == "," else "")
     name_of = dict(zip(as_cells(names), names, strict=True))
     columns = [replace(c, name=name_of.get(c.name, c.name)) for c in table.columns]
-    for position, column in enumerate(columns[:-1]):
-        if column.is_plain:
-            columns[position] = replace(column, kind=NUMBER, reason="a feature of an export")
+    columns[:-1] = [replace(c, kind=NUMBER) if c.is_plain else c for c in columns[:-1]]
     table = replace(table, columns=tuple(columns))
     if task == "regression":
         return replace(table, task=task)

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from olviz import limits
 from olviz.progress import stop_if_abandoned
 from olviz.streams.reading.numbers import EXACT, Cells, spell_cell
-from olviz.streams.reading.options import CATEGORY, DATES, DECLARED, LEFT_OUT
+from olviz.streams.reading.options import CATEGORY, DATES, LEFT_OUT
 from olviz.streams.reading.sizes import MB, check_bytes
 from olviz.streams.reading.table import Column, Table, unique_names
 
@@ -91,7 +91,7 @@ def _column(name: str, cells: Any, categorical: bool) -> Column:
     if types.is_temporal(held):
         return Column(name, _texts(cells.cast(pa.string())), kind=LEFT_OUT, reason=DATES)
     if categorical:
-        return Column(name, _texts(cells), kind=CATEGORY, reason=DECLARED)
+        return Column(name, _texts(cells), kind=CATEGORY)
     if types.is_integer(held) or types.is_floating(held) or types.is_decimal(held):
         digits = cells.cast(pa.string()) if types.is_decimal(held) else cells
         numbers = np.asarray(digits.cast(pa.float64(), safe=False).fill_null(np.nan))

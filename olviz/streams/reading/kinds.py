@@ -56,7 +56,7 @@ def holds_dates(column: Column) -> bool:
 
 
 def infer_kind(table: Table, column: Column) -> tuple[str, str]:
-    """A feature column's kind, and the reason in words."""
+    """A feature column's kind, and the reason if it is left out."""
     present = int((~column.missing).sum())
     if not present:
         return LEFT_OUT, "it is empty"
@@ -67,7 +67,7 @@ def infer_kind(table: Table, column: Column) -> tuple[str, str]:
     declared = column.kind == CATEGORY
     if not declared and is_numeric(column):
         reason = _why_no_measure(table, column)
-        return (LEFT_OUT, reason) if reason else (NUMBER, "it holds numbers")
+        return LEFT_OUT if reason else NUMBER, reason
     if not declared and holds_dates(column):
         return LEFT_OUT, DATES
     levels = column.count()
@@ -77,7 +77,7 @@ def infer_kind(table: Table, column: Column) -> tuple[str, str]:
         return LEFT_OUT, "it names the rows"
     mostly_distinct = levels == present >= 5 or (levels > 20 and 2 * levels > present)
     if levels <= MOST_LEVELS and (declared or not mostly_distinct):
-        return CATEGORY, column.reason or "it holds text with few different values"
+        return CATEGORY, ""
     if not declared and 2 * column.numeric.sum() > present:
         index = int(column.words.argmax())
         example = f"row {table.rows[index]:,} has {quoted(column.text(index))}"

@@ -12,8 +12,7 @@ NUMBER, CATEGORY, LEFT_OUT, TARGET = "number", "category", "left out", "target"
 KINDS = (NUMBER, CATEGORY, LEFT_OUT)
 """The kinds that a user can give a column."""
 _LETTERS = {NUMBER: "n", CATEGORY: "c", LEFT_OUT: "x"}
-DATES, DECLARED = "it holds dates or times", "the source declares it categorical"
-"""The reasons for a kind that several formats give."""
+DATES = "it holds dates or times"
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "colons": "::", "space": " "}
 """In order of preference, where two split a file equally well."""
 

@@ -8,13 +8,13 @@ import numpy as np
 from olviz import limits
 from olviz.errors import InputError
 from olviz.streams.reading.layout import gather
-from olviz.streams.reading.options import CATEGORY, DATES, DECLARED, LEFT_OUT, NUMBER
+from olviz.streams.reading.options import CATEGORY, DATES, LEFT_OUT, NUMBER
 from olviz.streams.reading.sizes import MB, Stoppable
 from olviz.streams.reading.table import Column, Table, unique_names
 from olviz.streams.reading.text import Dialect, count_lines, split
 
 _ATTRIBUTE = re.compile(r"""\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*(\{|\w+)""", re.I)
-_ATTRIBUTE_KINDS = {"{": (CATEGORY, DECLARED), "date": (LEFT_OUT, DATES)}
+_ATTRIBUTE_KINDS = {"{": (CATEGORY, ""), "date": (LEFT_OUT, DATES)}
 
 
 def read_arff(data: bytes) -> Table:
@@ -70,8 +70,7 @@ def read_libsvm(data: bytes) -> Table:
         ) from error
     limits.check_size(X.shape[0], X.shape[1], "The file")
     features = [
-        Column(f"x{i + 1}", values, kind=NUMBER, reason="a LIBSVM feature")
-        for i, values in enumerate(X.toarray(order="F").T)
+        Column(f"x{i + 1}", values, kind=NUMBER) for i, values in enumerate(X.toarray(order="F").T)
     ]
     note = "The label is y, and a feature that a line does not list is 0."
     return Table((*features, Column("y", y)), np.arange(len(y)) + 1, (note,), "LIBSVM")

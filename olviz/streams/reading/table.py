@@ -33,8 +33,9 @@ class Column:
     named: bool = True
     """False if the source gave no name, so that `name` is made up."""
     kind: str = ""
-    """The kind that the source itself declares, if any, and then the reason in words."""
+    """The kind that the source itself declares, if any."""
     reason: str = ""
+    """Why it is left out, if that is its kind."""
     place: int = 0
     """Its number in the source, from 1, where blank columns count too. 0 if it has none."""
     only_blanks: bool = False

@@ -26,9 +26,10 @@ class Rows(StreamPicture):
 
     def compute(self, context: Context) -> Shown:
         stream = self.stream.load(context)
-        alone = list(context.panels) == ["rows"]
-        table = first_rows(stream, _MANY_ROWS if alone else _FEW_ROWS)
-        stage = Column([targets_chart(stream), replace(table, size=0)])
+        if list(context.panels) == ["rows"]:
+            table = first_rows(stream, _MANY_ROWS)
+            return Shown(Scene(headline=self.headline(stream), stage=table, buttons=NEXT_BUTTONS))
+        stage = Column([targets_chart(stream), replace(first_rows(stream), size=0)])
         buttons = NEXT_BUTTONS + m.button("More rows", "more_rows")
         return Shown(Scene(headline=self.headline(stream), stage=stage, buttons=buttons))
 

@@ -106,8 +106,15 @@ def test_dates_identifiers_and_free_text_are_left_out_with_a_note():
     assert len(stream) == n
     assert stream.X[:3].tolist() == [[0, 0, 1], [1, 1, 0], [0, 0, 0]]
     assert [c.kind for c in reading.columns] == ["left out"] * 8 + ["number", "category", "target"]
-    for column in reading.columns[:8]:
-        assert any(f"'{column.name}'" in n and column.reason in n for n in stream.notes)
+    assert stream.notes[:7] == (
+        "Left out 'counter' because it numbers the rows.",
+        "Left out 'customer_id' because it is an identifier.",
+        "Left out 'when', 'date', each because it holds dates or times.",
+        "Left out 'code' because it has 300 different values, like an identifier or free text.",
+        "Left out 'town' because it has 101 different values, like an identifier or free text.",
+        "Left out 'same' because it has the same text in every row.",
+        "Left out 'sparse' because it is mostly empty (299 of 300 rows).",
+    )
     assert reading.columns[7].missing == n - 1
     assert reading.columns[9].samples == ("red", "green", "blue")
 
