@@ -59,44 +59,39 @@ def build_stream(table: Table, options: ReadOptions) -> Reading:
 
 
 def _build(table: Table, options: ReadOptions) -> Reading:
-    goal, passed_over = target_position(table, options)
-    numeric_target = target_is_numeric(table, goal, options)
-    given = {k: (LEFT_OUT, reason) for k, reason in passed_over.items()}
-    given |= {k: (kind, "you chose so") for k, kind in parse_kinds(options.kinds).items()}
-    others = [k for k in range(len(table.columns)) if k != goal]
-    kinds = {k: given.get(k) or infer_kind(table, table.columns[k]) for k in others}
-    notes = [*table.notes, *_left_out(table, options, kinds)]
+    target, passed_over = target_position(table, options)
+    numeric_target = target_is_numeric(table, target, options)
+    notes = list(table.notes)
+    kinds = _kinds(table, options, target, passed_over, notes)
 
     # Each column in use has its numbers here, or None if it is read as labels.
     features = {
         k: checked_numbers(table, k, options, notes, is_target=False) if kind == NUMBER else None
-        for k, (kind, _) in kinds.items()
+        for k, kind in kinds.items()
         if kind != LEFT_OUT
     }
-    numbers = features | {goal: None}
+    used = features | {target: None}
     if numeric_target:
-        numbers[goal] = checked_numbers(table, goal, options, notes, is_target=True)
-    gaps = {k: table.columns[k].missing if v is None else np.isnan(v) for k, v in numbers.items()}
-    rows = _usable_rows(table, {goal: gaps[goal]} if options.missing == "fill" else gaps, notes)
-    typed = not (table.task or table.columns[goal].stored_as_numbers)
-    measures = [values for values in numbers.values() if values is not None]
-    if typed and rows[-1] and rows[:-1].any() and ends_in_sums(measures):
+        used[target] = checked_numbers(table, target, options, notes, is_target=True)
+    gaps = {k: table.columns[k].missing if v is None else np.isnan(v) for k, v in used.items()}
+    rows = _usable_rows(table, {target: gaps[target]} if options.missing == "fill" else gaps, notes)
+    by_hand = not (table.task or table.columns[target].stored_as_numbers)
+    if by_hand and rows[-1] and rows[:-1].any() and ends_in_sums(used.values()):
         rows[-1] = False
         notes.append(f"Skipped row {table.rows[-1]:,}, which holds the sums of the rows above.")
 
-    y, task, classes, reason = read_target(table, goal, options.task, numbers[goal], rows, notes)
+    y, task, classes, words = read_target(table, target, options.task, used[target], rows, notes)
     X, names = encode(table, options, features, rows, notes)
-    for k, values in numbers.items():
-        if values is None:
+    for k, numbers in used.items():
+        if numbers is None:
             notes += _label_as_missing(table.columns[k])
-    name = table.names[goal]
-    notes += [table.summary, f"The target is {quoted(name)}: {reason}."]
+    name = table.names[target]
+    notes += [table.summary, f"The target is {quoted(name)}: {words}."]
     stream = Stream(
         X, y, task, feature_names=names, target_name=name, class_names=classes, notes=notes
     )
-    kinds[goal] = TARGET, reason
     reports = [
-        ColumnReport(c.name, kinds[k][0], int(gaps.get(k, c.missing).sum()), _samples(c))
+        ColumnReport(c.name, kinds.get(k, TARGET), int(gaps.get(k, c.missing).sum()), _samples(c))
         for k, c in enumerate(table.columns)
     ]
     return Reading(stream, tuple(reports))
@@ -137,24 +132,31 @@ def _check_not_empty(table: Table) -> None:
     )
 
 
-def _left_out(table: Table, options: ReadOptions, kinds: dict[int, tuple[str, str]]) -> list[str]:
-    """Notes on the columns that are left out. It is an error if all are."""
-    names = defaultdict(list)
-    for k, (kind, reason) in kinds.items():
-        if kind == LEFT_OUT:
-            names[reason].append(table.columns[k].name)
-    notes = [
-        f"Left out {listed(group, 50)}{', each' if len(group) > 1 else ''} because {reason}."
-        for reason, group in names.items()
+def _kinds(
+    table: Table, options: ReadOptions, target: int, passed_over: dict[int, str], notes: list[str]
+) -> dict[int, str]:
+    """The kind of each column but the target. It is an error if all are left out."""
+    given = {k: (LEFT_OUT, reason) for k, reason in passed_over.items()}
+    given |= {k: (kind, "you chose so") for k, kind in parse_kinds(options.kinds).items()}
+    kinds, left_out = {}, defaultdict(list)
+    for k, column in enumerate(table.columns):
+        if k != target:
+            kinds[k], reason = given.get(k) or infer_kind(table, column)
+            if kinds[k] == LEFT_OUT:
+                left_out[reason].append(column.name)
+    said = [
+        f"Left out {listed(names, 50)}{', each' if len(names) > 1 else ''} because {reason}."
+        for reason, names in left_out.items()
     ]
-    if any(kind != LEFT_OUT for kind, _ in kinds.values()):
-        return notes
+    notes += said
+    if set(kinds.values()) != {LEFT_OUT}:
+        return kinds
     remedies = []
     for k in [k for k in kinds if not table.columns[k].missing.all()][:5]:
         kind = NUMBER if table.columns[k].numeric.any() else CATEGORY
         remedies.append((f"Use {quoted(table.names[k])}", {"kinds": options.kinds_with(k, kind)}))
     raise ChoiceError(
-        f"No column is left to be a feature. {' '.join(notes[:5])} Set a column's kind to "
+        f"No column is left to be a feature. {' '.join(said[:5])} Set a column's kind to "
         "'number' or 'category', or add a column.",
         remedies,
     )

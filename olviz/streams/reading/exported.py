@@ -23,10 +23,8 @@ def plain_text(text: str) -> str:
     >>> plain_text("=1+1"), plain_text("-1"), plain_text("age")
     ("'=1+1", '-1', 'age')
     """
-    formula = re.match(r"\s*[-=+@＝＋－＠]|[\t\r]", text) and not re.fullmatch(
-        r"[-+]\d+(\.\d+)?", text
-    )
-    return "'" + text if formula else text
+    is_number = re.fullmatch(r"[-+]\d+(\.\d+)?", text)
+    return "'" + text if re.match(r"\s*[-=+@＝＋－＠]|[\t\r]", text) and not is_number else text
 
 
 def as_cells(texts: Sequence[str]) -> list[str]:
@@ -37,6 +35,7 @@ def as_cells(texts: Sequence[str]) -> list[str]:
 
 
 def comment(stream: Stream) -> str:
+    """The first line of a stream's file."""
     names = [*stream.feature_names, stream.target_name]
     facts = {
         "task": [stream.task],

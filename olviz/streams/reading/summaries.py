@@ -80,7 +80,7 @@ def _is_summary(table: Table, index: int) -> bool:
     return bool(agree) and all(agree)
 
 
-def ends_in_sums(columns: Iterable[Floats]) -> bool:
+def ends_in_sums(columns: Iterable[Floats | None]) -> bool:
     """Whether the last row's numbers, two at least, are each the sum of the column above.
 
     >>> ends_in_sums(np.array([[1, 2, 4, 7], [5, 1, 2, 8]]))
@@ -88,9 +88,9 @@ def ends_in_sums(columns: Iterable[Floats]) -> bool:
     """
     sums = 0
     for values in columns:
-        above, last = np.nan_to_num(values[:-1]), values[-1]
-        if np.isnan(last):
+        if values is None or np.isnan(values[-1]):
             continue
+        above, last = np.nan_to_num(values[:-1]), values[-1]
         with np.errstate(over="ignore", invalid="ignore"):
             if not np.isclose(above.sum(), last, rtol=1e-4, atol=0):
                 return False

@@ -28,7 +28,8 @@ class Target(NamedTuple):
     y: Floats
     task: str
     classes: list[str]
-    reason: str
+    words: str
+    """The task, as the end of a sentence."""
 
 
 def target_position(table: Table, options: ReadOptions) -> tuple[int, dict[int, str]]:
@@ -122,7 +123,7 @@ def read_target(
         remedies.insert(0, ("Use multiclass", {"task": "multiclass"}))
         raise _refusal(table, position, problem, *remedies)
     if task == "multiclass" or len(classes) > 2:
-        reason = f"a multiclass task, with {listed(classes)} as classes 0 to {len(classes) - 1}"
-        return Target(codes.astype(float), "multiclass", classes, reason)
-    reason = f"a binary task, with {quoted(classes[0])} as −1 and {quoted(classes[1])} as +1"
-    return Target(2.0 * codes - 1, "binary", classes, reason)
+        words = f"a multiclass task, with {listed(classes)} as classes 0 to {len(classes) - 1}"
+        return Target(codes.astype(float), "multiclass", classes, words)
+    words = f"a binary task, with {quoted(classes[0])} as −1 and {quoted(classes[1])} as +1"
+    return Target(2.0 * codes - 1, "binary", classes, words)
