@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.conftest import ROOT
 
 ABSENT = "numba scipy pandas pyarrow sklearn openpyxl xlrd threadpoolctl streamlit plotly bs4"
@@ -20,18 +22,22 @@ def python(code):
     return done
 
 
-def test_every_page_opens_and_gives_its_tables_with_numpy_alone():
-    # The pages with very many runs get fewer of them, and not another path.
+@pytest.mark.sweep
+def test_every_tab_opens_and_every_page_gives_its_tables_with_numpy_alone():
+    # The pictures with very many runs get fewer of them, and not another path.
     code = """
-from olviz.kit.page_files import page_files
+from olviz.kit.page import all_pages
 from olviz.visit.visit import Visit
-fewer = {"tuning": "rounds=30", "invariance": "rounds=30", "completion": "rank=2&passes=1",
-         "experiments": "runs=1&learners=scinol2"}
-for address in page_files():
-    visit, link = Visit(), f"/{address}?{fewer.get(address, '')}"
-    reply = visit.answer(link)
-    assert reply.scene and not reply.notices
-    assert all(visit.download(link, name) for name, _ in reply.downloads if name.endswith("csv"))
+fewer = {"tuning": "rounds=30", "invariance": "rounds=30", "experiments": "runs=1&learners=scinol2",
+         "completion": "matrix=ratings&rank=2&passes=1", "paper": "epochs=1&splits=1&learners=ogd"}
+for page in all_pages():
+    for tab in page.tabs:
+        which = f"{page.tab_key}={tab.name}&" if len(page.tabs) > 1 else ""
+        link = f"/{page.address}?{which}{fewer.get(tab.name) or fewer.get(page.address, '')}"
+        reply = Visit().answer(link)
+        assert reply.scene and not reply.notices, (link, reply.notices)
+        tables = [name for name, _ in reply.downloads if name.endswith("csv")]
+        assert tab is not page.tabs[0] or all(Visit().download(link, name) for name in tables)
 """
     assert python(WITHOUT + code).stderr.count("Numba is not installed") == 1
 

@@ -30,6 +30,10 @@ class Unsuitable(ChoiceError):
         super().__init__(reason, ((label, dict(changes)) for label, changes in choices))
 
 
+class MissingFile(InputError):
+    """The visitor has not uploaded the file that a link names."""
+
+
 @dataclass(frozen=True, eq=False)
 class Upload:
     """A visitor's file. A link names it, and holds none of its content."""
@@ -115,8 +119,8 @@ class Context:
             if upload.matches(reference):
                 return upload
         if not reference:
-            raise InputError("This view needs a file of yours. Upload one.")
-        raise InputError(
+            raise MissingFile("This view needs a file of yours. Upload one.")
+        raise MissingFile(
             f"This view was made from the file “{file_name(reference)}”, and a link does "
             "not carry the data. Upload that same file to see it."
         )

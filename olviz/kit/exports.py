@@ -22,6 +22,7 @@ from olviz.streams.writing import stream_csv, table_csv
 from olviz.theory.regret import Report
 
 Runs = Sequence[Trace | Report]
+_MEAN_LOSS = "trace.losses.mean()"
 
 
 def downloads(location: Location, shown: Shown, context: Context) -> list[Download]:
@@ -89,26 +90,30 @@ def script(view: View, shown: Shown, context: Context, frame: int) -> str:
     runs = shown.runs
     lines = ["import olviz", "", *_stream_code(view, _trace(runs[0]).stream, context)]
     for run in runs:
-        lines += ["", *_run_code(_trace(run)), 'print("total loss", trace.losses.sum())']
+        lines += ["", *_run_code(_trace(run)), _printing("mean loss", _MEAN_LOSS)]
         if isinstance(run, Report):
             lines += [
                 f"u = {run.comparator.tolist()}  # the comparator on screen",
                 "report = olviz.regret(trace, comparator=u)",
-                'print("regret", report.regret[-1])',
+                _printing("regret", "report.regret[-1]"),
             ]
             if run.bound is not None:
-                lines.append('print("bound", report.bound[-1])')
+                lines.append(_printing("bound", "report.bound[-1]"))
     if shown.edit:
         lines += ["", "# The same learners, after the change on screen.", "X = stream.X.copy()"]
         lines += [shown.edit(frame), "stream = stream.replace(X=X, true_weights=None)"]
         for trace in map(_trace, runs):
-            lines += ["", *_run_code(trace), 'print("mean loss after it", trace.losses.mean())']
+            lines += ["", *_run_code(trace), _printing("mean loss after the change", _MEAN_LOSS)]
     return "\n".join(lines) + "\n"
 
 
 def _run_code(trace: Trace) -> list[str]:
     played = f"trace = olviz.run(learner, stream, seed={trace.seed}, loss={trace.loss!r})"
     return [*_learner_code(trace.learner), played]
+
+
+def _printing(words: str, value: str) -> str:
+    return f'print(learner.label, "{words}:", {value})'
 
 
 def _learner_code(learner: Learner) -> list[str]:

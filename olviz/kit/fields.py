@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from olviz.engine.learner import Learner
 from olviz.parameters import Declared, Number, Spec, Words, read_number, spell_number
@@ -52,9 +53,13 @@ class Lineup(Spec[tuple[Learner, ...]]):
         return ",".join(learner.key for learner in value)
 
 
+ONLY_ON_REQUEST: WeakSet[type[Learner]] = WeakSet()
+"""Own learners that a page shows only if its link names them, such as an exercise's."""
+
+
 def with_own_learners(settings: D) -> D:
     """Bring the learners that `olviz --learner` has loaded into a page's lineups."""
-    own = [kind for kind in LEARNERS.values() if kind not in BUILT_IN]
+    own = [kind for kind in LEARNERS.values() if kind not in (*BUILT_IN, *ONLY_ON_REQUEST)]
     changes = {}
     for name, spec in settings.specs().items():
         if isinstance(spec, Lineup) and (added := [kind() for kind in own if spec.offers(kind)]):

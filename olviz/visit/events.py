@@ -8,6 +8,8 @@ link       a button leads to the link `value`
 lesson     "onward", "back", "leave", or the name of a lesson to begin
 your_turn  the visitor wants to work out the next round
 fetch      the player wants a frame that its scene does not hold
+
+The browser answers `choose_file` by itself, with its dialog for choosing one.
 """
 
 from dataclasses import replace

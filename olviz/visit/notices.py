@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 
 from olviz.errors import InputError
-from olviz.kit.context import GET_THE_APP, Changes
+from olviz.kit.context import GET_THE_APP, Changes, MissingFile
 from olviz.kit.link import texts
 from olviz.kit.location import Location
 from olviz.kit.view import Event, StreamView, source_of
@@ -45,6 +45,8 @@ def problem(location: Location, error: InputError) -> Notice:
     if isinstance(example, StreamView) and source_of(view) != example.stream:
         choices.append(("Use this page's own example", texts(example.stream)))
     remedies = [Button(label, setting_event(location, changes)) for label, changes in choices]
+    if isinstance(error, MissingFile):
+        remedies.insert(0, Button("Choose the file", Event(name="choose_file")))
     if not remedies and view != example:
         afresh = Location(location.page, location.tab, example).link
         remedies = [Button("Start this page afresh", Event(name="link", value=afresh))]

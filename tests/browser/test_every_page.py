@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from olviz.kit.page import all_pages, page_at
 from tests.browser.driver import sweep_but
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 TOO_WIDE = """() => [...document.querySelectorAll(
         ".ol-panel, .ol-transport > *, .ol-heading > *, .ol-knobs > *, .ol-article > *, .ol-guide")]
     .filter((part) => part.getBoundingClientRect().right > innerWidth + 1)
@@ -61,11 +61,11 @@ def test_it_suits_every_screen(visit, address):
         assert surface.bounding_box()["height"] >= 60
 
 
-def swipe(visitor, locator, across, down):
-    """Drag a finger from the middle of an element."""
+def swipe(visitor, locator, across, down, start=0.5):
+    """Drag a finger from a place along an element, by default its middle."""
     locator.scroll_into_view_if_needed()
     box, screen = locator.bounding_box(), visitor.context.new_cdp_session(visitor.page)
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    x, y = box["x"] + start * box["width"], box["y"] + box["height"] / 2
     for n, kind in enumerate(["touchStart", *["touchMove"] * 5]):
         at = {"x": x + across * n / 5, "y": y + down * n / 5}
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [at]})
@@ -80,9 +80,10 @@ def test_a_finger_steps_turns_a_knob_drags_a_point_and_tosses_a_coin(visit):
     page, frame = visitor.page, visitor.frame
     page.get_by_role("button", name="Step forward").tap()
     assert visitor.frame == frame + 1
-    assert (
-        float(swipe(visitor, page.get_by_label("Slide aggressiveness C"), 70, 0).address["C"]) > 1
-    )
+    slider = page.get_by_label("Slide aggressiveness C")
+    assert swipe(visitor, slider, 0, -80, start=0.95).address["C"] == "0.2"  # it only scrolls
+    at_the_dot = int(slider.input_value()) / int(slider.get_attribute("max"))
+    assert float(swipe(visitor, slider, 40, 0, start=at_the_dot).address["C"]) > 1
 
     w = visitor.open("/projection").address["w"]
     moved = swipe(visitor, page.locator(".ol-handle[data-action=w]"), -30, -20).address["w"]

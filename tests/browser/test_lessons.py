@@ -59,6 +59,16 @@ def test_a_student_answers_reloads_and_leaves_to_explore(visit):
     assert (visitor.settle().frame, "lesson" in visitor.address) == (4, False)
 
 
+def test_the_arrows_turn_the_pages_where_the_frames_are_a_knob(visit):
+    visitor, way = visit("/?lesson=5-units"), stops(LESSONS["5-units"])
+    visitor.press("ArrowRight", "ArrowRight", "ArrowLeft")
+    reach(visitor, way[1])
+    frame = visitor.frame
+    visitor.press("Tab")
+    visitor.page.get_by_label("Scrub the factor").press("ArrowLeft")
+    assert (visitor.frame, visitor.address["stop"]) == (frame - 1, way[1].name)
+
+
 @pytest.mark.sweep
 def test_a_lecturer_s_lessons_and_a_student_s_learner(visit, tmp_path):
     shutil.copy(ROOT / "tests/course/format-1.toml", tmp_path / "mine.toml")

@@ -115,6 +115,7 @@ def test_a_mouse_action_hands_the_keys_back(visit):
     C = visitor.settle().address["C"]
     visitor.press("ArrowRight", "Shift+I")
     assert visitor.address.items() >= {"C": C, "frame": "9", "step": "1"}.items()
+    expect(visitor.player).to_be_focused()
 
 
 @pytest.mark.sweep
@@ -151,7 +152,7 @@ def test_work_stops_when_its_visitor_leaves(visit):
             assert time.monotonic() < deadline
 
 
-def test_an_exported_lesson_is_one_file(visit, tmp_path):
+def test_an_export_is_one_file_that_keeps_its_place(visit, tmp_path):
     main(["export", "/?lesson=2-cases", "-o", str(file := tmp_path / "lesson.html")])
     visitor = visit("", file.as_uri(), offline=True)
     visitor.press("PageDown", "PageDown")
@@ -159,3 +160,9 @@ def test_an_exported_lesson_is_one_file(visit, tmp_path):
     assert visitor.address["stop"] == "too-low-answer"
     visitor.page.reload()
     expect(visitor.page.locator(".ol-guide")).to_contain_text("Step 2")
+
+    main(["export", "/nnpa?frame=9&step=1", "-o", str(file)])
+    visitor.open("").press("i")
+    assert visitor.address == {"frame": "9"}
+    visitor.page.reload()
+    expect(visitor.settle().player).to_have_attribute("data-step", "0")

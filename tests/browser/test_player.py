@@ -1,6 +1,7 @@
 """The player's controls, on /nnpa."""
 
 import io
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -21,6 +22,9 @@ def count_messages(visitor):
     assert sent
     sent.clear()
     return sent
+
+
+FONT = re.compile('^"olviz sans"')
 
 
 def test_keys_and_a_clicker_step_without_calling_the_server(visit):
@@ -94,6 +98,9 @@ def test_the_front_page_plays_unless_motion_is_unwelcome(visit):
     page = visit("/").page
     page.wait_for_function(f"document.querySelector('.ol-player').dataset.frame > {start + 2}")
     assert calm.frame == start
+    calm.go_to("nnpa")
+    speed = calm.wait_for_setting("C", "0.2").page.get_by_label("Speed, in frames a second")
+    expect(speed).to_have_value(str(show("/nnpa").scene.frames.speed))  # not the front page's
 
 
 def test_share_saves_the_picture_at_the_chosen_size_on_white(visit):
@@ -121,3 +128,4 @@ def test_a_downloaded_scene_plays_offline_and_has_no_dead_controls(visit, tmp_pa
     knobs = offline.page.locator(".ol-knobs")
     assert (knobs.inner_text().split()[-2:], knobs.locator("input").count()) == (["C", "0.5"], 0)
     assert offline.measure().misses == []
+    expect(offline.page.locator(".xtick text").first).to_have_css("font-family", FONT)

@@ -71,6 +71,20 @@ def test_it_holds_a_lecturer_s_material_and_nothing_private(tab, site):
     assert "olviz sans" in tab.page.evaluate(LOADED_FONTS)
 
 
+def test_a_visitor_s_files_are_read_in_the_browser(tab):
+    tab.follow("/data").upload("prices.csv", "größe;preis\n1,5;3\n2,5;5\n4;8,5\n".encode())
+    expect(tab.headline).to_contain_text("prices.csv: 3 rounds")
+    tab.drop(TINY.name, TINY.data.decode().replace("10", "11"))
+    expect(tab.headline).to_contain_text("tiny.csv: 4 rounds")
+    tab.go_to("compare")
+    expect(tab.page.locator(".ol-stream")).to_contain_text("tiny.csv")
+    expect(tab.player).to_contain_text("last value")
+    tab.upload("large.csv", bytes(21 * 2**20))
+    expect(tab.alert).to_contain_text("“large.csv” has 21 MB, and the limit is 20.")
+    tab.click("This page's example")
+    expect(tab.page.locator(".ol-stream")).to_contain_text("Diabetes")
+
+
 def test_every_page_opens_from_the_menu_and_answers(tab):
     tab.follow("/")
     for page in all_pages():

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import free_port, serving
+from tests.visit.walker import TINY
 
 # Worked by hand, for the plain variant with ε = 0. Round 1 takes w from 0 to x = (3, 1). Round 2
 # predicts 4 for a target of 1, so it must find θ = 2, and clips the second weight.
@@ -154,3 +155,11 @@ def test_the_values_can_be_edited(visit):
     visitor.settle().page.get_by_role("dialog").get_by_text("Use this table").click()
     expect(visitor.headline).to_contain_text("edited table.csv: 5 rounds of 2 features")
     expect(visitor.player).to_contain_text("4,321")
+
+
+def test_a_link_to_a_file_that_is_not_here_offers_to_choose_it(visit):
+    visitor = visit(f"/data?stream=upload&file={TINY.reference}")
+    with visitor.page.expect_file_chooser() as dialog:
+        visitor.click("Choose the file")
+    dialog.value.set_files({"name": TINY.name, "mimeType": "text/csv", "buffer": TINY.data})
+    expect(visitor.headline).to_contain_text("tiny.csv: 4 rounds")

@@ -88,7 +88,7 @@ def test_work_that_is_not_wanted_is_dropped():
         Watch(lambda: False, itertools.count().__next__).check()
 
 
-def test_a_typed_learner_leaves_the_shipped_pictures_in_use(monkeypatch, tmp_path):
+def test_a_typed_learner_is_shown_only_where_a_link_names_it(monkeypatch, tmp_path):
     (tmp_path / "own").mkdir()
     (tmp_path / "own/files.pickle").write_bytes(pickle.dumps([]))
     monkeypatch.setattr(browser, "_ROOT", tmp_path)
@@ -99,5 +99,6 @@ def test_a_typed_learner_leaves_the_shipped_pictures_in_use(monkeypatch, tmp_pat
     with offering({}):
         worker.run(ASSIGNMENTS["scinol2"].solution, "scinol2")
         reply = worker.visit.answer("/experiments")
-    assert (reply.scene.headline, "myscinol2" in reply.page) == ("shipped", True)
-    assert reply.notices[0].text.startswith("Your learner is not in this picture")
+        asked = worker.visit.answer("/regret?learners=myscinol2&rounds=9")
+    assert (reply.scene.headline, reply.notices) == ("shipped", [])
+    assert ("myscinol2" in reply.page, "myscinol2" in asked.page) == (False, True)

@@ -36,15 +36,15 @@ def take_away(link, folder):
         content = visit.download(link, name)
         assert content
         (folder / name).write_bytes(content)
-    spot = locate(link)[0]
-    return spot.show(), spot.place.get("frame")
+    location = locate(link)[0]
+    return location.show(), location.place.get("frame")
 
 
 def check(printed, shown, frame):
     expected = []
     for run in shown.runs:
         curves = (run.regret, run.bound) if isinstance(run, Report) else ()
-        expected += [getattr(run, "trace", run).losses.sum()]
+        expected += [getattr(run, "trace", run).losses.mean()]
         expected += [curve[-1] for curve in curves if curve is not None]
     numbers = [float(line.split()[-1]) for line in printed.splitlines()]
     before, after = numbers[: len(expected)], numbers[len(expected) :]

@@ -19,6 +19,8 @@ RATINGS = Upload(
     + "".join(f"u{a},i{b},{a * b}\n" for a in range(1, 6) for b in range(1, 5)).encode(),
 )
 BUTTON = re.compile(r'<button type="button" data-action="(.*?)" value="(.*?)"')
+NOT_PRESSED = ("fetch_set", "choose_file")
+"""One needs the network, and the other a browser."""
 
 
 class Walker:
@@ -116,9 +118,13 @@ class Walker:
             settings,
             settings,
             [tab.event for tab in self.reply.tabs],
-            [Event(name=n, value=unescape(v)) for n, v in buttons if n != "fetch_set"],
+            [Event(name=n, value=unescape(v)) for n, v in buttons if n not in NOT_PRESSED],
             [Event(name=name, x=random.random(), y=random.random()) for name in clicks],
-            [event for event in remedies if "download" not in event.fields],
+            [
+                event
+                for event in remedies
+                if "download" not in event.fields and event.name not in NOT_PRESSED
+            ],
         ]
         if random.random() < 0.3 or not any(kinds):
             kinds.append([Event(name="page", value=address) for address in page_files()])

@@ -4,14 +4,13 @@ import json
 import pickle
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from olviz.errors import InputError
 from olviz.hosts.site.editor import Editor
 from olviz.hosts.site.records import name_of
-from olviz.kit.context import GET_THE_APP
+from olviz.kit.context import GET_THE_APP, Upload
 from olviz.progress import stoppable
 from olviz.registry import load_learners
 from olviz.visit.respond import respond
@@ -21,10 +20,6 @@ MOST_SECONDS = 60.0
 _TICK, _TRIAL = 0.1, 4.0
 """Seconds between signs of life, and before the pace of a stage of work is trusted."""
 _ROOT = Path(__file__).parents[3]
-_LEFT_OUT = (
-    "Your learner is not in this picture, which was computed beforehand. To run it here, choose "
-    "fewer of the other learners in Settings."
-)
 
 
 class Abandoned(BaseException):
@@ -46,23 +41,20 @@ class Browser:
         self._ready: dict[str, Any] = {}
         lent = pickle.loads((_ROOT / "own/files.pickle").read_bytes())
         self.editor = Editor()
-        self.visit = Visit(*lent, computed=self._computed, code=self.editor)
+        self.visit = Visit(*lent, computed=self._shipped, code=self.editor)
 
     def run(self, code: str, assignment: str) -> None:
         """The visitor has pressed Run."""
         self.editor.run(code, assignment)
 
-    def _computed(self, link: str) -> Any:
-        """What the site ships for a link. A typed learner joins every lineup, but is in none."""
-        shipped = self._shipped(link)
-        if shipped is not None or not (self.editor.offered and link.startswith("/")):
-            return shipped
-        rest = self.editor.without_learners(link)
-        # In any other lineup than the tab's own, the visitor has put the learner on purpose.
-        shown = self._shipped(rest.picture_link) if rest.view == rest.tab.view else None
-        return shown and replace(shown, notices=[*shown.notices, _LEFT_OUT])
+    def add_file(self, name: str, content: Any) -> str:
+        """Keep a file that the visitor has chosen. The result is how a link names it."""
+        upload = Upload(name, content.to_bytes())  # from a JavaScript ArrayBuffer
+        self.visit.files.add(upload)
+        return upload.reference
 
     def _shipped(self, link: str) -> Any:
+        """What the site has computed beforehand for a link, or None."""
         file = f"records/{name_of(link)}.pickle"
         if file in self._files and file not in self._ready:
             if not (content := self._fetch(file)):

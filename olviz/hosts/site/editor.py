@@ -10,9 +10,8 @@ from olviz.checking.loading import execute
 from olviz.checking.student_code import CodeError
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
-from olviz.kit.fields import Lineup
+from olviz.kit.fields import ONLY_ON_REQUEST
 from olviz.kit.link import split_link
-from olviz.kit.location import Location, read_link
 from olviz.kit.own_code import Code, OwnCode, code_from
 from olviz.registry import LEARNERS, offer
 
@@ -48,6 +47,7 @@ class Editor(OwnCode):
         ]
         try:
             offer(running, replacing=())
+            ONLY_ON_REQUEST.update(running)
             self.offered = running
         except InputError as error:
             code = replace(code, not_offered=str(error))
@@ -62,14 +62,3 @@ class Editor(OwnCode):
         if set(named.lower().replace(",", " ").split()) <= set(LEARNERS):
             return []
         return ["If it names a learner of yours, press Run on the page “Write it yourself” first."]
-
-    def without_learners(self, link: str) -> Location:
-        """What the link would show if no learner of the editor's had joined its lineup."""
-        location = read_link(link)[0]
-        view = location.view
-        for name, spec in view.specs().items():
-            if isinstance(spec, Lineup):
-                lineup = getattr(view, name)
-                others = tuple(one for one in lineup if type(one) not in self.offered)
-                view = replace(view, **{name: others or lineup})
-        return replace(location, view=view)

@@ -3,9 +3,10 @@
 
 import { lightColor, restoreVariables } from "./colors.js";
 import { html, svg } from "./dom.js";
+import { keptAfterADrag } from "./drag.js";
 import { scrubOn } from "./handles.js";
 import { isNamedLine, rightMargin } from "./labels.js";
-import { fitted, fontSizes, legible, textWidth } from "./lettering.js";
+import { FONT, fitted, fontSizes, legible, textWidth } from "./lettering.js";
 import { markLayer } from "./marks.js";
 import { isPlain, traceMarks } from "./traces.js";
 
@@ -33,7 +34,7 @@ export function chartSurface(chart, stage, key) {
   const lines = traceMarks(chart);
   const names = lines.filter(isNamedLine).map((line) => ({ ...line, width: 0 }));
   const marks = markLayer([...(held ? lines : names), ...chart.marks], stage, memory);
-  const earlier = markLayer(old && !held ? earlierLines(old) : [], stage);
+  const earlier = markLayer(old && !held ? keptAfterADrag(traceMarks(old)) : [], stage);
   earlier.element.classList.add("ol-earlier");
 
   memory.plot ??= html("div", { class: "ol-plot", "aria-hidden": "true" });
@@ -98,12 +99,6 @@ function canOverlay(one, other) {
   return first === second && isPlain(one) && isPlain(other);
 }
 
-/** @param {Chart} chart as it was before a drag */
-function earlierLines(chart) {
-  const lines = traceMarks(chart).filter((mark) => mark.kind === "Curve" && !mark.filled);
-  return lines.map((line) => ({ ...line, name: "" }));
-}
-
 /**
  * The figure for Plotly: in plain colours, enlarged by the zoom, and with text that fits.
  * @param {Chart} chart
@@ -122,7 +117,7 @@ function sized(chart, width, height, zoom) {
   });
   const { margin } = layout;
   margin.r = Math.max(margin.r, rightMargin([...traceMarks(chart), ...chart.marks], width, zoom));
-  layout.font.size = tick;
+  Object.assign(layout.font, { family: FONT, size: tick });
   const [across, down] = [width - margin.l - margin.r, height - margin.t - margin.b];
   fitText(layout.xaxis, across, 2 * margin.r, tick, (text) => textWidth(text, tick) + 8);
   fitText(layout.yaxis, down, 2 * margin.t, tick, () => 1.1 * tick);

@@ -1,9 +1,20 @@
 // A drag of a knob or a handle. It lasts through many scenes, whose pictures keep their axes
 // while the pointer is down, and show the curves from before the drag in a faint copy.
 
+/** @import { Mark } from "./picture-types.js" */
 /** @import { Player } from "./player.js" */
 /** @import { SceneRecord } from "./record.js" */
 /** @import { Memory } from "./types.js" */
+
+/**
+ * The solid curves, without their names. An earlier bound would seem to be broken by a new curve.
+ * @param {Mark[]} marks
+ */
+export function keptAfterADrag(marks) {
+  return marks
+    .filter((mark) => mark.kind === "Curve" && !mark.filled && mark.dash === "solid")
+    .map((curve) => ({ ...curve, name: "" }));
+}
 
 export class Drag {
   /** @type {object | undefined} */

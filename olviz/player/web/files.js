@@ -7,7 +7,20 @@ import { button, html } from "./dom.js";
 /** @import { Visit } from "./visit.js" */
 
 export const NO_FILES =
-  "Only the olviz app can read files. Type a few rounds in, or install it as its README says.";
+  "In a notebook, read a file with olviz.read_stream, and give the stream to olviz.show.";
+
+/**
+ * A hidden element. A click on it opens the browser's dialog for choosing a file.
+ * @param {Visit} visit
+ */
+export function fileChooser(visit) {
+  const chooser = html("input", { type: "file", hidden: "" });
+  chooser.onchange = () => {
+    for (const file of chooser.files ?? []) visit.upload(file);
+    chooser.value = ""; // so that the same file can be chosen again
+  };
+  return chooser;
+}
 
 /**
  * The Upload and Paste buttons.
@@ -21,11 +34,6 @@ export function fileInput(control, visit) {
     element.append(html("p", { class: "ol-aside" }, NO_FILES));
     return { element, show() {} };
   }
-  const chooser = html("input", { type: "file", hidden: "" });
-  chooser.onchange = () => {
-    for (const file of chooser.files ?? []) visit.upload(file);
-    chooser.value = ""; // so that the same file can be chosen again
-  };
   const label = "Paste a table, from a spreadsheet for instance";
   const text = html("textarea", { rows: 6, "aria-label": label, placeholder: label, wrap: "off" });
   const use = button("Use this table", () => visit.upload(new File([text.value], "pasted table")));
@@ -35,10 +43,10 @@ export function fileInput(control, visit) {
     text.focus();
   });
   paste.ariaExpanded = "false";
-  const upload = button("Upload a file", () => chooser.click());
+  const upload = button("Upload a file", () => visit.chooser.click());
   upload.title = control.help;
   const hint = html("p", { class: "ol-aside" }, "Or drop a file anywhere on the page.");
-  element.append(html("div", { class: "ol-line" }, upload, paste), chooser, pasting, hint);
+  element.append(html("div", { class: "ol-line" }, upload, paste), pasting, hint);
   return { element, show() {} };
 }
 
@@ -59,17 +67,25 @@ export function acceptDrops(visit, element) {
 }
 
 /**
+ * @param {File} file
+ * @param {number} mostMB
+ * @param {string} remedy
+ * @returns {Uploaded}
+ */
+export function tooLarge({ name, size }, mostMB, remedy) {
+  const megabytes = Math.ceil(size / 2 ** 20);
+  return { error: `“${name}” has ${megabytes} MB, and the limit is ${mostMB}. ${remedy}` };
+}
+
+/**
  * Send a file to `hosts/app/uploads.py`. While the server is away, it is sent again and again.
  * @param {File} file
  * @param {{ root: URL, token: string, mostMB: number, isUp(): boolean }} server
  * @returns {Promise<Uploaded>}
  */
 export async function post(file, { root, token, mostMB, isUp }) {
-  const megabytes = Math.ceil(file.size / 2 ** 20);
-  if (megabytes > mostMB) {
-    const remedy = "Use less data, or start olviz with a larger OLVIZ_MAX_FILE_MB.";
-    return { error: `“${file.name}” has ${megabytes} MB, and the limit is ${mostMB}. ${remedy}` };
-  }
+  const remedy = "Use less data, or start olviz with a larger OLVIZ_MAX_FILE_MB.";
+  if (file.size > mostMB * 2 ** 20) return tooLarge(file, mostMB, remedy);
   const url = new URL(`_olviz/upload?name=${encodeURIComponent(file.name)}`, root);
   const request = { method: "POST", body: file, headers: { "X-Olviz-Token": token } };
   let reason = "it could not be read, or the network failed";

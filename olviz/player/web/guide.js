@@ -41,6 +41,7 @@ export function guideColumn(guide, player, stage) {
     : way(open ? "Show the answer" : "Next", guide.onward, "onward");
   // In an exported lesson, leaving leads to the list of lessons already.
   if (last && stage.act) onward.onclick = () => stage.act?.({ name: "link", value: "/read" });
+  onward.title = "PageDown, or a clicker";
   onward.hidden = last && !guide.leave;
   onward.classList.add("ol-primary");
   const body = guide.answer ? [] : [words(guide.look)];
@@ -51,7 +52,7 @@ export function guideColumn(guide, player, stage) {
   if (guide.answer) body.push(answer(guide, player.place.said, words));
   if (guide.goal) body.push(words(guide.goal, "ol-ask"));
   if (guide.met) body.push(set(words(`✓ ${guide.met}`, "ol-answer ol-met"), { role: "status" }));
-  return html(
+  const column = html(
     "section",
     { class: "ol-guide", "aria-label": "Lesson", tabindex: 0 },
     html(
@@ -68,6 +69,21 @@ export function guideColumn(guide, player, stage) {
       way("Leave", guide.leave, "leave"),
     ),
   );
+  // A goal's answer appears later, and needs room.
+  if (stage.zoom > 1 && !guide.goal) stage.watch(column, () => enlarge(column));
+  return column;
+}
+
+/**
+ * For the back row, set the words as large as their column has room for.
+ * @param {HTMLElement} column
+ */
+function enlarge(column) {
+  for (const size of [1.4, 1.3, 1.2, 1.1, 1]) {
+    column.style.setProperty("--ol-fit", String(size));
+    const { scrollHeight, clientHeight, scrollWidth, clientWidth } = column;
+    if (scrollHeight <= clientHeight && scrollWidth <= clientWidth) return;
+  }
 }
 
 /**

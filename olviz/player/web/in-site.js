@@ -3,12 +3,13 @@
 import { AddressBar } from "./address.js";
 import { button, html, loadFont, plotlyFrom } from "./dom.js";
 import { defineEditor } from "./editor.js";
+import { tooLarge } from "./files.js";
 import { Line } from "./line.js";
 import { Navigation } from "./navigation.js";
 import { findRecord, recordedReply } from "./records.js";
 import { Visit } from "./visit.js";
 
-/** @import { Action } from "./types.js" */
+/** @import { Action, Uploaded } from "./types.js" */
 /** @typedef {{ id: number, channel: string, link?: string, events?: Action[], figure?: boolean }} Message */
 
 /** @param {string} name */
@@ -25,6 +26,9 @@ let [ready, failure] = [false, ""];
 const early = new Map();
 /** @type {Map<string, string>} for each channel, a URL that lasts while its answer is wanted */
 const wanted = new Map();
+/** @type {{ name: string, content: ArrayBuffer }[]} the visitor's files, for the next worker */
+const files = [];
+const MOST_MB = 20;
 
 const plotly = plotlyFrom(beside("plotly.min.js"));
 /** It shows while an answer is slow, once the visitor's own code may be the reason. */
@@ -41,6 +45,7 @@ const visit = new Visit({
       throw error;
     }),
   href: (link) => address.url(link),
+  files: { send: addFile },
 });
 visit.observers.add(startSoon);
 const shell = new Navigation(visit, site.menu);
@@ -82,6 +87,22 @@ function send(message, recorded = true) {
   }
   wanted.set(channel, URL.createObjectURL(new Blob(["wanted"])));
   worker?.postMessage({ message, wanted: wanted.get(channel) });
+}
+
+/**
+ * Hand a file to Python. It never leaves this browser.
+ * @param {File} chosen
+ * @returns {Promise<Uploaded>}
+ */
+async function addFile(chosen) {
+  const { name } = chosen;
+  const remedy = "Use less data, or install the olviz app as its README says.";
+  if (chosen.size > MOST_MB * 2 ** 20) return tooLarge(chosen, MOST_MB, remedy);
+  const content = await chosen.arrayBuffer().catch(() => null);
+  if (!content) return { error: `“${name}” could not be read. Nothing was changed.` };
+  const answer = await line.ask("file", { name, content }, visit.notices.progress);
+  if (answer.file) files.push({ name, content });
+  return answer;
 }
 
 /**
@@ -151,7 +172,7 @@ function start() {
       restart();
     } else settle(data.failed);
   };
-  worker.postMessage({ site });
+  worker.postMessage({ site, files });
 }
 
 /** @param {string} [reason] why Python cannot run, if it cannot */

@@ -29,7 +29,8 @@ export const KEYS_EXPLAINED = [
 ];
 
 const TAKES_TEXT = "input:not([type=range], [type=radio], [type=checkbox]), [contenteditable=true]";
-const TAKES_KEYS = "input:not(.ol-transport [type=range]), select, .ol-handle, [role=tab]";
+const TAKES_KEYS =
+  "input:not(.ol-timeline:not(.ol-knob) > [type=range]), select, .ol-handle, [role=tab]";
 const TAKES_SPACE = "button, summary, a, [role=button]";
 const TAKES_ALL =
   "textarea, dialog, [role=dialog], [role=grid], [role=listbox], [role=menu], [aria-expanded=true][role]";
@@ -60,6 +61,8 @@ export function handleKey(event, player) {
   if (key === "Escape" && player.place.present && !closes) player.choose({ present: false });
   const act = actionOf(key, event.shiftKey, player);
   if (!act || belongsToControl(key, target)) return;
+  // A control that the pointer has left in focus would now get a ring, as if the keys were its own.
+  if (pointed && target.closest(TAKES_KEYS)) player.root.focus({ preventScroll: true });
   event.preventDefault();
   event.stopPropagation();
   act();
@@ -89,10 +92,15 @@ function actionOf(key, shift, player) {
   if (key === "p" && !host.embedded && !place.embed) {
     return () => player.choose({ present: !place.present });
   }
-  // In a lesson the clicker turns its pages, and the arrow keys step.
   const { guide, frames } = scene;
   if (!guide && host.embedded && key.startsWith("Page")) return null;
-  if (guide && key === "PageDown") return () => player.turn(isLastStop(guide) ? "" : guide.onward);
-  if (guide && key === "PageUp") return () => player.turn(guide.back);
+  if (guide) {
+    // A clicker turns a lesson's pages. So do the arrows, where there is no time to step through.
+    const arrows = !frames || frames.knob;
+    if (key === "PageUp" || (arrows && key === "ArrowLeft")) return () => player.turn(guide.back);
+    if (key === "PageDown" || (arrows && key === "ArrowRight")) {
+      return () => player.turn(isLastStop(guide) ? "" : guide.onward);
+    }
+  }
   return frames && key in KEYS ? () => KEYS[key](player, shift) : null;
 }

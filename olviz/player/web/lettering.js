@@ -1,15 +1,15 @@
 // The size of the text in pictures, and ways to fit it that need no layout by the browser.
 
-const FONT = '"Source Sans", "Source Sans 3", "olviz signs", system-ui, sans-serif';
+export const FONT = '"olviz sans", "olviz signs", system-ui, sans-serif';
 const SMALLEST = 13;
-const PHONE_WIDTH = 500;
+const PHONE_WIDTH = 480;
 
 /**
  * Font sizes in pixels: of labels, and of ticks and the axes' titles.
  * @param {number} zoom
  */
 export function fontSizes(zoom) {
-  return innerWidth <= PHONE_WIDTH
+  return Math.min(innerWidth, innerHeight) <= PHONE_WIDTH
     ? { label: 15, tick: 14 }
     : { label: 18 * zoom, tick: 16 * zoom };
 }

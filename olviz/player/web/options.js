@@ -39,7 +39,7 @@ export function options(player, theme) {
 
   const themes = choice("radio", "Theme", THEMES, (value) => theme.choose(value));
   const speed = html("select", { "aria-label": "Speed, in frames a second" });
-  speed.onchange = () => Object.assign(player, { speed: Number(speed.value) });
+  speed.onchange = () => Object.assign(player, { chosenSpeed: Number(speed.value) });
   const speedRow = html("label", { class: "ol-line" }, "Speed", speed);
   const events = eventChooser(player);
   const panels = panelChooser(player);

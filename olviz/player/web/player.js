@@ -44,7 +44,8 @@ export class Player {
   listeners = new AbortController();
   title = "";
   playing = false;
-  speed = 0;
+  /** The frames a second that the visitor has chosen, or 0 to leave that to each scene. */
+  chosenSpeed = 0;
   eventKind = "";
   drawings = 0;
   animation = 0;
@@ -66,6 +67,10 @@ export class Player {
     this.terms = new Terms(root);
     this.drag = new Drag(this, signal);
     addEventListener("keydown", (event) => handleKey(event, this), { capture: true, signal });
+  }
+
+  get speed() {
+    return this.chosenSpeed || (this.scene?.frames?.speed ?? 1);
   }
 
   /** Wait while a button of the scene is held down: a new scene would swallow the click. */
@@ -111,7 +116,6 @@ export class Player {
     const layout = `${title} ${scene.picked} ${scene.offered} ${stage.zoom} ${scene.guide?.step}`;
     this.clear(layout === this.layout);
     [this.scene, this.title, this.layout] = [scene, title, layout];
-    this.speed ||= scene.frames?.speed ?? 1;
     /** @param {number} frame */
     const fetch = (frame) => this.host.send?.({ name: "fetch", frame });
     this.head = new Playhead(record, this.place, () => this.update(), stage.act && fetch);

@@ -28,7 +28,7 @@ export class Settings {
 
   /** @param {Reply} reply */
   show({ controls, downloads, notices }) {
-    const drawn = controls.filter(({ kind }) => kind !== "edit" || this.visit.host.files);
+    const drawn = controls.filter(({ kind }) => kind !== "edit" || this.visit.host.files?.edit);
     const refused = notices.flatMap(({ cause }) => Object.keys(cause?.fields ?? {}));
     const old = this.inputs;
     this.inputs = new Map();
@@ -81,7 +81,7 @@ export class Settings {
     if (kind !== "button" && kind !== "edit") {
       return input(control, (action, gesture) => visit.send(action, gesture));
     }
-    const press = () => (event ? visit.send(event) : visit.host.files?.edit(visit.link));
+    const press = () => (event ? visit.send(event) : visit.host.files?.edit?.(visit.link));
     return { element: button(label, press), show() {} };
   }
 

@@ -79,9 +79,10 @@ async function start({ runtime, lazy, learners, computed }) {
 
 /** @type {any} */
 let browser;
-self.onmessage = async ({ data: { site, message, wanted } }) => {
+self.onmessage = async ({ data: { site, files, message, wanted } }) => {
   if (site) {
     browser = await start(site).catch(fail);
+    for (const { name, content } of files) browser.add_file(name, content);
     return postMessage({ ready: true });
   }
   // A busy worker hears no messages. But it can see that the page has revoked a blob's URL.
@@ -92,6 +93,9 @@ self.onmessage = async ({ data: { site, message, wanted } }) => {
     if ("code" in message) {
       browser.run(message.code, message.assignment);
       tell(JSON.stringify({ id: message.id }));
+    } else if ("content" in message) {
+      const file = browser.add_file(message.name, message.content);
+      tell(JSON.stringify({ id: message.id, file }));
     } else if (stillWanted()) tell(browser.answer(JSON.stringify(message), tell, stillWanted));
   } catch (error) {
     postMessage({ crashed: lastLine(error), id: message.id });

@@ -2,6 +2,7 @@
 
 import { drawAxes, hasTicks, transform } from "./axes.js";
 import { html, svg } from "./dom.js";
+import { keptAfterADrag } from "./drag.js";
 import { scrubOn } from "./handles.js";
 import { markLayer } from "./marks.js";
 
@@ -81,9 +82,8 @@ function endsOf(scale, record) {
  */
 function faintCopy(panel, stage) {
   const record = stage.drag.record ?? stage.record;
-  const curves = (panel?.marks ?? []).filter((mark) => mark.kind === "Curve" && !mark.filled);
-  const unnamed = curves.map((curve) => ({ ...curve, name: "" }));
-  const layer = markLayer(unnamed, { ...stage, record, act: null });
+  const curves = keptAfterADrag(panel?.marks ?? []);
+  const layer = markLayer(curves, { ...stage, record, act: null });
   layer.element.classList.add("ol-earlier");
   return {
     element: layer.element,

@@ -53,8 +53,9 @@ export async function start(saved) {
       show();
     },
   };
-  // Of two values for one name, the first counts.
-  const params = new URLSearchParams(`${location.search}&${shown.place}`);
+  // An address with a frame holds the whole place. Otherwise, of two values the first counts.
+  const whole = new URLSearchParams(location.search).has("frame");
+  const params = new URLSearchParams(whole ? location.search : `${location.search}&${shown.place}`);
   /** @type {Player} */
   const player = new Player(root, host, readPlace(params));
   const shell = new Shell(player, html("div", { class: "ol-visit" }, root), (theme) => {

@@ -120,6 +120,7 @@ function timeline({ name, count, caption, knob }, player, stage) {
     words.element.dataset.widest = `${name} ${total} of ${total}`;
   }
   const element = html("div", { class: "ol-timeline" }, slider, words.element);
+  element.classList.toggle("ol-knob", knob);
   return {
     element,
     update() {

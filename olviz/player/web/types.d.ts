@@ -115,6 +115,7 @@ export interface Answer {
   id: number;
   reply?: Reply;
   url?: string;
+  file?: string;
   error?: string;
   share?: number;
   words?: string;
@@ -137,9 +138,9 @@ export interface Surroundings {
   embedded?: boolean;
   figure?: boolean;
   /** Present where the host takes uploads. */
-  files?: { send(file: File): Promise<Uploaded>; edit(link: string): void };
+  files?: { send(file: File): Promise<Uploaded>; edit?(link: string): void };
 }
-/** How a link names a file that the server now has, or why it was refused. */
+/** How a link names a file that Python now has, or why it was refused. */
 export interface Uploaded {
   file?: string;
   error?: string;

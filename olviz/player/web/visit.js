@@ -4,7 +4,7 @@
 import { readPlace, withoutKeys, withPlace } from "./address.js";
 import { Bookmark } from "./bookmark.js";
 import { html, save } from "./dom.js";
-import { NO_FILES } from "./files.js";
+import { fileChooser, NO_FILES } from "./files.js";
 import { Notices } from "./notices.js";
 import { Player } from "./player.js";
 import { Queue } from "./queue.js";
@@ -38,6 +38,7 @@ export class Visit {
   /** Files go one at a time, so that the last one chosen ends up on show. */
   lastUpload = Promise.resolve();
   uploading = 0;
+  chooser = fileChooser(this);
 
   /** @param {Surroundings} host */
   constructor(host) {
@@ -60,6 +61,7 @@ export class Visit {
       this.place,
     );
     this.element = html("div", { class: "ol-part ol-visit" }, this.notices.element);
+    if (host.files) this.element.append(this.chooser);
   }
 
   get link() {
@@ -88,6 +90,9 @@ export class Visit {
    * @param {object} [gesture] the same object for all actions of one drag
    */
   send(action, gesture) {
+    if (action.name === "choose_file") {
+      return this.host.files ? this.chooser.click() : this.fail(NO_FILES);
+    }
     const { frame, step } = this.opening
       ? readPlace(new URLSearchParams(this.page.split("?")[1]))
       : this.place;
