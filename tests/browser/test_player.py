@@ -1,7 +1,6 @@
 """The player's controls, on /nnpa."""
 
 import io
-import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -22,9 +21,6 @@ def count_messages(visitor):
     assert sent
     sent.clear()
     return sent
-
-
-FONT = re.compile('^"olviz sans"')
 
 
 def test_keys_and_a_clicker_step_without_calling_the_server(visit):
@@ -128,4 +124,3 @@ def test_a_downloaded_scene_plays_offline_and_has_no_dead_controls(visit, tmp_pa
     knobs = offline.page.locator(".ol-knobs")
     assert (knobs.inner_text().split()[-2:], knobs.locator("input").count()) == (["C", "0.5"], 0)
     assert offline.measure().misses == []
-    expect(offline.page.locator(".xtick text").first).to_have_css("font-family", FONT)

@@ -79,6 +79,8 @@ def test_a_visitor_s_files_are_read_in_the_browser(tab):
     tab.go_to("compare")
     expect(tab.page.locator(".ol-stream")).to_contain_text("tiny.csv")
     expect(tab.player).to_contain_text("last value")
+    tick = tab.page.locator(".xtick text").first
+    expect(tick).to_have_css("font-family", re.compile('^"olviz sans"'))
     tab.upload("large.csv", bytes(21 * 2**20))
     expect(tab.alert).to_contain_text("“large.csv” has 21 MB, and the limit is 20.")
     tab.click("This page's example")
