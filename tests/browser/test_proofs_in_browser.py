@@ -12,7 +12,7 @@ def test_a_clicker_walks_through_a_proof_offline_and_every_step_fits(visit):
     for step in range(1, 9):
         assert visitor.settle().frame == step
         expect(visitor.headline).to_contain_text("✓ Holds", use_inner_text=True)
-        expect(visitor.page.locator(".ol-stage .js-plotly-plot:visible")).to_have_count(1)
+        expect(visitor.page.locator(".ol-stage .ol-surface:visible")).to_have_count(1)
         assert visitor.measure().cut_off == []
         visitor.press("PageDown")
 

@@ -78,10 +78,7 @@ def regret_chart(
     own = _lines(report, alone=not others)
     marks += [replace(line, value=f"{prefix}{line.term}") for line in own]
 
-    T = report.trace.stream.T
-    ticks = rounds_axis(T).ticks
-    x = Scale(0.5, T + 0.5, "round", ticks=list(ticks.items()) if ticks else None)
-    y = regret_scale([report, *others, *beside])
+    x, y = rounds_scale(report.trace.stream.T), regret_scale([report, *others, *beside])
     panel.setdefault("name", "regret")
     return Sketch(title=title, x=x, y=y, marks=marks, **panel)
 
@@ -90,16 +87,25 @@ def _lines(report: Report, alone: bool) -> list[Curve]:
     """A learner's bound, if it has one, and its regret."""
     learner = report.trace.learner
     own, its = (learner.title, "bound") if alone else (learner.label, f"{learner.label}'s bound")
-    regret = _growing(report.regret, learner_style(learner), own, width=4, term="regret")
-    if report.bound is None:
-        return [regret]
-    return [_growing(report.bound, bound_style(learner), its, term="bound"), regret]
+    regret = rounds_curve(report.regret, learner_style(learner), own)
+    lines = [replace(regret, width=4, term="regret", until="at")]
+    if report.bound is not None:
+        bound = rounds_curve(report.bound, bound_style(learner), its)
+        lines.insert(0, replace(bound, term="bound", until="at"))
+    return lines
 
 
-def _growing(values: Floats, style: Style, name: str, **look: Any) -> Curve:
+def rounds_curve(values: Floats, style: Style, name: str) -> Curve:
+    """A line with a value for each round. A long one is thinned, and keeps its peaks."""
     kept = peaks(values)
     x, y = (kept + 1).astype(float), values[kept]
-    return Curve(x=x, y=y, color=style.color, dash=style.dash, name=name, until="at", **look)
+    return Curve(x=x, y=y, color=style.color, dash=style.dash, name=name)
+
+
+def rounds_scale(T: int) -> Scale:
+    """A sketch's x axis for the rounds 1 to T."""
+    ticks = rounds_axis(T).ticks
+    return Scale(0.5, T + 0.5, "round", ticks=list(ticks.items()) if ticks else None)
 
 
 def _gap(regret: Floats, bound: Floats) -> Curve:
