@@ -59,7 +59,8 @@ class _Search:
     """One search. `u` is the hardest comparator so far, and `least` is its slack."""
 
     def __init__(self, slack: Slack, progress: Progress) -> None:
-        self.slack, self.progress, self.spent, self.budgeted = slack, progress, 0.0, False
+        self.slack, self.progress = slack, progress
+        self.spent, self.budget = 0.0, np.inf
         stream = slack.trace.stream
         self.sizes = np.repeat(stream.magnitudes, stream.K)
         self.cut_short = False
@@ -72,10 +73,10 @@ class _Search:
         slack = self.slack
         for start in (self.u, *starts):
             self.try_all(start.reshape(1, -1))
-        self.budgeted = slack.size > 1  # one scan is exact, and always affordable
-        if slack.size == 1:
+        if slack.size == 1:  # one scan is exact, and always affordable
             self.scan(0)
             return
+        self.budget = _WORK
         # A weight stays 0 if its feature is, or if the bound is infinite at any other value.
         free = self.sizes > 0
         free &= np.isfinite(self.slopes(np.zeros(slack.size), 1e-160 / self.sizes**0.5))
@@ -92,7 +93,7 @@ class _Search:
     def charge(self, work: float) -> None:
         """Count this work, or stop the search if its budget is spent."""
         stop_if_abandoned()
-        if self.spent > _WORK and self.budgeted:
+        if self.spent > self.budget:
             self.cut_short = True
             raise _BudgetSpentError
         self.progress(min(self.spent / _WORK, 1.0), "Searching for the hardest comparator")
@@ -143,32 +144,25 @@ class _Search:
         if not slack.domain.signed:
             box = Bounds(0.0, np.inf)
         scale, loss = reach * len(slack.y), LOSSES[slack.trace.loss]
-        passes = 3 if slack.separable else 2 * slack.size + 3
 
         def objective(v: Floats, width: float) -> tuple[float, Floats]:
             self.charge(3 * slack.work + 5e4)
             u = v * units
             scores = slack.X @ u.reshape(slack.shape)
             paid, g, _ = loss.smoothed(scores, slack.y, slack.trace.tube, width)
-            value = paid.sum() + (
-                slack.theorem.final(u.reshape(slack.shape)) if slack.theorem else 0
-            )
+            bound = slack.theorem.final(u.reshape(slack.shape)) if slack.theorem else 0
+            value = paid.sum() + bound
             steps = units * (1e-6 * np.abs(v) + 1e-15 + 1e-9 * (signs == 0))
             slope = np.where(free, ((g.T @ slack.X).T.ravel() + self.slopes(u, steps)) * units, 0.0)
             if not np.isfinite(value + slope.sum()):
                 raise FloatingPointError
             return value / scale, slope / scale
 
-        # A long stream can afford few steps, which must be shared out among the stages.
-        affordable = _WORK / (passes * slack.work) / (2 * len(_SMOOTHING) if loss.kinked else 2)
-        options = {"ftol": 1e-13, "gtol": 1e-10, "maxfun": int(np.clip(affordable, 4, 150))}
-        how: dict[str, Any] = {"method": "L-BFGS-B", "options": options}
-        if slack.domain.bounded:
-            how = {"method": "SLSQP", "constraints": _constraint(slack.domain, units)}
-            how["options"] = {"ftol": 1e-13, "maxiter": options["maxfun"]}
+        widths = _SMOOTHING if loss.kinked else _SMOOTHING[:1]
+        method = _method(slack, units, len(widths))
         with suppress(FloatingPointError):
-            for share in _SMOOTHING if loss.kinked else _SMOOTHING[:1]:
-                v = minimize(objective, v, (share * reach / 4,), jac=True, bounds=box, **how).x
+            for width in widths:
+                v = minimize(objective, v, (width * reach / 4,), jac=True, bounds=box, **method).x
                 self.try_all((v * units)[None])
 
     def slopes(self, u: Floats, steps: Floats) -> Floats:
@@ -188,6 +182,16 @@ class _Search:
                 rise[i] = np.subtract(*theorem.final(ends.reshape(2, *shape)))
         slopes: Floats = rise / (2 * steps)
         return slopes
+
+
+def _method(slack: Slack, units: Floats, stages: int) -> dict[str, Any]:
+    """SciPy's method and options. A long stream affords few steps, which the stages share out."""
+    passes = 3 if slack.separable else 2 * slack.size + 3
+    steps = int(np.clip(_WORK / (passes * slack.work) / (2 * stages), 4, 150))
+    if not slack.domain.bounded:
+        return {"method": "L-BFGS-B", "options": {"ftol": 1e-13, "gtol": 1e-10, "maxfun": steps}}
+    options = {"ftol": 1e-13, "maxiter": steps}
+    return {"method": "SLSQP", "constraints": _constraint(slack.domain, units), "options": options}
 
 
 def _constraint(domain: Domain, units: Floats) -> dict[str, Any]:

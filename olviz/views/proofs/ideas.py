@@ -33,7 +33,10 @@ class StepIdeas(StepByStep):
 
     def explanation(self, shown: DrawnStep) -> str:
         why, purpose = shown.step.why, shown.step.purpose
-        return m.paragraph(f"<b>Why it is true.</b> {why} <b>What it is for.</b> {purpose}")
+        text = m.paragraph(f"<b>Why it is true.</b> {why} <b>What it is for.</b> {purpose}")
+        if shown.step is shown.proof.steps[0]:
+            text += m.paragraph(f"<b>The plan.</b> {shown.proof.plan}")
+        return text
 
 
 def _tangent(shown: DrawnStep) -> Chart | None:

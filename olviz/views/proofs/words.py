@@ -18,7 +18,7 @@ _METHOD = (
 )
 CLAIMS = {
     "mitigate": "Each loss is at most a reduced loss, plus a margin.",
-    "cap": "No step is longer than C.",
+    "cap": "No update takes a step longer than C.",
     "gain": "Each round raises a score by at least C times the reduced loss.",
     "clip": "The score is at most the dual, which clips the weights only once.",
     "duality": "The dual is at most the primal: C times u's loss, plus ½‖u‖².",
@@ -56,7 +56,9 @@ def verdict(step: Step) -> str:
     if step.unchecked_rounds:
         rounds += " that do not overflow"
     if not step.holds:
-        return f"{m.tint('✗ Fails', RED)} in {step.broken.any(axis=1).sum():,} of {rounds}."
+        failures = step.broken.any(axis=1).sum()
+        which = ", for some weight" if step.broken.shape[1] > 1 else ""
+        return f"{m.tint('✗ Fails', RED)} in {failures:,} of {rounds}{which}."
     return f"{m.tint('✓ Holds', GREEN)} in {'all ' if count > 1 else ''}{rounds}."
 
 
@@ -114,11 +116,10 @@ def _inequality(shown: DrawnStep) -> str:
 
 
 def theorem(proof: Proof) -> str:
-    """Markup: the theorem, the plan of its proof, and how the steps are checked."""
+    """Markup: the theorem, and how the steps are checked."""
     assert proof.report.theorem is not None
-    plan = m.paragraph(f"<b>The plan.</b> {proof.plan}")
     notes = m.aside(_METHOD) + comparator_notes([proof.report])
-    return statement(proof.report.theorem) + plan + notes
+    return statement(proof.report.theorem) + notes
 
 
 def outline(proof: Proof) -> str:

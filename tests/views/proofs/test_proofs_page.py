@@ -70,6 +70,12 @@ def test_a_failure_is_counted_and_placed():
     assert "“the step” is above “the cap”" in frame.text
 
 
+def test_a_failure_is_counted_over_all_the_weights():
+    shown = show("/proofs?learner=scinol1&fault=bold&rounds=30")
+    rounds = prove(shown.runs[0])["leak"].broken.any(axis=1).sum()
+    assert f"✗ Fails in {rounds} of 30 rounds, for some weight." in Frame(shown.scene, 3).headline
+
+
 def test_the_map_has_the_runs_own_points_for_the_chosen_feature_and_class():
     link = "/proofs?learner=scinol1&stream=multiclass&features=3&feature=3&label=2"
     shown = show(f"{link}&tab=idea")
