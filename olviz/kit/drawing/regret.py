@@ -39,8 +39,8 @@ def regret_chart(
 ) -> Sketch:
     """Regret under its bound, with the gap shaded. Both grow as one steps through the rounds.
 
-    Each line has its name at its moving end, and the two of `report` their values too. A click
-    goes to the round under the pointer. The axis is logarithmic if a regret would be flattened.
+    Each line has its name at its moving end, most with their value. A click goes to the round
+    under the pointer. The axis is logarithmic if a regret would be flattened.
 
     Parameters
     ----------
@@ -49,7 +49,8 @@ def regret_chart(
     report
         The run. The scene's data must hold `regret_columns(report, rounds, prefix)`.
     others
-        More learners on the same stream, drawn thinner in the same picture. They need no columns.
+        More learners on the same stream, drawn thinner. Their columns have the learner's key and
+        "_" before the prefix.
     beside
         Runs that have pictures of their own, with which this one shares its scale.
     gap
@@ -70,29 +71,25 @@ def regret_chart(
     ['bound', 'NN-PA']
     """
     marks: list[Mark] = [Segments(x=-np.inf, y=0, x2=np.inf, y2=0, color=MUTED, width=1)]
-    if report.bound is not None:
-        color = learner_style(report.trace.learner).color
-        marks.append(replace(_gap(report.regret, report.bound), color=color, name=gap))
     for other in others:
-        marks += [replace(line, width=2) for line in _lines(other, alone=False)]
-    own = _lines(report, alone=not others)
-    marks += [replace(line, value=f"{prefix}{line.term}") for line in own]
+        learner = other.trace.learner
+        if other.bound is not None:
+            bound = rounds_curve(other.bound, bound_style(learner), f"{learner.label}'s bound")
+            marks.append(replace(bound, width=2, until="at", term="bound"))
+        regret = rounds_curve(other.regret, learner_style(learner), learner.label)
+        marks.append(replace(regret, width=2, until="at", value=f"{learner.key}_{prefix}regret"))
+
+    learner, style = report.trace.learner, learner_style(report.trace.learner)
+    if report.bound is not None:
+        marks.insert(1, replace(_gap(report.regret, report.bound), color=style.color, name=gap))
+        bound = rounds_curve(report.bound, bound_style(learner), "bound")
+        marks.append(replace(bound, until="at", term="bound", value=f"{prefix}bound"))
+    regret = rounds_curve(report.regret, style, learner.label if others else learner.title)
+    marks.append(replace(regret, width=4, until="at", term="regret", value=f"{prefix}regret"))
 
     x, y = rounds_scale(report.trace.stream.T), regret_scale([report, *others, *beside])
     panel.setdefault("name", "regret")
     return Sketch(title=title, x=x, y=y, marks=marks, **panel)
-
-
-def _lines(report: Report, alone: bool) -> list[Curve]:
-    """A learner's bound, if it has one, and its regret."""
-    learner = report.trace.learner
-    own, its = (learner.title, "bound") if alone else (learner.label, f"{learner.label}'s bound")
-    regret = rounds_curve(report.regret, learner_style(learner), own)
-    lines = [replace(regret, width=4, term="regret", until="at")]
-    if report.bound is not None:
-        bound = rounds_curve(report.bound, bound_style(learner), its)
-        lines.insert(0, replace(bound, term="bound", until="at"))
-    return lines
 
 
 def rounds_curve(values: Floats, style: Style, name: str) -> Curve:

@@ -33,7 +33,10 @@ class RegretPerRound(ComparedLearners):
         told = f"By round «at:int», {named(focus)} has regret <b>«average_regret»</b> per round"
         told += m.when(f"!verdict={NO_BOUND}", ", and its bound allows «average_bound»") + "."
         headline = while_running(focus, told)
-        columns = regret_columns(focus, split_bound(comparison, context)[0], "average_")
+        rounds = split_bound(comparison, context)[0]
+        columns = regret_columns(focus, rounds, "average_")
+        for other in others:
+            columns |= regret_columns(other, rounds, f"{other.trace.learner.key}_average_")
         return scene_around(replace(picture, y=y), headline, comparison, context, columns=columns)
 
 

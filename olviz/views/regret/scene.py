@@ -14,6 +14,7 @@ from olviz.kit.drawing.sums import rounded_sum
 from olviz.kit.drawing.thinning import held_rounds
 from olviz.kit.runs import cached_for_run
 from olviz.kit.view import Shown
+from olviz.learners.pa import Theorem1
 from olviz.player import markup as m
 from olviz.player.scene import Column, Frames, Panel, Row, Scene, Text
 from olviz.player.typeset import equation
@@ -29,7 +30,7 @@ _SHORT_FORMULA = 45
 
 def split_bound(comparison: Comparison, context: Context) -> tuple[Ints, Parts | None]:
     """The rounds that the scene holds, and the terms of the focus's bound in them."""
-    focus, numbers = comparison.focus, 5 * len(comparison.reports) + 2 * NAMED + 15
+    focus, numbers = comparison.focus, 7 * len(comparison.reports) + 2 * NAMED + 15
     rounds = held_rounds(focus.trace.stream.T, context.frame, numbers)
     what = ("parts", focus.comparator.tobytes(), rounds.tobytes())
     return rounds, cached_for_run(focus.trace, what, lambda: bound_parts(focus, rounds))
@@ -113,6 +114,8 @@ def _theorem_text(report: Report, parts: Parts | None) -> str:
         text += m.when("running", m.outcome(in_numbers))
     if theorem.typeset and len(theorem.formula) <= _SHORT_FORMULA:
         text = f'<div style="font-size:1.25em">{text}</div>'
+    if isinstance(theorem, Theorem1):
+        text += m.aside("ρ is the largest ‖x‖² so far. The bound jumps when a longer x arrives.")
 
     assumptions = theorem.assumptions(report.comparator)
     lines = [_checked(assumption) for assumption in assumptions]

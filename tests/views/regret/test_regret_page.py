@@ -43,6 +43,7 @@ def test_it_opens_on_one_learner_and_buttons_add_more_with_their_knobs():
     assert (walker.view.learners[1].eta, knobs(walker)) == (0.01, ["nnpa.C", "ogd.eta"])
     lines = curves(walker.reply.scene)
     assert (lines["OGD"].dash, lines["OGD's bound"].dash != "solid") == ("solid", True)
+    assert (lines["OGD"].value, lines["bound"].value) == ("ogd_regret", "bound")
     assert 'value="ogd">Only OGD' in walker.press("focus", "ogd").reply.scene.buttons
     assert knobs(walker.press("learners", "ogd")) == ["ogd.eta"]
 
