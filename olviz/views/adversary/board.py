@@ -94,12 +94,12 @@ def board(position: Position, trace: Trace | None, columns: dict[str, Floats]) -
 def _rounds_played(trace: Trace, color: str) -> list[Mark]:
     """The targets so far. That of the round on show is joined to its prediction."""
     x, y = trace.stream.X[:_TRAIL, 0], trace.stream.y[:_TRAIL]
-    label = Labels(x="x", y="y", text="you said «y»", anchor="end", dx=-14, spread=True)
+    label = Labels(x="x", y="y", text="you said «y»", anchor="end", dx=-10, dy=18, spread=True)
     return [
         Points(x=x, y=y, color=FAINT, first="at", pinned=True, name="your earlier targets"),
         Segments(x="x", y="guess", x2="x", y2="y", width=3, moves_from=("x", "guess") * 2),
         Points(x="x", y="guess", color=color, hollow=True, size=14),
-        replace(label, y="guess", text="it said «guess»", color=color, dy=14),
+        replace(label, y="guess", text="it said «guess»", color=color),
         label,
         Points(x="x", y="y", size=18, pinned=True, moves_from=("x", "guess")),
     ]

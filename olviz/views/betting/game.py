@@ -28,7 +28,7 @@ _BUTTONS = (
     + m.button("New coin", "new")
 )
 _NO_RATE = (
-    "It can <b>gamble</b>. Its bet is its weight, which wins and losses take from 0 to "
+    "It can <b>gamble</b>. Its weight is its bet, a share of its wealth: now "
     f"{m.tint('«kt_bet»', KT_COLOR)}."
 )
 _SCORE = (

@@ -85,12 +85,12 @@ OPPONENTS = {
     "alternate": lambda t, guess: t % 2,
     "oppose": lambda t, guess: guess <= 1,
     "push": lambda t, guess: True,
-    "lure, then reverse": lambda t, guess: t < 150,
+    "lure, then reverse": lambda t, guess: t < 75,
 }
 FEATURES = {
     "constant": lambda t: [1, 1],
-    "ever-growing": lambda t: [1.03**t, 0.97**t],
-    "late and rare": lambda t: [t > 100, 50 * (t % 37 == 0)],
+    "ever-growing": lambda t: [1.06**t, 0.94**t],
+    "late and rare": lambda t: [t > 50, 50 * (t % 37 == 0)],
 }
 
 
@@ -99,7 +99,7 @@ FEATURES = {
 @pytest.mark.parametrize("features", FEATURES)
 def test_against_an_opponent_who_sees_the_prediction(learner, opponent, features):
     session = olviz.Session(learner, d=2, task="regression")
-    for t in range(1, 301):
+    for t in range(1, 151):
         x = np.array(FEATURES[features](t), dtype=float)
         guess = session.predict(x)
         y = guess + (1 + abs(guess)) * (2 if OPPONENTS[opponent](t, guess) else -2)

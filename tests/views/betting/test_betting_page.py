@@ -66,7 +66,7 @@ def test_the_bare_address_shows_an_example_and_a_toss_begins_at_one():
     walker = Walker("/betting")
     before = 1
     for t, (risk, wealth) in enumerate(kt_plays(2 * EXAMPLE), 1):
-        said = found("wins and losses take from 0 to #.", Frame(walker.reply.scene, t).headline)
+        said = found("a share of its wealth: now #.", Frame(walker.reply.scene, t).headline)
         assert said == pytest.approx([risk * before], rel=0.005)
         before = wealth
     assert Frame(walker.press("toss", "1").reply.scene).headline.startswith(
