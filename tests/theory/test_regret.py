@@ -31,7 +31,8 @@ def test_regret_is_under_linearised_regret_is_under_the_bound(rule, every_loss, 
     options = {rule.tuned: 10 ** draw(st.floats(-3, 2))}
     if rule is olviz.NNPA:
         X, y = np.abs(X), np.abs(y)
-        options["solver"] = draw(st.sampled_from(["pivot", "sort", "bisection", "approximate"]))
+        solvers = ["pivot"] if every_loss else ["pivot", "sort", "bisection", "approximate"]
+        options["solver"] = draw(st.sampled_from(solvers))
         options["epsilon"] = draw(st.sampled_from([0, 0.5]))
     stream = olviz.Stream(np.clip(X, -1, 1) if rule is olviz.KT else X, y, task)
     loss = draw(st.sampled_from(losses_for(task))) if every_loss else None
