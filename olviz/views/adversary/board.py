@@ -13,6 +13,7 @@ from olviz.player import markup as m
 from olviz.player.marks import Curve, Labels, Mark, Points, Segments
 from olviz.player.scene import Scale, Sketch
 
+_PICK_X = "Click to pick x <kbd>A S D F</kbd> and then y"
 _TRAIL = 60
 """So many of the first rounds stay on the board."""
 
@@ -77,12 +78,12 @@ def board(position: Position, trace: Trace | None, columns: dict[str, Floats]) -
         marks += _rounds_played(trace, color)
     if position.playable:
         marks += _next_round(position, color)
-        title = "Now click to pick y" if position.aimed else "Click to pick x, then y"
+        title = "Now click to pick y" if position.aimed else _PICK_X
     else:
         title = "ŷ is too large: undo, or pick a smaller x"
     return Sketch(
         title=title,
-        x=Scale("left", "right", "feature x (or press A, S, D or F)"),
+        x=Scale("left", "right", "feature x"),
         y=Scale("bottom", "top", "target y and prediction ŷ"),
         marks=marks,
         action="board",

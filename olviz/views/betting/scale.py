@@ -7,6 +7,7 @@ import numpy as np
 from olviz.arrays import Floats
 from olviz.engine.trace import Trace
 from olviz.kit.context import Context
+from olviz.kit.drawing.charts import padded
 from olviz.kit.drawing.style import RED, learner_style
 from olviz.kit.glossary import Glossary
 from olviz.kit.runs import cached_run
@@ -87,8 +88,8 @@ def _headline(kt: Floats) -> str:
 
 
 def _wealths(title: str, x: Scale, kt: Floats, scinol: Floats) -> Sketch:
-    top = max(10, 1.2 * scinol.max())
-    drawn, owes = kt.clip(-0.45 * top, 1e3 * top), f"owes {m.number(-kt[-1])}"
+    top = max(10, padded(0, kt.clip(min=0), scinol)[1])
+    drawn, owes = kt.clip(-0.45 * top, top), f"owes {m.number(-kt[-1])}"
     marks = [
         _band(0, -np.inf, "in debt, and out of the game"),
         *_curves(drawn, scinol),

@@ -159,6 +159,11 @@ def test_the_end_of_a_game_with_a_larger_x(query, sentence):
     assert "in debt" not in sentence or Frame(scene)["kt"] < 0
 
 
+def test_the_picture_holds_the_wealth_that_the_headline_gives():
+    scene = show("/betting?topic=scale&size=2&tosses=HHHH").scene
+    assert scene.stage.panels[0].y.high > Frame(scene)["kt"] == 44
+
+
 def test_typed_tosses_are_played():
     walker = Walker("/betting?topic=scale&size=1.2").set(tosses="HHHH")
     assert show(walker.link).runs[0].stream.y.tolist() == [1] * 4
