@@ -75,8 +75,8 @@ def naming(upload: Upload) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if upload.name not in str(error):
-            error.args = (f"“{upload.name}”: {error}",)
+        start = f"“{upload.name}”: "
+        error.args = (start + str(error).removeprefix(start),)
         raise
 
 
@@ -89,4 +89,5 @@ def table_of(upload: Upload, options: ReadOptions) -> Table:
 
 @cached
 def _table(upload: Upload, options: ReadOptions) -> Table:
-    return read_table(upload.data, upload.name, options)
+    with naming(upload):
+        return read_table(upload.data, options)

@@ -37,17 +37,17 @@ _UNREADABLE = {
 """How some files start that would give nonsense as a table, and what to say of each."""
 
 
-def read_table(data: bytes, name: str, options: ReadOptions) -> Table:
-    """Read a file's cells. `name` serves only in messages."""
+def read_table(data: bytes, options: ReadOptions) -> Table:
+    """Read a file's cells."""
     check_bytes(len(data))
     try:
         table = _read(data, options, 0)
-    except (InputError, MemoryError):
+    except (InputError, ImportError, MemoryError):
         raise
     except Exception as error:  # on a damaged file, the parsers raise errors of every type
         stop_if_abandoned()  # if the work was stopped, that is the error
         raise InputError(
-            f"{quoted(name)} cannot be read: it may be damaged, cut short or locked with a "
+            f"The file cannot be read: it may be damaged, cut short or locked with a "
             f"password ({str(error)[:200] or type(error).__name__}). Save it again, or as CSV."
         ) from error
     return replace(table, decimal=options.decimal or table.decimal)

@@ -137,4 +137,4 @@ def source_table(source: Any, options: ReadOptions) -> Table:
     if isinstance(data, str):
         data, options = data.encode(), replace(options, encoding="utf-8")
     check_bytes(len(data), "The file was read only in part, and already")
-    return read_table(data, Path(name).name, options)
+    return read_table(data, options)

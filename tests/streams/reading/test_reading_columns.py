@@ -21,7 +21,7 @@ def csv(**columns):
 
 def read(data, **options):
     chosen = ReadOptions(**options)
-    return build_stream(read_table(data, "table.csv", chosen), chosen)
+    return build_stream(read_table(data, chosen), chosen)
 
 
 def remedies(data, match, **options):
@@ -258,6 +258,6 @@ def test_a_stray_word_in_the_target():
 
 
 def test_the_first_stage_keeps_the_blanks_of_a_grid():
-    table = read_table(b"5,,\n,2,3\n1,?,4\n", "grid", ReadOptions())
+    table = read_table(b"5,,\n,2,3\n1,?,4\n", ReadOptions())
     grid = np.column_stack([table.values(column)[0] for column in table.columns])
     np.testing.assert_array_equal(grid, [[5, np.nan, np.nan], [np.nan, 2, 3], [1, np.nan, 4]])

@@ -90,7 +90,7 @@ def test_paths_and_bad_sources(tmp_path):
 def test_sheets_are_listed_even_if_the_chosen_one_is_empty():
     data = workbook(one=ROWS, blank=[], two=[["x", "y"], [1, 2.5]])
     assert read_stream(io.BytesIO(data), sheet="TWO").y.tolist() == [2.5]
-    assert read_table(data, "b", ReadOptions(sheet="blank")).sheets == ("one", "blank", "two")
+    assert read_table(data, ReadOptions(sheet="blank")).sheets == ("one", "blank", "two")
     with pytest.raises(ChoiceError, match="'blank' is empty") as caught:
         read_stream(io.BytesIO(data), sheet="blank")
     assert [change for _, change in caught.value.choices] == [{"sheet": "one"}, {"sheet": "two"}]

@@ -162,7 +162,7 @@ def test_repeated_names_are_numbered_and_the_target_is_found_in_any_case():
 )
 def test_an_ambiguous_number_offers_both_readings(text, outcomes):
     data = text.encode()
-    assert read_table(data, "t", ReadOptions()).names == ("x", "y")
+    assert read_table(data, ReadOptions()).names == ("x", "y")
     with pytest.raises(ChoiceError, match=r"Row 2 of column 'x'.*ambiguous") as caught:
         read(data)
     assert [read(data, **change).X[0, 0] for _, change in caught.value.choices] == outcomes
@@ -249,7 +249,7 @@ def test_floats_parse_exactly(values):
 
 @given(st.text(st.characters(categories=["L", "S"]), min_size=1, max_size=8))
 def test_utf8_is_never_taken_for_another_encoding(word):
-    table = read_table(f"x,y\n1,a{word}\n2,b\n".encode(), "t", ReadOptions())
+    table = read_table(f"x,y\n1,a{word}\n2,b\n".encode(), ReadOptions())
     assert table.columns[1].text(0) == "a" + word
 
 
@@ -318,7 +318,7 @@ def test_any_table_gives_its_own_numbers_or_a_known_cause(rows, separator, task,
     data = "\n".join(map(separator.join, rows)).encode()
     options = ReadOptions(task=task, missing=missing, kinds=kinds)
     try:
-        outcome = build_stream(read_table(data, "t", options), options)
+        outcome = build_stream(read_table(data, options), options)
     except InputError as error:
         outcome = str(error)
     if isinstance(outcome, str):

@@ -17,7 +17,7 @@ GRID = [[5, NAN, 1.5], [NAN, 2, 0], [4, 3, NAN]]
 
 def read(text, layout="", **options):
     data = text.encode() if isinstance(text, str) else text
-    table = read_table(data, "file", ReadOptions(**options))
+    table = read_table(data, ReadOptions(**options))
     return build_matrix(table, MatrixOptions(layout=layout, **options))
 
 
