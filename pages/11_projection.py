@@ -1,7 +1,7 @@
 """How is one update solved?"""
 
 from olviz.kit.page import Page, Tab
-from olviz.views.projection.cost import Cost, costs
+from olviz.views.projection.cost import costs
 from olviz.views.projection.formulas import Formulas
 from olviz.views.projection.kkt import Conditions
 from olviz.views.projection.search import Search
@@ -25,6 +25,5 @@ page = Page(
         Tab("Search", Search(), "search", knobs="solver"),
         Tab("Numbers", Formulas(), "numbers", knobs="C"),
         Tab("KKT", Conditions(), "kkt", knobs="C"),
-        Tab("Cost", Cost(), "cost"),
     ],
 )

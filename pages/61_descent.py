@@ -23,9 +23,9 @@ page = Page(
     your_turn=["ogd"],
     tab_key="topic",
     tabs=[
-        Tab("Step by step", RoundByRound(stream=stream), name="steps", knobs="eta"),
+        Tab("Steps", RoundByRound(stream=stream), name="steps", knobs="eta"),
         Tab("Which rate?", Rate(stream=stream), name="rate", knobs="eta,decay"),
-        Tab("Follow the leader?", Leader(), name="leader"),
-        Tab("Perceptron and PA", Mistakes(), name="mistakes", knobs="rule,margin"),
+        Tab("The leader", Leader(), name="leader"),
+        Tab("Perceptron", Mistakes(), name="mistakes", knobs="rule,margin"),
     ],
 )

@@ -32,9 +32,9 @@ _FROM_THE_TOP = np.argsort([KEPT, IN_G, IN_L, DROPPED, ABSENT])
 """For each place that an index can have, the position of its group."""
 _RED = CASE_COLORS[TOO_HIGH]
 _TITLES = {
-    "pivot": "The pivot splits U into G (not shorter) and L (shorter)",
-    "sort": "The scan tests the breakpoints from the longest down",
-    "bisection": "Bisection tests the middle of the range in which θ lies",
+    "pivot": "The pivot splits U by wⱼ/xⱼ into G (not smaller) and L",
+    "sort": "The scan tests the ratios wⱼ/xⱼ from the largest down",
+    "bisection": "Bisection halves the range of θ, among the ratios wⱼ/xⱼ",
 }
 
 
@@ -127,7 +127,7 @@ def breakpoints(d: int, solver: str) -> Sketch:
         marks.append(replace(cut, name="longer than shown"))
     title = when("!step", "Breakpoints: a step of wⱼ/xⱼ takes weight j to 0")
     title += when("step", _TITLES.get(solver, ""))
-    x = Scale(-1.02 if d <= MOST_NUMBERED else -0.02, 1.9, ticks=())
+    x = Scale(-1.2 if d <= MOST_NUMBERED else -0.02, 2, ticks=())
     y = Scale(1.08 * bottom, top - 0.08 * bottom, ticks=())
     return Sketch(name="ratios", title=title, x=x, y=y, marks=marks)
 
@@ -169,12 +169,12 @@ def _number_marks(d: int, top: float) -> list[Mark]:
     head = replace(cell, y=top, dy=12, color=MUTED)
     ratio = replace(cell, x="bars", anchor="start", dx=6, color=MUTED)
     return [
-        replace(head, x=[-0.88, -0.47, -0.06], text=["j", "w", "x"]),
-        replace(cell, x=-0.88, text=[str(j + 1) for j in range(d)], color=MUTED),
-        replace(cell, x=-0.47, text="«w»", term="w"),
+        replace(head, x=[-1.06, -0.56, -0.06], text=["j", "w", "x"]),
+        replace(cell, x=-1.06, text=[str(j + 1) for j in range(d)], color=MUTED),
+        replace(cell, x=-0.56, text="«w»", term="w"),
         replace(cell, x=-0.06, text="«x»", term="x"),
-        replace(head, x=1.88, text="new w", when="!step", outcome=True),
-        replace(cell, x=1.88, text="«w_after»", color=WEIGHT, when="!step", outcome=True),
+        replace(head, x=1.98, text="new w", when="!step", outcome=True),
+        replace(cell, x=1.98, text="«w_after»", color=WEIGHT, when="!step", outcome=True),
         replace(ratio, text="«ratios»", when="!cut_short"),
         replace(ratio, text="…«ratios»", when="cut_short"),
     ]

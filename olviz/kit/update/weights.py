@@ -19,8 +19,7 @@ from olviz.player.scene import Columns, Scale, Sketch, Text
 
 WEIGHT = learner_style(NNPA()).color
 _FEW = 16
-"""So many bars have room for an outline and a word each."""
-_MOST_NAMED = 10
+"""So many bars have room for an outline, a name and a word each."""
 MOST_LISTED = 64
 _STEADY_ROUNDS = 25
 
@@ -38,7 +37,7 @@ def weight_columns(updates: Updates, same_axes: bool) -> Columns:
 def weight_bars(d: int, names: Sequence[str] = ()) -> Sketch:
     """A bar for each weight. A step forward grows or shrinks it from its outline.
 
-    A few features have their `names` beside their numbers.
+    A few features have their `names`, or their first letters, beside their numbers.
     """
     j = np.arange(1.0, d + 1)
     left, right, red = j - 0.33, j + 0.33, CASE_COLORS[TOO_HIGH]
@@ -59,8 +58,8 @@ def weight_bars(d: int, names: Sequence[str] = ()) -> Sketch:
         replace(gone, color=red, when="gone", outcome=True),
     ]
     ticks = [(n, str(n)) for n in range(1, d + 1, 1 + (d - 1) // _FEW)]
-    if 0 < len(names) <= _MOST_NAMED:
-        ticks = [(n, f"{n} {shortened(name, 88 // d - 2)}") for n, name in enumerate(names, 1)]
+    if 0 < len(names) <= _FEW:
+        ticks = [(n, f"{n} {name[: 88 // d - 2]}") for n, name in enumerate(names, 1)]
     x, y = Scale(0.4, d + 0.6, "feature j", ticks=ticks), Scale(0, "w_top", "weight wⱼ")
     return Sketch(name="weights", title="The weights", x=x, y=y, marks=marks)
 

@@ -144,4 +144,6 @@ def _divided(learner: NNPA) -> str:
         rf"\theta = \frac{{s - z}}{{\sigma{SOFTNESS[learner.variant]}}}",
         rf"= \frac{{«s_final:@s_digits» - «z:@s_digits»}}{{«sigma_final»{softness(learner)}}}",
         "= «theta»",
+    ) + aside(
+        prose(r"$s$ and $\sigma$ add up $w_j x_j$ and $x_j^2$ over the weights that survive.")
     )

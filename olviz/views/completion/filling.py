@@ -121,7 +121,7 @@ def _seen_and_filled(corner: Corner, history: History) -> tuple[list[Sketch], Co
     x, y = corner.axes(height, width)
     sketches = [
         Sketch(title=title, x=x, y=y, equal=corner.images, marks=marks, action="follow")
-        for title, marks in (("What the learner sees", seen), ("Filled in. Click an entry", filled))
+        for title, marks in (("What the learner sees", seen), ("Filled in. Pick an entry", filled))
     ]
     return sketches, data
 

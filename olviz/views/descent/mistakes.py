@@ -54,7 +54,9 @@ class Mistakes(View):
         0.15, Number(label="margin γ", low=0.01, high=0.9, usual=(0.02, 0.8), log=True)
     )
     rule: str = parameter("perceptron", Choice(label="learner", options=_NAMES))
-    paint: str = parameter("1", Choice(label="a click adds", options=_CLASSES, main=True))
+    paint: str = parameter(
+        "1", Choice(label="class of the points that you add", options=_CLASSES, main=True)
+    )
     points: tuple[float, ...] = parameter((), _POINTS)
 
     @property
@@ -114,7 +116,7 @@ class Mistakes(View):
             Points(x="x[0]", y="x[1]", size=24, hollow=True, name="this round's x", term="x"),
         ]
         x, y = Scale(-1.4, 1.4, "feature 1"), Scale(-1.1, 1.1, "feature 2")
-        title = f"Click to add a point with {_CLASSES[self.paint]}"
+        title = f"Pick a place for a point with {_CLASSES[self.paint]}"
         return Sketch(
             name="data", title=title, x=x, y=y, equal=True, marks=marks, action="add", size=1.3
         )

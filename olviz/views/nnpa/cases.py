@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from olviz.engine.trace import Trace
 from olviz.kit.context import Context
 from olviz.kit.drawing.names import shortened
 from olviz.kit.drawing.regret import regret_chart
@@ -14,7 +17,7 @@ from olviz.kit.update.weights import WEIGHT, plane_marks, weight_bars, weight_ta
 from olviz.kit.update.words import CASE_SENTENCE, rule_panels
 from olviz.kit.view import Shown
 from olviz.player.marks import Points
-from olviz.player.markup import aside, escape, outcome
+from olviz.player.markup import aside, escape, outcome, percent
 from olviz.player.scene import Column, Omitted, Panel, Row, Scale, Sketch, Text
 from olviz.streams.stream import Stream
 from olviz.theory.regret import Report
@@ -32,7 +35,7 @@ class Cases(NNPAView):
         stream, names = trace.stream, feature_names(trace.stream)
         wants_regret = not context.panels or context.asks_for("regret")
         report = cached_regret(trace, context) if wants_regret else None
-        regret = _regret(report) if report else Omitted(name="regret")
+        regret = _regret(report, self.learner.C) if report else Omitted(name="regret")
         line, graph = number_line(), f_graph(self.learner)
         weights = replace(weight_bars(stream.d, names), size=1.05)
         search = replace(breakpoints(stream.d, self.learner.solver), name="weights", height=330)
@@ -59,15 +62,23 @@ class Cases(NNPAView):
         return self.shown(context, CASE_SENTENCE, Row(stage), more, report, blackboard=in_detail)
 
 
-def _regret(report: Report) -> Panel:
+def _regret(report: Report, C: float) -> Panel:
     """The chart, over a line that says what the regret is measured against."""
-    title = f"Regret {outcome('«regret»')}"
-    if report.theorem and report.bound is not None:
-        title += ", under Theorem 1's bound"
+    has_bound = report.theorem and report.bound is not None
+    title = "Under Theorem 1's bound: regret" if has_bound else "Regret"
     meaning = f"Regret is the loss so far, less that of {report.comparator_name}."
     why_not = report.no_bound_reason if report.theorem else "Theorem 1 bounds only variant I."
-    note = Text(aside(escape(f"{meaning} {report.comparator_note} {why_not or ''}")), size=0)
-    return Column([regret_chart(title, report), note])
+    words = f"{meaning} {report.comparator_note} {why_not or ''} {_held_back(report.trace, C)}"
+    chart = regret_chart(f"{title} {outcome('«regret»')}", report)
+    return Column([chart, Text(aside(escape(words)), size=0)])
+
+
+def _held_back(trace: Trace, C: float) -> str:
+    """A remark if nearly every round's step is as long as C allows."""
+    capped = np.mean(trace.record["theta"] + trace.record["kappa"] == C)
+    if capped <= 0.9:
+        return ""
+    return f"C caps the step in {percent(float(capped))} of the rounds: try a larger C."
 
 
 def _weight_space(stream: Stream) -> Sketch:

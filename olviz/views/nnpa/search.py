@@ -1,6 +1,6 @@
 """Each round's search for θ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from olviz.kit.context import Context
 from olviz.kit.update.breakpoints import breakpoints
@@ -17,5 +17,5 @@ class Search(NNPAView):
 
     def compute(self, context: Context) -> Shown:
         d, learner = self.stream.load(context).d, self.learner
-        stage = Row([breakpoints(d, learner.solver), f_graph(learner)])
+        stage = Row([replace(breakpoints(d, learner.solver), size=1.4), f_graph(learner)])
         return self.shown(context, search_sentence(learner), stage)

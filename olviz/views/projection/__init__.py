@@ -1,1 +1,1 @@
-"""The pictures of /projection: `update`, `search`, `formulas`, `kkt` and `cost`."""
+"""The pictures of /projection: `update`, `search`, `formulas` and `kkt`."""

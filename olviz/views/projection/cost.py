@@ -1,6 +1,5 @@
 """The work that each solver does, counted on random problems of growing dimension."""
 
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -9,11 +8,9 @@ from olviz.arrays import Floats
 from olviz.experiments.search import solve_rows
 from olviz.kit.context import Context
 from olviz.kit.drawing.style import BLUE, GOLD, PIVOT
-from olviz.kit.view import Shown, View
 from olviz.learners.nnpa import NNPA
 from olviz.player.marks import Curve
-from olviz.player.markup import aside, number
-from olviz.player.scene import Column, Scale, Scene, Sketch, Text
+from olviz.player.scene import Scale, Sketch
 
 DIMENSIONS = (30, 100, 300, 1_000, 3_000, 10_000)
 _TRIALS = {"pivot": 60, "sort": 3, "bisection": 6}
@@ -21,32 +18,19 @@ _TRIALS = {"pivot": 60, "sort": 3, "bisection": 6}
 _COLORS = {"pivot": PIVOT, "sort": BLUE, "bisection": GOLD}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Cost(View):
-    """Each solver's work per weight, as the number of weights grows."""
-
-    def compute(self, context: Context) -> Shown:
-        counts = context.computed("costs") or costs()
-        pivot, sort = (number(counts[solver][-1], 2) for solver in ("pivot", "sort"))
-        headline = (
-            f"With {DIMENSIONS[-1]:,} weights, pivots take <b>{pivot}</b> operations per weight, "
-            f"and sorting takes <b>{sort}</b>."
-        )
-        method = aside(
-            "A level line is O(m), and a rising one O(m log m). An operation is one coordinate "
-            "visited, or one comparison in the sort. Each line joins means over random problems."
-        )
-        return Shown(
-            Scene(headline=headline, stage=Column([cost_sketch(context), Text(method, size=0)]))
-        )
-
-
 def cost_sketch(context: Context) -> Sketch:
     counts = context.computed("costs") or costs()
     marks = [Curve(x=DIMENSIONS, y=counts[s], color=_COLORS[s], width=4, name=s) for s in counts]
     x = Scale(DIMENSIONS[0], DIMENSIONS[-1], "number of weights m", log=True)
     y = Scale(0, 1.1 * np.max([*counts.values()]), "operations per weight")
-    return Sketch(name="cost", title="What a search costs", x=x, y=y, marks=marks)
+    return Sketch(
+        name="cost",
+        title="What a search costs. A level line is O(m)",
+        x=x,
+        y=y,
+        marks=marks,
+        height=300,
+    )
 
 
 @cache

@@ -27,7 +27,9 @@ class Search(UpdateView):
 
     def compute(self, context: Context) -> Shown:
         updates, held = self.updates(context)
-        stage = Row([pivot_picker(self.learner, updates.d), f_graph(self.learner)])
+        stage = Row(
+            [replace(pivot_picker(self.learner, updates.d), size=1.4), f_graph(self.learner)]
+        )
         return self.shown(updates, held, search_sentence(self.learner), stage)
 
     def another_problem(self) -> str:
@@ -47,7 +49,7 @@ def pivot_picker(learner: NNPA, d: int) -> Sketch:
         return bars
     # The whole row can be clicked, since a ratio of 0 has no bar.
     rows = Boxes(x=0, y="row_top", x2=1.36, y2="row_bottom", color=WASH, when="undecided")
-    note = when("steps&!unused", ". Click a pivot.")
+    note = when("steps&!unused", ". Pick a pivot.")
     note += when("unused", ". At this y, your pivot «unused» is not used.")
     return replace(
         bars, title=bars.title + note, marks=[replace(rows, action="pivot"), *bars.marks]

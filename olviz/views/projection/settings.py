@@ -75,7 +75,7 @@ class UpdateView(View):
         (),
         Numbers(
             label="first pivots",
-            help="Features' numbers, in order. Clicking rows in the search fills this in.",
+            help="Features' numbers, in order. Picking rows in the search fills this in.",
             low=1,
             high=MOST_DIMENSIONS,
             most=MOST_DIMENSIONS,
@@ -213,7 +213,7 @@ class UpdateView(View):
         """Keep the pivots before this step, whether they were chosen or drawn, and then take k."""
         search = self.problem().solve(np.array([self.y])).search
         if step > len(search.k) or k >= len(self.x) or search.membership[step - 1, k] > IN_L:
-            raise InputError(f"Feature {k + 1} is not in U at this step. Click a shaded row.")
+            raise InputError(f"Feature {k + 1} is not in U at this step. Pick a shaded row.")
         pivots = tuple(float(j + 1) for j in (*search.k[: step - 1], k))
         return replace(self, pivots=pivots).go(step)
 

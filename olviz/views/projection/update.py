@@ -46,12 +46,11 @@ class Update(UpdateView):
             stage.insert(0, Column([line, weights], size=1.5, when="!step"))
             hidden.append(Row([line, weights], when="step"))
         conditions, of_kkt = kkt_panel(updates)
-        cost = cost_sketch(context) if context.asks_for("cost") else Omitted(name="cost")
         more: list[Panel] = [
             Row(hidden, height=340),
             Row([*rule_panels(learner, d), conditions]),
             Row([shortcut_table(), weight_table(d)]),
-            Row([cost], height=300),
+            cost_sketch(context) if context.asks_for("cost") else Omitted(name="cost"),
         ]
         if not context.panels:
             more = omitted(more)

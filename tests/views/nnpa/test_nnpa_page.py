@@ -33,7 +33,7 @@ def test_it_opens_on_a_search_that_clips_with_regret_grown_under_its_bound():
     frame = Frame(show("/nnpa").scene)
     assert (frame.at > 60, frame.steps > 1, frame["clipped"] > 0) == (True, True, True)
     assert 0 < frame["regret"] < frame["bound"]
-    assert f"Regret {frame['regret']:.3g}, under Theorem 1's bound" in frame.text
+    assert f"Under Theorem 1's bound: regret {frame['regret']:.3g}" in frame.text
     assert "Theorem 1's bound" not in Frame(show("/nnpa?variant=plain").scene).text
 
 
@@ -108,6 +108,14 @@ def test_a_few_weights_bear_their_features_names():
 
     assert ticks("/nnpa?rounds=5&features=3") == ["1", "2", "3"]
     assert ticks("/nnpa?stream=diabetes")[:2] == ["1 age", "2 sex"]
+    assert ticks("/nnpa?stream=wine&recast=regression")[::12] == ["1 alco", "13 prol"]
+
+
+def test_a_C_that_caps_nearly_every_step_is_pointed_out():
+    # Each step of C = 0.1 adds 0.1 to the weight, which never comes near the target.
+    held_back = Frame(show("/nnpa?stream=typed&rows=1,100&passes=20&C=0.1").scene).text
+    assert "C caps the step in 100% of the rounds: try a larger C." in held_back
+    assert "C caps" not in Frame(show("/nnpa").scene).text
 
 
 def test_a_typed_stream():

@@ -14,7 +14,6 @@ from olviz.views.projection.cost import DIMENSIONS, costs
 from olviz.views.projection.examples import EXAMPLES
 from olviz.views.projection.search import Search
 from olviz.views.projection.update import Update
-from tests.views.arithmetic import found
 from tests.views.scenes import Frame, check_scene, panels, show, view_of
 from tests.visit.walker import Walker
 
@@ -232,11 +231,8 @@ def test_the_cost_chart_shows_linear_and_log_linear_work():
     dense = costs()
     assert dense["pivot"].max() < 5
     assert np.diff(dense["sort"]) == pytest.approx(np.diff(np.log2(DIMENSIONS)), abs=0.15)
-    said = found(
-        "With # weights, pivots take # operations per weight, and sorting takes #.",
-        Frame(show("/projection?tab=cost").scene).headline,
-    )
-    assert said == pytest.approx([10_000, dense["pivot"][-1], dense["sort"][-1]], rel=0.04)
+    drawn = next(p for p in panels(show("/projection?panels=cost").scene.stage) if p.name == "cost")
+    assert {line.name: line.y[-1] for line in drawn.marks} == {s: dense[s][-1] for s in dense}
 
 
 def test_a_zero_target_is_told_without_a_false_sign_or_a_rounding_error():
