@@ -11,8 +11,8 @@ page = Page(
     menu="Data",
     section="Your data",
     about=(
-        "A stream is a table that a learner meets one row at a time. Drop a file on the page, or "
-        "click the stream's name to choose another, and it follows you to the other pages."
+        "A stream is a table that a learner meets one row at a time. Upload a file, or click "
+        "the stream's name to choose another, and it follows you to the other pages."
     ),
     chooses_stream=True,
     tabs=[

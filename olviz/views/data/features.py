@@ -20,7 +20,7 @@ from olviz.streams.reading import KINDS, ColumnReport
 from olviz.streams.stream import Stream
 from olviz.streams.transforms import column_norms, scale_ratio
 from olviz.views.data.rows import first_rows, targets_chart
-from olviz.views.data.stream_picture import NEXT_BUTTONS, StreamPicture
+from olviz.views.data.stream_picture import BUTTONS, StreamPicture
 
 _NAMED_FEATURES, _REPORTED_COLUMNS = 20, 200
 
@@ -45,7 +45,7 @@ class Features(StreamPicture):
         sizes = _sizes_chart(settings.in_own_units(context), stream)
         stage = Row([replace(sizes, size=2.2), companion])
         headline = self.headline(stream)
-        return Shown(Scene(headline=headline, stage=stage, buttons=NEXT_BUTTONS, more=more))
+        return Shown(Scene(headline=headline, stage=stage, buttons=BUTTONS, more=more))
 
     def act(self, event: Event, context: Context) -> Go | str:
         if event.name != "kind":

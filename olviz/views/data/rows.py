@@ -15,7 +15,7 @@ from olviz.kit.view import Event, Go, Shown
 from olviz.player import markup as m
 from olviz.player.scene import Chart, Column, Scene, Text
 from olviz.streams.stream import Stream
-from olviz.views.data.stream_picture import NEXT_BUTTONS, StreamPicture
+from olviz.views.data.stream_picture import BUTTONS, StreamPicture
 
 _FEW_ROWS, _MANY_ROWS, _COLUMNS, _NAMED_CLASSES = 4, 100, 40, 12
 
@@ -27,10 +27,10 @@ class Rows(StreamPicture):
     def compute(self, context: Context) -> Shown:
         stream = self.stream.load(context)
         if list(context.panels) == ["rows"]:
-            table = first_rows(stream, _MANY_ROWS)
-            return Shown(Scene(headline=self.headline(stream), stage=table, buttons=NEXT_BUTTONS))
+            table = replace(first_rows(stream, _MANY_ROWS), wide=False)  # so that it scrolls
+            return Shown(Scene(headline=self.headline(stream), stage=table, buttons=BUTTONS))
         stage = Column([targets_chart(stream), replace(first_rows(stream), size=0)])
-        buttons = NEXT_BUTTONS + m.button("More rows", "more_rows")
+        buttons = BUTTONS + m.button("More rows", "more_rows")
         return Shown(Scene(headline=self.headline(stream), stage=stage, buttons=buttons))
 
     def act(self, event: Event, context: Context) -> Go | str:

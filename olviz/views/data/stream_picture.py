@@ -14,7 +14,8 @@ _NEXT_PAGES = {
     "nnpa": "Step through NN-PA",
     "scinol": "Watch ScInOL",
 }
-NEXT_BUTTONS = "".join(m.button(label, "open", address) for address, label in _NEXT_PAGES.items())
+_NEXT_BUTTONS = "".join(m.button(label, "open", address) for address, label in _NEXT_PAGES.items())
+BUTTONS = m.button("Upload a file", "choose_file") + _NEXT_BUTTONS
 
 
 @dataclass(frozen=True, kw_only=True)
