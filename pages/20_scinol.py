@@ -16,6 +16,7 @@ page = Page(
     ),
     explained_in="scinol",
     your_turn=["scinol2", "scinol1"],
+    same_frames=True,
     tabs=[
         Tab("Weights", Weights(stream=stream), name="weights", knobs="version,epsilon"),
         Tab("One feature's bet", Bet(stream=stream), name="bet", knobs="version,factor"),

@@ -30,6 +30,11 @@ LINEUP = (ScInOL1(), ScInOL2(), OGD(decay=True), AdaGrad(), Adam(), NAG())
 """The learners that it compares."""
 
 
+def learns_logistic(kind: type[Learner]) -> bool:
+    """Whether a kind of learner can learn classes under the paper's loss."""
+    return "binary" in kind.tasks and kind.key not in ("pa", "perceptron", "ftl")
+
+
 @dataclass(frozen=True)
 class Scores(Tuning):
     """One learner at the paper's rates. Its curves are losses on unseen examples."""

@@ -47,17 +47,31 @@ def sampled_rounds(T: int) -> Ints:
     return np.unique(np.geomspace(1, T, _POINTS).round().astype(int))
 
 
+def _mean_so_far(losses: Floats) -> Floats:
+    rounds = sampled_rounds(len(losses))
+    means = np.add.reduceat(losses, np.append(0, rounds[:-1])).cumsum() / rounds
+    return np.where(np.isnan(means), np.inf, means)
+
+
 @np.errstate(all="ignore")
 def learning_curve(trace: Trace) -> Floats:
     """The mean loss up to each of the sampled rounds. It is infinite after a divergence.
 
     PA's tube forgives nothing here, so that all learners can be compared.
     """
-    losses, rounds = trace.losses, sampled_rounds(trace.stream.T)
     if trace.tube:
-        losses = LOSSES[trace.loss].value(trace.predictions, trace.stream.y)
-    means = np.add.reduceat(losses, np.append(0, rounds[:-1])).cumsum() / rounds
-    return np.where(np.isnan(means), np.inf, means)
+        return _mean_so_far(LOSSES[trace.loss].value(trace.predictions, trace.stream.y))
+    return _mean_so_far(trace.losses)
+
+
+@np.errstate(all="ignore")
+def idle_curve(stream: Stream, loss: str) -> Floats:
+    """The same for always predicting 0. It is ln 2 for the logistic loss, and ln K for softmax."""
+    losses = np.empty(stream.T)
+    for rows in blocks(stream.T, stream.K):
+        y = stream.y[rows]
+        losses[rows] = LOSSES[loss].value(np.zeros((len(y), *stream.weight_shape[1:])), y)
+    return _mean_so_far(losses)
 
 
 def mean_of(values: Floats, axis: int = 0) -> Floats:
@@ -69,15 +83,6 @@ def mean_of(values: Floats, axis: int = 0) -> Floats:
 def mean_loss(trace: Trace) -> float:
     """A run's mean loss over all rounds. It is infinite if the run diverged."""
     return np.inf if trace.diverged_at else float(mean_of(trace.losses))
-
-
-def zero_prediction_loss(stream: Stream, loss: str) -> float:
-    """The mean loss of always predicting 0: ln 2 for the logistic loss, and ln K for softmax."""
-    losses = np.empty(stream.T)
-    for rows in blocks(stream.T, stream.K):
-        y = stream.y[rows]
-        losses[rows] = LOSSES[loss].value(np.zeros((len(y), *stream.weight_shape[1:])), y)
-    return float(mean_of(losses))
 
 
 def sweep(
@@ -165,6 +170,11 @@ def has_rate(learner: Learner) -> bool:
 def is_rate(learner: Learner, name: str) -> bool:
     """Whether this parameter is the one that tuning sets."""
     return has_rate(learner) and name == learner.tuned
+
+
+def rate_symbol(learner: Learner) -> str:
+    """What it calls its rate: the last word of that parameter's label, such as "η" or "C"."""
+    return learner.specs()[str(learner.tuned)].label.rpartition(" ")[2]
 
 
 def tuned_to(learner: Learner, rate: float) -> Learner | None:

@@ -10,7 +10,7 @@ import olviz
 from olviz.experiments.compare.giveaways import giveaways
 from olviz.experiments.compare.running import held_out, in_order
 from olviz.experiments.compare.table import Comparison, Scoring
-from olviz.experiments.compare.verdict import is_clear_lead, student_t
+from olviz.experiments.compare.verdict import is_clear_lead, spelled_errors, student_t
 from olviz.experiments.rate_grid import split
 from olviz.streams.transforms import with_intercept
 
@@ -199,6 +199,23 @@ def with_errors(*means):
 )
 def test_each_kind_of_answer(means, answer):
     assert with_errors(*means).answer == answer
+
+
+def test_a_lone_learner_is_not_called_best_and_a_late_lead_is_told():
+    table = with_errors(2, 3, 4, 5)
+    scoring, (ogd, _, *baselines) = table.scoring, table.entries
+    assert Comparison(scoring, [ogd, *baselines]).answer == (
+        "OGD beats the baselines: its error is 2 against 4 for “last value”."
+    )
+    slow = scoring.entry("OGD", olviz.OGD(), np.repeat([20.0, 1.0], [100, 300]))
+    assert Comparison(scoring, [slow, *baselines]).answer == (
+        "No learner beats “last value” overall, but OGD does on the later half of the rows."
+    )
+
+
+def test_only_errors_that_are_close_get_more_digits():
+    texts = spelled_errors(with_errors(649.87, 682.3, 1045.14, 1045.21))
+    assert list(texts.values()) == ["650", "682", "1,045.1", "1,045.2"]
 
 
 def test_a_clear_lead_is_scipys_paired_t_test():

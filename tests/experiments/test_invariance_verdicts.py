@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from sklearn.preprocessing import StandardScaler
 
 import olviz
-from olviz.experiments.sweeps import zero_prediction_loss
+from olviz.experiments.sweeps import idle_curve
 from olviz.experiments.verdicts import Cause, Verdict, compare, picked_factors
 from olviz.views.invariance.changes import POSITIONS, Midstream, Outlier, Rescale, Rotate, Shift
 from olviz.views.invariance.standardise import standardised
@@ -80,7 +80,7 @@ def test_an_invariant_rule_with_a_wild_rate_can_amplify_rounding():
 
 def test_the_idle_loss_is_ln_k():
     for name, loss, K in (("binary", "logistic", 2), ("multiclass", "softmax", 3)):
-        assert zero_prediction_loss(olviz.generate(name), loss) == pytest.approx(np.log(K))
+        assert idle_curve(olviz.generate(name), loss) == pytest.approx(np.log(K))
 
 
 @pytest.mark.parametrize("kind", [Rescale, Midstream, Outlier, Shift, Rotate])

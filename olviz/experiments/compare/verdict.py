@@ -18,8 +18,8 @@ def student_t(freedom: int) -> float:
     return float(np.polyval([1.59, 2.5558, 2.8225, 2.37227, 1.95996], 1 / freedom))
 
 
-def is_clear_lead(leader: "Entry", rival: "Entry") -> bool:
-    """A paired t-test at 5%, on the errors in consecutive batches of rows.
+def is_clear_lead(leader: "Entry", rival: "Entry", *, late: bool = False) -> bool:
+    """A paired t-test at 5%, on the errors in consecutive batches of rows: all, or the later half.
 
     Neighbouring rows have similar errors, so a test on single rows would take noise for a lead.
     """
@@ -28,6 +28,8 @@ def is_clear_lead(leader: "Entry", rival: "Entry") -> bool:
     assert leader.batches is not None
     assert rival.batches is not None
     leads = rival.batches - leader.batches
+    if late:
+        leads = leads[len(leads) // 2 :]
     if len(leads) < 3 or not leads.any():
         return False
     leads = leads / np.abs(leads).max()  # so that their squares cannot overflow
@@ -54,6 +56,11 @@ def verdict(comparison: "Comparison", named: Callable[["Entry"], str] = _plain_n
         return f"{errors[best.name]} against {errors[rival.name]}"
 
     if best.error >= baseline.error:
+        in_order = len(comparison.scoring.rows) == comparison.scoring.stream.T
+        for late in (entry for entry in learners if in_order and np.isfinite(entry.error)):
+            if all(is_clear_lead(late, rival, late=True) for rival in baselines):
+                overall = f"No learner beats {named(baseline)} overall"
+                return f"{overall}, but {named(late)} does on the later half of the rows."
         closest = f"the best, {named(best)}, has an error of {against(baseline)}"
         return f"No learner beats {named(baseline)}: {closest}."
     for rival in baselines:
@@ -66,19 +73,20 @@ def verdict(comparison: "Comparison", named: Callable[["Entry"], str] = _plain_n
                 f"{named(best)} beats the baselines, but its lead over {named(rival)} is within "
                 "the noise."
             )
-    second = ranking[1]
-    return f"{named(best)} is best: its error is {against(second)} for {named(second)}."
+    second, rank = ranking[1], "is best" if len(learners) > 1 else "beats the baselines"
+    return f"{named(best)} {rank}: its error is {against(second)} for {named(second)}."
 
 
 def spelled_errors(comparison: "Comparison") -> dict[str, str]:
-    """Each error by name, to three digits, or to as many more as tell different errors apart."""
-    values = {entry.error for entry in comparison.ranking}
-    percent = comparison.scoring.stream.task != "regression"
-    for digits in range(3, 7):
-        texts = {value: _spelled(value, digits, percent) for value in values}
-        if len(set(texts.values())) == len(values):
-            break
-    return {entry.name: texts[entry.error] for entry in comparison.ranking}
+    """Each error by name, to three digits, or to as many more as tell it from the others."""
+    percent, texts = comparison.scoring.stream.task != "regression", {}
+    for entry in comparison.ranking:
+        others = {other.error for other in comparison.ranking} - {entry.error}
+        for digits in range(3, 7):
+            texts[entry.name] = _spelled(entry.error, digits, percent)
+            if texts[entry.name] not in (_spelled(other, digits, percent) for other in others):
+                break
+    return texts
 
 
 def _spelled(error: float, digits: int, percent: bool) -> str:

@@ -27,13 +27,7 @@ from olviz.streams.writing import table_csv
 BEST = len(RATES)
 """The position of the frame in which each learner has its best rate."""
 
-LEARNERS = Lineup(
-    label="learners",
-    main=True,
-    offers=lambda kind: "binary" in kind.tasks and kind.key not in ("pa", "perceptron", "ftl"),
-    hides=is_rate,
-)
-"""Those that learn classes under the logistic loss."""
+LEARNERS = Lineup(label="learners", main=True, hides=is_rate)
 
 METHOD = (
     "A rival's best rate is chosen on the test loss itself, which favours it. Lines are means, "

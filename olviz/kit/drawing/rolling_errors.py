@@ -41,7 +41,7 @@ def rolling_chart(comparison: Comparison, title: str, **panel: Any) -> Chart:
         series.append(line(curve, style, entry.name, x=scoring.window_ends, width=width))
         if entry.learner is None or entry is learners[0]:
             in_sight.append(curve)
-    what = "mean absolute error" if regression else "% mistakes"
+    what = "error" if regression else "% mistakes"
     y = Axis(f"{what} in the last {counted(scoring.window, 'row')}", range=padded(*in_sight))
     T = scoring.stream.T
     x = Axis("row", range=(0, T), ticks={t: str(t) for t in range(1, T + 1)} if T < 8 else None)

@@ -154,7 +154,12 @@ def _features(names: Sequence[str]) -> str:
 
 
 def _remedy(learner: Learner, stream: Stream) -> tuple[str, Changes] | None:
-    """A change of the stream that would let the learner run, with words for its button."""
+    """A change of the stream that would let the learner run, with words for its button.
+
+    None is offered that changes the task, since the others' errors would then mean something else.
+    """
+    if stream.task not in learner.tasks:
+        return None
     try:
         require(learner, stream)
     except Unsuitable as refusal:

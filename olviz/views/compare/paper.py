@@ -7,18 +7,23 @@ import numpy as np
 
 from olviz.arrays import Ints
 from olviz.engine.learner import Learner
-from olviz.experiments.rate_grid import LINEUP, Scores, holdout_experiment, pass_work
+from olviz.experiments.rate_grid import (
+    LINEUP,
+    Scores,
+    holdout_experiment,
+    learns_logistic,
+    pass_work,
+)
 from olviz.experiments.sweeps import WORK, mean_of
 from olviz.kit.cache import cached
 from olviz.kit.context import Context, Unsuitable
 from olviz.kit.drawing import rate_grid
 from olviz.kit.drawing.charts import Axis, chart, padded
-from olviz.kit.drawing.spread import level
+from olviz.kit.drawing.spread import level, listed
 from olviz.kit.drawing.tunings import learning_curves
 from olviz.kit.fetched import download, fetched
 from olviz.kit.glossary import Glossary, for_learners
 from olviz.kit.own_learners import working
-from olviz.kit.runs import require
 from olviz.kit.view import Event, Go, Shown, StreamView
 from olviz.learners.ogd import OGD
 from olviz.parameters import Integer, parameter
@@ -74,9 +79,14 @@ class PaperTest(StreamView):
                 "“Held out” takes numbers.",
                 [("Make two classes of it", {"recast": "binary"})],
             )
-        learners = working(self.learners, stream, None, notices)
-        for learner in learners:
-            require(learner, stream)
+        able = [x for x in self.learners if learns_logistic(type(x)) and not x.refusal(stream)]
+        if unable := [learner.title for learner in self.learners if learner not in able]:
+            reason = f"The paper's loss does not suit {listed(unable)} on this stream."
+            if not able:
+                papers = ",".join(learner.key for learner in LINEUP)
+                raise Unsuitable(reason, [("Use the paper's learners", {"learners": papers})])
+            notices.append(reason)
+        learners = working(able, stream, None, notices)
         room = int(WORK.value / pass_work(learners, stream))
         if 1 <= room < self.epochs * self.splits:
             passes = min(room, self.epochs)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from olviz.arrays import Floats, Ints
 from olviz.experiments.compare.table import Comparison, Entry
 from olviz.experiments.compare.verdict import spelled_errors
-from olviz.experiments.sweeps import has_rate
+from olviz.experiments.sweeps import has_rate, rate_symbol
 from olviz.kit.drawing.rolling_errors import entry_style
 from olviz.kit.view import Download
 from olviz.player import markup as m
@@ -37,11 +37,13 @@ def ranking_bars(comparison: Comparison, tuned: bool) -> Sketch:
     marks: list[Mark] = []
     for place, entry in enumerate(ranking):
         color, length = entry_style(entry, comparison).color, min(entry.error / full, 1.0)
-        rate = f" at {m.number(_rate(entry))}" if tuned and np.isfinite(_rate(entry)) else ""
+        name = entry.name
+        if tuned and entry.learner and has_rate(entry.learner):
+            name += f", {rate_symbol(entry.learner)} = {m.number(_rate(entry))}"
         opacity = 0.45 if entry.learner else 0.2
         marks += [
             Boxes(x=0, x2=length, y=-place - 0.42, y2=-place + 0.42, color=color, opacity=opacity),
-            Labels(x=0, y=-place, text=[entry.name + rate], anchor="start", dx=8),
+            Labels(x=0, y=-place, text=[name], anchor="start", dx=8),
             Labels(x=1, y=-place, text=[texts[entry.name]], anchor="end", dx=-8),
         ]
     scoring = comparison.scoring

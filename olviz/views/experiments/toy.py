@@ -7,7 +7,7 @@ import numpy as np
 
 from olviz.arrays import Ints
 from olviz.engine.learner import Learner
-from olviz.experiments.rate_grid import Scores
+from olviz.experiments.rate_grid import Scores, learns_logistic
 from olviz.kit.cache import cached
 from olviz.kit.context import Context
 from olviz.kit.drawing import rate_grid
@@ -27,6 +27,7 @@ from olviz.player.scene import Row, Scene, Text
 from olviz.views.experiments import toy_runs
 from olviz.views.experiments.published import Figure, figures_for, published_table, reproduction
 
+_LEARNERS = replace(rate_grid.LEARNERS, offers=learns_logistic)
 _toy_experiment = cached(toy_runs.toy_experiment)
 
 
@@ -34,7 +35,7 @@ _toy_experiment = cached(toy_runs.toy_experiment)
 class Toy(View):
     """Test losses as training goes on, with rings at the authors' own figures."""
 
-    learners: tuple[Learner, ...] = parameter((ScInOL2(), NAG()), rate_grid.LEARNERS)
+    learners: tuple[Learner, ...] = parameter((ScInOL2(), NAG()), _LEARNERS)
     runs: int = parameter(10, Integer(label="runs", low=1, high=50, main=True))
     own_runs: int = parameter(
         1,

@@ -7,7 +7,7 @@ import numpy as np
 
 from olviz.arrays import Floats
 from olviz.engine.trace import Trace
-from olviz.experiments.sweeps import zero_prediction_loss
+from olviz.experiments.sweeps import idle_curve
 from olviz.kit.drawing.charts import Axis, chart, padded
 from olviz.kit.drawing.spread import level, point
 from olviz.kit.drawing.style import MUTED, learner_style
@@ -39,7 +39,7 @@ def loss_chart(
 ) -> tuple[Chart, Columns]:
     """The panel "loss" and its columns. `losses` is (positions, learners)."""
     loss = traces[0].loss
-    idle = zero_prediction_loss(traces[0].stream, loss)
+    idle = float(idle_curve(traces[0].stream, loss)[-1])
     y = _loss_axis(f"mean {loss} loss of a whole run", losses, idle, log)
     top = y.range[1] if y.range else 1.0
     data = {"place": places, "losses": losses, "label_y": np.minimum(losses, 0.97 * top)}

@@ -37,7 +37,7 @@ def _boundaries(originals: Sequence[Trace], reruns: Reruns) -> tuple[Sketch, Col
     names = [
         f"class {'−1' if name == '-1' else shortened(name, 12)}" for name in stream.class_names
     ]
-    classes = zip(class_points(stream, opacity=0.4), names, strict=True)
+    classes = zip(class_points(stream, opacity=0.6), names, strict=True)
     marks: list[Mark] = [replace(points, name=name) for points, name in classes]
     data = {}
     widths = np.linspace(4, 8, len(originals))[::-1]  # so that no line hides an earlier one

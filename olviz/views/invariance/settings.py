@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from olviz.engine.learner import Learner
 from olviz.engine.trace import Trace
 from olviz.errors import InputError
@@ -19,6 +21,7 @@ from olviz.kit.view import Event, Go, StreamView
 from olviz.learners.ogd import OGD
 from olviz.learners.scinol2 import ScInOL2
 from olviz.parameters import Flag, Integer, Numbers, parameter
+from olviz.streams.generators import GENERATORS
 from olviz.streams.stream import Stream
 from olviz.streams.transforms import first_rounds
 
@@ -31,6 +34,7 @@ _CLEAR_FACTORS = {"pick", "stream", "file", "sheet", "features", "rescale", "sca
 _WORK, _ROUND_WORK = 600_000, 20
 """The weight updates that one run may take, and how many of them a round's own work is worth."""
 _FEWEST_ROUNDS, _PYTHON_ROUNDS = 100, 2_000
+_CORRELATED_ROWS = 2_000
 
 head = cached(first_rounds)
 
@@ -104,7 +108,7 @@ class OneFeature(BeforeAndAfter):
     """A picture that changes one feature, and makes a whole run for each position of a slider."""
 
     feature: int = parameter(
-        2, Integer(label="feature", help="The one to change.", low=1, high=10**6, main=True)
+        0, Integer(label="feature", help="The one to change.", low=0, high=10**6, main=True)
     )
     whole: bool = parameter(
         False,
@@ -117,11 +121,15 @@ class OneFeature(BeforeAndAfter):
     def choices(self, context: Context) -> Choices:
         choices = super().choices(context)
         with suppress(InputError):
-            choices["feature"] = numbered(self.stream.in_own_units(context).feature_names)
+            names = self.stream.in_own_units(context).feature_names
+            choices["feature"] = {"0": "One that matters"} | numbered(names)
         return choices
 
     def feature_in(self, stream: Stream, notices: list[str]) -> int:
-        """The feature to change, counted from 0."""
+        """The feature to change, counted from 0. If none is named, it is one that matters."""
+        if not self.feature:
+            generated = self.stream.stream in GENERATORS
+            return min(1, stream.d - 1) if generated else _most_correlated(stream)
         if self.feature > stream.d:
             notices.append(f"The stream has no feature {self.feature}. Changing the last one.")
         return min(self.feature, stream.d) - 1
@@ -138,3 +146,12 @@ class OneFeature(BeforeAndAfter):
             f"{stream.T:,} rounds. Settings has a switch to use them all."
         )
         return head(stream, most)
+
+
+@np.errstate(all="ignore")
+def _most_correlated(stream: Stream) -> int:
+    """The feature whose correlation with the target is strongest, in the first rows."""
+    X = stream.X[:_CORRELATED_ROWS] / stream.magnitudes  # so that no square overflows
+    y = stream.y[:_CORRELATED_ROWS] / np.abs(stream.y).max()
+    strengths = np.abs((y - y.mean()) @ X) / X.std(axis=0)
+    return int(np.where(np.ptp(X, axis=0) > 0, strengths, 0.0).argmax())

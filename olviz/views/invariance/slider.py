@@ -5,6 +5,7 @@ The picture is the same for a change of unit and for each of the changes that ma
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -29,7 +30,7 @@ from olviz.views.invariance.reruns import reruns
 from olviz.views.invariance.settings import DECADES, LEARNERS, LOG, USUAL_LEARNERS, OneFeature
 
 _SLIGHT = 0.01
-"""A relative change in the predictions that is too small to see in a line of losses."""
+"""A relative change that is too small to see in a line of losses."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,10 +82,11 @@ class NNPAUnit(_Slider):
 def _scene(originals: Sequence[Trace], again: Reruns, change: Change, log: bool) -> Scene:
     T, subject = change.stream.T, m.escape(change.subject)
     findings = [[run.finding for run in runs] for runs in again]
-    title = change.title
-    if unaffected := [t for t in originals if ignores(t, change.features, within=_SLIGHT)]:
-        title = f"{names(unaffected)}: {subject} is hardly used, so a level line proves nothing"
     losses = np.array([[found.loss for found in own] for own in findings]).T
+    level = np.ptp(losses, axis=0) <= _SLIGHT * np.abs(losses[0])
+    title = change.title
+    if unused := [t for t in compress(originals, level) if ignores(t, change.features, _SLIGHT)]:
+        title = f"{names(unused)}: {subject} is hardly used, so a level line proves nothing"
     loss, loss_columns = loss_chart(title, originals, losses, *amounts_axis(change), log)
     learnt, model_columns = model(originals, again, change)
     afters = [np.array([run.scores for run in runs]) for runs in again]
@@ -99,7 +101,7 @@ def _scene(originals: Sequence[Trace], again: Reruns, change: Change, log: bool)
     return Scene(
         headline=f"{done}, {by_frame(conclusions)}.",
         question=f"{done}, whose predictions will change?",
-        stage=Row([loss, learnt]),
+        stage=Row([replace(loss, size=1.6), learnt]),
         more=[explanation, last, verdicts(originals, findings)],
         frames=amounts_frames(change),
         data=data,

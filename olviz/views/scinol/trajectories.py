@@ -30,13 +30,15 @@ def weight_sketches(
 ) -> list[Sketch]:
     """One picture for each run, all on one scale.
 
-    The followed feature is drawn, and those with the largest weights in the comparator. `rescaled`
-    holds the same runs in other units, to be drawn as rings, or is empty.
+    The followed feature is drawn, and those with the largest weights, in the comparator or at the
+    end of the run. `rescaled` holds the same runs in other units, for rings, or is empty.
     """
     stream = reports[0].trace.stream
     sizes = _unit_sizes(stream, units)
     u = focus.of_class(reports[0].comparator[None])[0] * sizes
-    by_size = np.argsort(-np.abs(u), kind="stable").tolist()
+    learnt = focus.of_class(reports[-1].trace.final_weights[None])[0] * sizes
+    shares = [np.nan_to_num(np.abs(w) / np.abs(w).max()) for w in (u, learnt)]
+    by_size = np.argsort(-np.maximum(*shares), kind="stable").tolist()
     shown = list(dict.fromkeys([focus.feature, *by_size]))[:_MOST_LINES]
     colors = dict(zip(sorted(shown[: len(HUES)]), HUES, strict=False))
     names = {i: shortened(stream.feature_names[i], 18) for i in colors}

@@ -89,7 +89,8 @@ def _scene(each: HindsightRuns, single: Tuning, streams: Seeded, references: Ref
     finals = mean_of(each.curves[..., -1], axis=1)
     runs = references.runs_panel(
         "Learning at η = «value»",
-        references.axis("mean loss so far", np.append(finals, single.losses)),
+        "mean loss so far",
+        mean_of(np.concatenate([each.curves, single.curves]), axis=1),
         [
             *spread(rounds, each.curves[0], _EACH, "own rates"),
             *spread(rounds, each.curves[1], learner_style(scinol), scinol.label),

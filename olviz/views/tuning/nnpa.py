@@ -28,8 +28,8 @@ from olviz.views.tuning.seeds import Seeded
 from olviz.views.tuning.swept import References, Swept, nearest, sweep_download
 
 _TITLES = {
-    "loss": "Mean loss",
     "error": "Mean error |ŷ − y|",
+    "loss": "Mean loss outside the tube",
     "passive": "Passive rounds",
     "low": "Rounds too low",
     "high": "Rounds too high",
@@ -57,7 +57,7 @@ class NNPAMap(Swept):
 
     variant: str = parameter("I", NNPA.specs()["variant"])
     solver: str = parameter("pivot", NNPA.specs()["solver"])
-    measure: str = parameter("loss", Choice(label="show", options=_TITLES))
+    measure: str = parameter("error", Choice(label="show", options=_TITLES))
     tube: float = parameter(0.1, NNPA.specs()["epsilon"])
 
     def compute(self, context: Context) -> Shown:
@@ -96,9 +96,11 @@ class NNPAMap(Swept):
 
 def _scene(grid: Grid, measure: str, row: int, references: References, order: str) -> Scene:
     data = _columns(grid, measure, row)
-    best = int(data["loss"].argmin())
+    score = "loss" if measure == "loss" else "error"
+    best = int(data[score].argmin())
     cell = f"At C = <b>«C»</b> and ε = {m.number(grid.epsilons[row])}"
-    now = m.when("finite", "the mean loss is <b>«loss»</b>.") + m.when("!finite", "it diverges.")
+    now = m.when("finite", f"the mean {score} is <b>«{score}»</b>.")
+    now += m.when("!finite", "it diverges.")
     least = f"For this ε, it is least at C = {m.number(grid.Cs[best])}."
     if grid.learner.variant == "plain":
         least = "The plain variant has no C."
@@ -106,12 +108,10 @@ def _scene(grid: Grid, measure: str, row: int, references: References, order: st
         least = "So it does at every C."
 
     rounds, style = sampled_rounds(references.T), learner_style(grid.learner)
-    y = references.axis("mean error so far", data["error"])
-    runs = references.runs_panel(
-        "Learning in this cell", y, moving_spread("error", rounds, style, "NN-PA")
-    )
+    curve = moving_spread("error", rounds, style, "NN-PA")
+    runs = references.runs_panel("This cell's run", "mean error so far", grid.curves[row], curve)
     # The map stays in sight in guess-first mode, so the question is about something else.
-    asked = "what is the mean loss" if measure == "passive" else "how many rounds are passive"
+    asked = "what is the mean error" if measure == "passive" else "how many rounds are passive"
     return Scene(
         headline=f"{cell}, {now} {least}",
         question=f"{cell}, {asked}?",

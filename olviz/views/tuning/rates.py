@@ -97,10 +97,10 @@ def _scene(
     """`before` is the sweep in the stream's own units, or empty if it was not rescaled."""
     rated = [tuning for tuning in tunings if tuning.has_rate]
     first, symbol = (rated or tunings)[0], words.symbols(tunings)
-    best_runs = np.array([mean_of(tuning.curves[tuning.best]) for tuning in tunings])
     runs = references.runs_panel(
         f"Learning at {symbol} = «value»" if rated else "Learning",
-        references.axis("mean loss so far", best_runs),
+        "mean loss so far",
+        [mean_of(tuning.curves, axis=1) for tuning in tunings],
         learning_curves(tunings, sampled_rounds(references.T)),
     )
     return Scene(
@@ -121,7 +121,7 @@ def _valleys(
 ) -> Chart:
     rates = np.concatenate([tuning.rates for tuning in (*tunings, *before)])
     ends = [rates.min(), rates.max()]
-    series = [level(references.idle, ends, "no learning")]
+    series = [level(references.idle[-1], ends, "no learning")]
     if references.pin:
         series.append(level(references.pin.loss, ends, "pinned", INK))
     marks: list[Mark] = []
@@ -146,5 +146,6 @@ def _valleys(
     title = f"Mean loss {order}" + (" (faint: before rescaling)" if before else "")
     labels = (t.learner.specs()[str(t.learner.tuned)].label for t in tunings if t.has_rate)
     x_axis = log_axis(", or ".join(dict.fromkeys(labels)) or "rate (these have none)", ends)
-    y_axis = references.axis("mean loss", np.concatenate([t.losses for t in (*tunings, *before)]))
+    losses = np.concatenate([tuning.losses for tuning in (*tunings, *before)])
+    y_axis = references.axis("mean loss", losses, references.idle[-1], 3.0)
     return chart(title, series, x_axis, y_axis, marks=marks, cursor="value", size=1.6, name="sweep")

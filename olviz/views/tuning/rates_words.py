@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from olviz.experiments.sweeps import Tuning
+from olviz.experiments.sweeps import Tuning, rate_symbol
 from olviz.kit.drawing.spread import listed, named
 from olviz.kit.drawing.tunings import best_without_rate, leader, results_table
 from olviz.player import markup as m
 from olviz.player.scene import Text
-
-_SYMBOLS = {"eta": "η", "epsilon": "ε"}
 
 NOTES = Text(
     m.paragraph(
@@ -25,8 +23,8 @@ NOTES = Text(
 
 def symbols(tunings: Sequence[Tuning]) -> str:
     """Markup: what these learners call their rates, such as "η or C"."""
-    names = [str(tuning.learner.tuned) for tuning in tunings if tuning.has_rate] or ["eta"]
-    return m.escape(listed([_SYMBOLS.get(name, name) for name in dict.fromkeys(names)], "or"))
+    names = [rate_symbol(tuning.learner) for tuning in tunings if tuning.has_rate] or ["η"]
+    return m.escape(listed(list(dict.fromkeys(names)), "or"))
 
 
 def at_this_rate(tunings: Sequence[Tuning]) -> str:

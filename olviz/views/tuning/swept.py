@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from olviz.arrays import Floats
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
-from olviz.experiments.sweeps import Tuning, sampled_rounds, tune, zero_prediction_loss
+from olviz.experiments.sweeps import Tuning, idle_curve, sampled_rounds, tune
 from olviz.kit.cache import cached
 from olviz.kit.context import Context
-from olviz.kit.drawing.charts import Axis, chart
-from olviz.kit.drawing.spread import level, log_axis, loss_axis, spread
-from olviz.kit.drawing.style import INK, Style
+from olviz.kit.drawing.charts import Axis, chart, line
+from olviz.kit.drawing.spread import log_axis, loss_axis, spread
+from olviz.kit.drawing.style import DOTTED, INK, MUTED, Style
 from olviz.kit.runs import require
 from olviz.kit.view import Download, StreamView
 from olviz.parameters import Words, parameter
@@ -33,26 +33,26 @@ class References:
     """What the runs are compared with: no learning at all, and the pinned run if there is one."""
 
     T: int
-    idle: float
-    """The mean loss of always predicting 0."""
+    idle: Floats
+    """The mean loss so far of always predicting 0, in the sampled rounds."""
     pin: PinnedRun | None
 
-    def axis(self, label: str, losses: Floats) -> Axis:
-        """A loss axis with room for the pinned run."""
+    def axis(self, label: str, losses: ArrayLike, idle: float, above: float) -> Axis:
+        """`loss_axis`, with room for the pinned run."""
         if self.pin and np.isfinite(self.pin.loss):
-            reach = max(self.idle, self.pin.loss / 2)
-            return loss_axis(label, np.append(losses, self.pin.loss), reach)
-        return loss_axis(label, losses, self.idle)
+            losses, idle = np.append(losses, self.pin.loss), max(idle, self.pin.loss)
+        return loss_axis(label, losses, idle, above)
 
     @property
     def pin_button(self) -> str:
         return m.button("Unpin", "pin") if self.pin else m.button("Pin", "hold")
 
-    def runs_panel(self, title: str, y: Axis, marks: Sequence[Mark]) -> Panel:
-        """The mean loss so far against the round, with a line on the pinned run below it."""
-        pin = self.pin
-        ends = [1, max(self.T, pin.T) if pin else self.T]
-        idle, x = [level(self.idle, ends, "no learning")], log_axis("round", ends)
+    def runs_panel(self, title: str, label: str, curves: ArrayLike, marks: Sequence[Mark]) -> Panel:
+        """The mean loss so far against the round. Its axis reaches down to all the `curves`."""
+        pin, rounds = self.pin, sampled_rounds(self.T)
+        x = log_axis("round", [1, self.T, pin.T if pin else 1])
+        y = self.axis(label, np.append(curves, self.idle), self.idle.max(), 1.6)
+        idle = [line(self.idle, Style(MUTED, DOTTED), "no learning", x=rounds, width=2)]
         if not pin:
             return chart(title, idle, x, y, marks=marks, name="runs")
         pinned = spread(sampled_rounds(pin.T), pin.curves, Style(INK), "pinned")
@@ -78,7 +78,7 @@ class Swept(StreamView):
             pin = pinned_run(self.pin, streams.context) if self.pin else None
         except InputError as error:
             notices.append(f"The pinned run is not shown. {error}")
-        return References(streams.first.T, zero_prediction_loss(streams.first, loss), pin)
+        return References(streams.first.T, idle_curve(streams.first, loss), pin)
 
 
 def tunings_of(
@@ -103,4 +103,4 @@ def tunings_table(tunings: Sequence[Tuning]) -> Mapping[str, ArrayLike]:
     """A row for each rate and seed."""
     rate, seed = np.indices(tunings[0].curves.shape[:2]).reshape(2, -1)
     losses = {f"{t.learner.label} mean loss": t.curves[..., -1].ravel() for t in tunings}
-    return {"value": tunings[0].rates[rate], "run": seed + 1, **losses}
+    return {"rate": tunings[0].rates[rate], "run": seed + 1, **losses}

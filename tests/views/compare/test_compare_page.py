@@ -103,6 +103,16 @@ def test_one_button_brings_in_every_learner_that_suits_with_its_rate_chosen():
     added = [learner.key for learner in walker.view.learners[2:]]
     assert (added, walker.view.tune) == (["scinol1", "ogd", "adagrad", "adam", "nag", "kt"], True)
     assert "everyone" not in walker.reply.scene.buttons
+    assert "as numbers" not in Frame(walker.reply.scene).text
+    labels = [mark.text[0] for mark in panel(walker, "ranking").marks if isinstance(mark, Labels)]
+    assert any(label.startswith("OGD, η = ") for label in labels)
+
+
+def test_the_papers_tab_leaves_out_learners_that_it_cannot_run_and_keeps_them_for_the_others():
+    walker = Walker("/compare?stream=binary&rounds=30&learners=nnpa,scinol2,pa&epochs=1&splits=1")
+    (notice,) = walker.set(test="paper").reply.notices
+    assert notice.text == "The paper's loss does not suit NN-PA and PA on this stream."
+    assert [x.key for x in walker.set(test="order").view.learners] == ["nnpa", "scinol2", "pa"]
 
 
 @pytest.mark.parametrize("test", ["order", "holdout"])

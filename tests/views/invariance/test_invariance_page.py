@@ -78,10 +78,18 @@ def test_a_feature_too_small_to_matter_does_not_read_as_invariance(learner):
 
 
 def test_nor_does_a_line_that_is_level_because_the_feature_is_small():
-    small = opened("rescale=2:1e-3")
+    small = opened("rescale=2:1e-6")
     assert small["ogd_verdict"] == DIFFERENT
     assert "OGD: x2 is hardly used, so a level line proves nothing" in small.text
-    assert "A level line means that the unit does not matter" in opened().text
+    for sloping in ("", "rescale=2:1e-3"):
+        assert "A level line means that the unit does not matter" in opened(sloping).text
+
+
+def test_real_data_opens_on_the_feature_that_is_most_correlated_with_the_target():
+    stream = olviz.load_dataset("diabetes")
+    best = np.abs(np.corrcoef(stream.X.T, stream.y)[-1, :-1]).argmax()
+    headline = opened("stream=diabetes&intercept=1&scatter=200&learners=scinol2").headline
+    assert headline.startswith(f"With {stream.feature_names[best]} × 100")
 
 
 def test_nor_does_it_among_any_factors():

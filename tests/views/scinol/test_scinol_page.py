@@ -218,3 +218,9 @@ def test_a_long_stream_s_scene_is_small_and_holds_the_wanted_round(page):
     assert len(encode(shown.scene).encode()) <= 3e6
     column = "regret" if page == "nnpa" else "aregret"
     assert Frame(shown.scene, 54_321)[column] == shown.runs[0].regret[54_320]
+
+
+def test_the_largest_learnt_weight_has_a_name_though_the_comparator_s_is_small():
+    shown = show("/scinol?stream=breast_cancer")
+    lines = [mark for mark in next(named_panels(shown.scene.stage)).marks if hasattr(mark, "until")]
+    assert max(lines, key=lambda line: abs(line.y[-1])).name

@@ -98,11 +98,14 @@ def test_the_range_of_rates_widens_to_fit_the_data():
 
 
 @pytest.mark.parametrize("link", [SMALL, "/experiments?runs=1"])
-def test_guess_first_leaves_only_level_lines_on_the_charts(link):
+def test_guess_first_leaves_only_the_baselines_on_the_charts(link):
     charts = [panel for panel in panels(show(link).scene.stage) if isinstance(panel, Chart)]
     assert charts
     for chart in charts:
-        assert all(len(series["y"]) == 2 for series in chart.figure["data"])
+        assert {series["name"] for series in chart.figure["data"]} <= {
+            "no learning",
+            "best possible",
+        }
         assert all(mark.outcome for mark in chart.marks if isinstance(mark, Curve))
 
 
@@ -164,7 +167,7 @@ def test_a_click_on_the_heat_map_picks_a_run_and_a_button_opens_it(stream):
     learner = olviz.NNPA(variant="II", C=frame["C"], epsilon=0)
     data = walker.view.stream.load(walker.visit.context(walker.location))
     loss = olviz.run(learner, data).losses.mean()
-    best = frame.scene.data["C"][frame.scene.data["loss"].argmin()]
+    best = frame.scene.data["C"][frame.scene.data["error"].argmin()]
     assert frame.at == 8
     assert frame.headline.endswith(
         f"is {number(loss)}. For this ε, it is least at C = {number(best)}."
@@ -179,3 +182,27 @@ def test_each_study_shows_an_odd_stream_and_offers_its_runs(study, stream):
     shown = show(f"/tuning?study={study}&seeds=2&rounds=30&{stream}&panels=all")
     check_scene(shown.scene)
     assert b'"run"' in shown.downloads[0].content()
+
+
+def test_the_map_scores_a_wide_tube_by_its_error_unless_the_loss_is_asked_for():
+    link, stream = "/tuning?study=nnpa&stream=diabetes&tube=100", olviz.load_dataset("diabetes")
+    frame = Frame(show(link).scene)
+    trace = olviz.run(olviz.NNPA(C=frame["C"], epsilon=100), stream)
+    error = np.abs(trace.predictions - stream.y).mean()
+    assert f"the mean error is {number(error)}." in frame.headline
+    assert frame["cells"][-1] == pytest.approx(error)
+    by_loss = Frame(show(f"{link}&measure=loss").scene, frame.at)
+    assert f"the mean loss is {number(trace.losses.mean())}." in by_loss.headline
+
+
+@pytest.mark.parametrize(
+    ("study", "column"), [("rates", "loss_ogd"), ("hindsight", "loss_ogd"), ("nnpa", "error")]
+)
+def test_the_chart_of_runs_holds_a_curve_that_dips_and_no_learning_is_a_mean_so_far(study, column):
+    rows = ";".join(f"1,{t}" for t in range(1, 41))
+    scene = show(f"/tuning?study={study}&stream=typed&rows={rows}&panels=runs").scene
+    (runs,) = (panel for panel in panels(scene.stage) if isinstance(panel, Chart))
+    low, high = 10 ** np.array(runs.figure["layout"]["yaxis"]["range"])
+    assert low < Frame(scene)[f"{column}_curve"].min() < 20.5 < high < 41
+    (idle,) = runs.figure["data"]
+    assert idle["y"] == pytest.approx((idle["x"] + 1) / 2)
