@@ -10,6 +10,7 @@ from olviz.arrays import Floats, Ints, handed_over
 from olviz.engine.learner import Learner
 from olviz.engine.machine import Machine
 from olviz.errors import InputError
+from olviz.experiments.compare.rates import guesses
 from olviz.experiments.parallel import parallel_map
 from olviz.experiments.sweeps import Tuning, at_each_rate, by_rate, check_work, part_of, work
 from olviz.learners.adagrad import AdaGrad
@@ -30,7 +31,7 @@ LINEUP = (ScInOL1(), ScInOL2(), OGD(decay=True), AdaGrad(), Adam(), NAG())
 """The learners that it compares."""
 
 
-def learns_logistic(kind: type[Learner]) -> bool:
+def is_logistic(kind: type[Learner]) -> bool:
     """Whether a kind of learner can learn classes under the paper's loss."""
     return "binary" in kind.tasks and kind.key not in ("pa", "perceptron", "ftl")
 
@@ -52,7 +53,7 @@ def grouped_scores(lineup: Sequence[Learner], scores: Floats) -> list[Scores]:
 
 
 def score(weights: Floats, test: Stream) -> tuple[float, float]:
-    """The cross-entropy and the accuracy of fixed weights. A score of 0 is a guess of −1.
+    """The cross-entropy and the accuracy of fixed weights.
 
     >>> score(np.array([1000.0]), Stream([[1], [-1]], [1, 1], "binary"))
     (500.0, 0.5)
@@ -62,8 +63,7 @@ def score(weights: Floats, test: Stream) -> tuple[float, float]:
         loss = float(LOSSES[losses_for(test.task)[0]].value(scores, test.y).mean())
     if not np.isfinite(loss):
         return np.inf, np.nan
-    right = (scores > 0) == (test.y > 0) if test.K == 1 else scores.argmax(axis=1) == test.y
-    return loss, float(right.mean())
+    return loss, float((guesses(scores, test.task) == test.y).mean())
 
 
 def split(T: int, passes: int, seed: int) -> tuple[Ints, list[Ints]]:

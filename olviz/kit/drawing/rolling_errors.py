@@ -1,11 +1,12 @@
 """The rolling error of each learner and baseline of a comparison."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from olviz.experiments.compare.table import Comparison, Entry
-from olviz.kit.drawing.charts import Axis, chart, line, padded
+from olviz.kit.drawing.charts import Axis, chart, line, padded, rounds_axis
 from olviz.kit.drawing.style import DOTTED, HUES, INK, MUTED, Style, learner_style
 from olviz.player.marks import Boxes
 from olviz.player.markup import counted
@@ -43,8 +44,7 @@ def rolling_chart(comparison: Comparison, title: str, **panel: Any) -> Chart:
             in_sight.append(curve)
     what = "error" if regression else "% mistakes"
     y = Axis(f"{what} in the last {counted(scoring.window, 'row')}", range=padded(*in_sight))
-    T = scoring.stream.T
-    x = Axis("row", range=(0, T), ticks={t: str(t) for t in range(1, T + 1)} if T < 8 else None)
+    x = replace(rounds_axis(scoring.stream.T), label="row")
     marks = []
     if first := scoring.unscored:
         name = f"rates chosen on the first {counted(first, 'row')}, not scored"

@@ -7,13 +7,7 @@ import numpy as np
 
 from olviz.arrays import Ints
 from olviz.engine.learner import Learner
-from olviz.experiments.rate_grid import (
-    LINEUP,
-    Scores,
-    holdout_experiment,
-    learns_logistic,
-    pass_work,
-)
+from olviz.experiments.rate_grid import LINEUP, Scores, holdout_experiment, is_logistic, pass_work
 from olviz.experiments.sweeps import WORK, mean_of
 from olviz.kit.cache import cached
 from olviz.kit.context import Context, Unsuitable
@@ -79,7 +73,7 @@ class PaperTest(StreamView):
                 "“Held out” takes numbers.",
                 [("Make two classes of it", {"recast": "binary"})],
             )
-        able = [x for x in self.learners if learns_logistic(type(x)) and not x.refusal(stream)]
+        able = [one for one in self.learners if is_logistic(type(one)) and not one.refusal(stream)]
         if unable := [learner.title for learner in self.learners if learner not in able]:
             reason = f"The paper's loss does not suit {listed(unable)} on this stream."
             if not able:

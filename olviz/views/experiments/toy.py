@@ -7,7 +7,7 @@ import numpy as np
 
 from olviz.arrays import Ints
 from olviz.engine.learner import Learner
-from olviz.experiments.rate_grid import Scores, learns_logistic
+from olviz.experiments.rate_grid import Scores, is_logistic
 from olviz.kit.cache import cached
 from olviz.kit.context import Context
 from olviz.kit.drawing import rate_grid
@@ -27,7 +27,7 @@ from olviz.player.scene import Row, Scene, Text
 from olviz.views.experiments import toy_runs
 from olviz.views.experiments.published import Figure, figures_for, published_table, reproduction
 
-_LEARNERS = replace(rate_grid.LEARNERS, offers=learns_logistic)
+_LEARNERS = replace(rate_grid.LEARNERS, offers=is_logistic)
 _toy_experiment = cached(toy_runs.toy_experiment)
 
 

@@ -83,7 +83,7 @@ class Change(ABC):
 
 
 class Multiply(Change):
-    """x ↦ ax in some rows."""
+    """x ↦ ax in the stream's `rows`."""
 
     caption = "× «amount»"
     name = "factor"

@@ -7,8 +7,9 @@ import numpy as np
 
 from olviz.arrays import Floats
 from olviz.engine.trace import Trace
-from olviz.kit.drawing.charts import padded, rounds_axis, signed_log_bend
+from olviz.kit.drawing.charts import padded, signed_log_bend
 from olviz.kit.drawing.names import named, shortened
+from olviz.kit.drawing.regret import rounds_scale
 from olviz.kit.drawing.style import DOTTED, FAINT, HUES, INK, MUTED
 from olviz.kit.drawing.thinning import WeightPeaks, peaks, weight_peaks
 from olviz.kit.runs import cached_for_run
@@ -47,8 +48,7 @@ def weight_sketches(
     rings = [_rings(trace, focus, list(colors), units) for trace in rescaled]
     heights = [u[shown], *(np.asarray(ring.y) for ring in rings)]
     y = _scale([(path.weights * sizes)[:, shown] for path in paths], heights, units)
-    ticks = rounds_axis(stream.T).ticks
-    x = Scale(0.5, stream.T + 0.5, "round", ticks=list(ticks.items()) if ticks else None)
+    x = rounds_scale(stream.T)
 
     sketches = []
     for n, (report, path) in enumerate(zip(reports, paths, strict=True)):

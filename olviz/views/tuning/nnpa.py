@@ -1,4 +1,4 @@
-"""NN-PA's heat maps over its aggressiveness C and its tube's half-width ε."""
+"""NN-PA's heat map over its aggressiveness C and its tube's half-width ε."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -41,13 +41,10 @@ _LOSSES = ("loss", "error")
 _grid = cached(nnpa_grid)
 
 _NOTES = m.paragraph(
-    "Each cell is one run, on the first seed. The loss counts only what lies outside the tube, and "
-    "is shaded against its row's least. A wider tube forgives more, so its loss falls even as its "
-    "predictions get worse: compare rows by their error."
-) + m.paragraph(
-    "Theorem 1 bounds variant I's regret by ‖u‖²/2C + TCρ/2, where ρ is the largest ‖x‖². That "
-    "is least at C = ‖u‖/√(Tρ), marked for the best u ≥ 0 at each ε. It "
-    "guards against the worst stream, so it need not give the least loss on this one."
+    "Each cell is one run, on the first seed. The loss counts only what lies outside the tube, so "
+    "it is shaded against its own row's least. Theorem 1 bounds variant I's regret by "
+    "‖u‖²/2C + TCρ/2, where ρ is the largest ‖x‖². That is least at C = ‖u‖/√(Tρ), marked for the "
+    "best u ≥ 0 at each ε. It guards against the worst stream, so it need not be best on this one."
 )
 
 
