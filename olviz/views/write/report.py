@@ -27,6 +27,8 @@ OTHER_PAGES = {
     "invariance": "Its invariance",
     "adversary": "Play against it",
 }
+_ROUNDS = 100
+"""Of the streams on those pages. A learner in plain Python is slow, above all in a browser."""
 
 
 class Findings(NamedTuple):
@@ -134,8 +136,10 @@ class Report(View):
             if isinstance(spec, Lineup) and mine.key in spec.options:
                 beside = [self.reference] if self.reference and not spec.single else []
                 settings: dict[str, Any] = {field: (mine, *beside)}
-                if isinstance(view, StreamView) and not (mine.signed and mine.learns("binary")):
-                    settings["stream"] = StreamSettings(stream="nonnegative")
+                if isinstance(view, StreamView):
+                    suits = mine.signed and mine.learns("binary")
+                    stream = view.stream if suits else StreamSettings(stream="nonnegative")
+                    settings["stream"] = replace(stream, rounds=_ROUNDS)
                 if "moves" in view.specs():  # a new game, since the example's may not suit it
                     settings["moves"] = ()
                 return link_to(address, **settings)
