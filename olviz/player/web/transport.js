@@ -79,10 +79,13 @@ function knobName({ name }, { record }) {
 function stepButtons(player, { record }) {
   const back = iconButton("Step back", ICONS.back, () => player.move((head) => head.previous()));
   const next = iconButton("Step forward", ICONS.forward, () => player.move((head) => head.next()));
-  const element = html("div", { class: "ol-play" }, back, next);
+  next.classList.add("ol-primary");
+  const words = html("span", { class: "ol-caption" });
+  const element = html("div", { class: "ol-play" }, back, next, words);
   return {
     element,
     update() {
+      write(words, `step ${record.step} of ${record.steps}`);
       element.hidden = !record.step;
       back.disabled = record.step === 1;
       next.disabled = record.step === record.steps;
@@ -149,7 +152,8 @@ function stepInButton(player, { record }) {
     update() {
       const { step, steps, scene } = record;
       write(verb, step ? "Step out" : "Step in");
-      write(rest, step ? ` (${step}/${steps})` : `to ${scene.steps?.name}`);
+      const count = scene.frames?.knob ? "" : ` (${step}/${steps})`;
+      write(rest, step ? count : `to ${scene.steps?.name}`);
       element.ariaLabel = element.textContent;
       element.disabled = !steps;
     },
