@@ -7,7 +7,7 @@ import pytest
 
 from tests.conftest import ROOT
 
-ABSENT = "numba scipy pandas pyarrow sklearn openpyxl xlrd threadpoolctl streamlit plotly bs4"
+ABSENT = "numba scipy pandas pyarrow sklearn openpyxl xlrd threadpoolctl streamlit plotly"
 WITHOUT = f"""
 import sys, threading
 sys.modules.update(dict.fromkeys({ABSENT.split()}))
@@ -38,6 +38,9 @@ for page in all_pages():
         assert reply.scene and not reply.notices, (link, reply.notices)
         tables = [name for name, _ in reply.downloads if name.endswith("csv")]
         assert tab is not page.tabs[0] or all(Visit().download(link, name) for name in tables)
+
+from olviz import read_stream
+assert read_stream("größe;preis\\n1,5;3\\n2,5;5\\n".encode("cp1252")).X.tolist() == [[1.5], [2.5]]
 """
     assert python(WITHOUT + code).stderr.count("Numba is not installed") == 1
 

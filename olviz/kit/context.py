@@ -105,7 +105,7 @@ class Context:
     computed: Callable[[str], Any] = lambda link: None
     """What a view with this link would compute, or its constant of this name, if it is ready."""
     panels: Sequence[str] = ()
-    """The panels that the link or the tab names."""
+    """The panels that the link names."""
     code: OwnCode = field(default_factory=FollowedFiles)
     """The learners and solvers that /write checks."""
 

@@ -22,8 +22,6 @@ class Tab:
     """What a link calls it. The only tab of a page needs no name."""
     knobs: str | Callable[[Any], str] = ""
     """The settings to draw under the picture, with commas between, or a function of the view."""
-    panels: str = ""
-    """Panels of the view's scene to show in place of its stage, with commas between."""
     option: str = ""
     """Tabs with the same label share one button. A list then offers each by these words."""
 

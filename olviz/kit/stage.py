@@ -22,11 +22,10 @@ def staged(location: "Location", context: Context) -> Shown:
     page, view = location.page, location.view
     # Stored links may list "buttons" among their panels, to keep those beside knobs of their own.
     asked = [name for name in _names(location.panels) if name != "buttons"]
-    wanted = asked or _names(location.tab.panels)
     shown: Shown = context.computed(location.picture_link) or view.compute(
-        replace(context, panels=wanted)
+        replace(context, panels=asked)
     )
-    scene, notices = picked(shown.scene, wanted), [*shown.notices]
+    scene, notices = picked(shown.scene, asked), [*shown.notices]
     if unknown := [name for name in asked if name not in (*scene.offered, "all")]:
         notice = _no_such("panel", unknown, scene.offered)
         if unknown == asked:

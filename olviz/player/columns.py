@@ -31,34 +31,39 @@ def columns_used(scene: "Scene") -> set[str]:
     """The names of the columns, and "words NAME" for each list of words."""
     texts = (scene.headline, scene.question, scene.buttons, scene.frames and scene.frames.caption)
     used = {name for text in texts for name in _in_markup(text or "")}
-    return used | {name for panel in (scene.stage, *scene.more) for name in _in_panel(panel)}
+    return used | {name for panel in (scene.stage, *scene.more) for name in panel.columns_used}
 
 
-def _in_panel(panel: "Panel") -> Iterator[str]:
+def columns_in(panel: "Panel") -> Iterator[str]:
+    """The same for one panel, and those inside it."""
     yield from _in_condition(panel.when)
     yield from _in_condition(getattr(panel, "cursor", ""))
     yield from _in_markup(getattr(panel, "title", ""))
     yield from _in_markup(getattr(panel, "html", ""))
     for scale in (getattr(panel, "x", None), getattr(panel, "y", None)):
-        for end in (scale.low, scale.high) if scale else ():
-            yield from _in_condition(end) if isinstance(end, str) else ()
+        if scale:
+            yield from _in_values(scale.low, scale.high)
     for mark in getattr(panel, "marks", ()):
         yield from _in_mark(mark)
     for inner in getattr(panel, "panels", ()):
-        yield from _in_panel(inner)
+        yield from inner.columns_used
 
 
 def _in_mark(mark: Mark) -> Iterator[str]:
     for declared in fields(mark):
         value = getattr(mark, declared.name)
         if declared.name == "moves_from":
-            yield from (n for end in value if isinstance(end, str) for n in _in_condition(end))
+            yield from _in_values(*value)
         if not isinstance(value, str):
             continue
         if declared.type is Value or declared.name in _NAMING_FIELDS:
             yield from _in_condition(value)
         elif declared.name == "text":
             yield from _in_markup(value)
+
+
+def _in_values(*values: Value) -> list[str]:
+    return [name for value in values if isinstance(value, str) for name in _in_condition(value)]
 
 
 def _in_condition(condition: str) -> list[str]:

@@ -21,6 +21,8 @@ def encode(scene: object) -> str:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, str | int):  # most values are, so this comes first
+        return value
     if isinstance(value, np.ndarray):
         return _packed(value)
     if isinstance(value, np.generic):
@@ -28,7 +30,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else math.copysign(sys.float_info.max, value)
     if dataclasses.is_dataclass(value):
-        return {"kind": type(value).__name__} | _plain(vars(value))
+        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        return {"kind": type(value).__name__} | _plain(fields)
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | range):

@@ -6,12 +6,13 @@ current row in the panels' marks (`marks.py`) and slots (`markup.py`).
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
 from olviz.arrays import Ints
-from olviz.player.columns import check_columns
+from olviz.player.columns import check_columns, columns_in
 from olviz.player.marks import Mark, Value
 
 Columns: TypeAlias = Mapping[str, NDArray[Any]]
@@ -30,6 +31,10 @@ class Panel:
     """A height in pixels, for pictures below the stage, where nothing else sets one."""
     when: str = ""
     """A condition for showing it (see `markup.when`)."""
+
+    @cached_property
+    def columns_used(self) -> frozenset[str]:
+        return frozenset(columns_in(self))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,7 +21,7 @@ _INTERPRETER = (
     "python_stdlib.zip",
     "pyodide-lock.json",
 )
-_LIBRARIES = ("latex2mathml", "segno")
+_LIBRARIES = ("latex2mathml", "segno", "beautifulsoup4", "soupsieve", "typing_extensions")
 _PACKAGE = Path(__file__).parents[2]
 _PYODIDE_NOTICE = """Pyodide is subject to the terms of the Mozilla Public License, v. 2.0
 (https://mozilla.org/MPL/2.0/). It is shipped unchanged, and its source is at

@@ -12,7 +12,6 @@ from olviz.kit.runs import cached_regret
 from olviz.kit.update.breakpoints import breakpoints
 from olviz.kit.update.f_graph import f_graph
 from olviz.kit.update.number_line import number_line
-from olviz.kit.update.omitted import omitted
 from olviz.kit.update.weights import WEIGHT, plane_marks, weight_bars, weight_table
 from olviz.kit.update.words import CASE_SENTENCE, rule_panels
 from olviz.kit.view import Shown
@@ -56,8 +55,6 @@ class Cases(NNPAView):
             case_counts(trace) if wants_counts else Omitted(name="timeline totals"),
             errors(trace) if context.asks_for("error") else Omitted(name="error"),
         ]
-        if not context.panels:
-            more = omitted(more)
         in_detail = context.asks_for("update")
         return self.shown(context, CASE_SENTENCE, Row(stage), more, report, blackboard=in_detail)
 

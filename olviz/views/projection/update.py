@@ -6,7 +6,6 @@ from olviz.kit.context import Context
 from olviz.kit.drawing.style import TUBE
 from olviz.kit.update.f_graph import f_graph
 from olviz.kit.update.number_line import number_line
-from olviz.kit.update.omitted import omitted
 from olviz.kit.update.weights import weight_bars, weight_table
 from olviz.kit.update.words import CASE_NAME, CASE_SENTENCE, rule_panels, search_sentence
 from olviz.kit.view import Shown
@@ -52,8 +51,6 @@ class Update(UpdateView):
             Row([shortcut_table(), weight_table(d)]),
             cost_sketch(context) if context.asks_for("cost") else Omitted(name="cost"),
         ]
-        if not context.panels:
-            more = omitted(more)
         columns = {**ends, **of_space, **of_kkt}
         return self.shown(updates, held, self._sentence(context), Row(stage), columns, more)
 
