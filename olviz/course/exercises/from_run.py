@@ -66,9 +66,9 @@ def nnpa_update(learner: NNPA, w: Floats, x: Floats, y: float, digits: int = 3) 
 
 def pivot_search(update: NNPAUpdate, trace: Trace | None = None, t: int = 1) -> PivotSearch:
     """The search that an update needs, with the run's own pivots if it drew them for this one."""
-    search = project(update.w, update.x, update.z, seed=trace.seed if trace else 0, t=t).search
-    if trace and trace.stream.d <= MOST_FEATURES and searches(trace, [t]).solver == "pivot":
-        search = searches(trace, [t])
+    search = searches(trace, [t]) if trace and trace.stream.d <= MOST_FEATURES else None
+    if search is None or search.solver != "pivot":
+        search = project(update.w, update.x, update.z, seed=trace.seed if trace else 0, t=t).search
     return PivotSearch(update.w, update.x, update.z, tuple((search.k + 1).tolist()))
 
 
