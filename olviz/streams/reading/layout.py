@@ -53,7 +53,7 @@ def gather(rows: Iterable[list[str]]) -> tuple[Table, Ints]:
                 numbers.append(number)
                 lengths.append(len(row))
                 widths.append(width)
-                yield row[:width]
+                yield row if width == len(row) else row[:width]
 
     cells = np.fromiter(map(str.strip, chain.from_iterable(trimmed())), TEXT)
     in_row = np.arange(max(widths, default=0)) < np.array(widths)[:, None]

@@ -79,20 +79,25 @@ class Numbers:
     """NaN where a cell has no number. The mark of an ambiguous one is taken as the decimal mark."""
     texts: Cells
     """The cells as plain numbers. Row t has `texts[codes][t]`."""
+    signs: str
+    """Which of "." and "," may occur in those texts."""
     codes: Ints | slice = field(default_factory=lambda: slice(None))
     unit: str = ""
     """What was written beside the numbers, if anything."""
 
     def having(self, mark: str) -> Bools:
         """Which numbers have this mark."""
+        if MARKS[mark] not in self.signs:
+            return np.zeros(len(self.values), bool)
         found: Bools = np.strings.find(self.texts, MARKS[mark]) >= 0
         return found[self.codes] & ~np.isnan(self.values)
 
     @cached_property
     def ambiguous(self) -> Bools:
         """Which numbers have the form 1,234 or 1.234."""
-        point, comma = (np.strings.find(self.texts, sign, -4) for sign in MARKS.values())
-        flags: Bools = np.maximum(point, comma) == np.strings.str_len(self.texts) - 4
+        flags = np.zeros(len(self.texts), bool)
+        for sign in self.signs:  # a quick test first, of the fourth character from the end
+            flags |= np.strings.find(self.texts, sign, -4, -3) >= 0
         flags[flags] = [bool(_AMBIGUOUS.fullmatch(text)) for text in self.texts[flags].tolist()]
         return flags[self.codes]
 
@@ -114,16 +119,16 @@ class Numbers:
 def plain_numbers(cells: Cells) -> Numbers | None:
     """The quick way, for cells that are all plain numbers or missing. None for any others."""
     try:
-        values = cells.astype(float)
+        values, signs = cells.astype(float), "."
     except ValueError:
         try:
             _floats(cells[:10].tolist())  # a column of words fails here, at little cost
-            values = _floats(cells.tolist())
+            values, signs = _floats(cells.tolist()), ".,"
         except ValueError:
             return None
     texts = cells.astype(TEXT, copy=False)
     underscores = np.strings.find(texts, "_") >= 0  # float reads the label 1_2 as 12
-    return None if underscores.any() else Numbers(values, texts)
+    return None if underscores.any() else Numbers(values, texts, signs)
 
 
 def _floats(texts: list[str]) -> Floats:
@@ -141,7 +146,7 @@ def read_numbers(cells: list[str]) -> Numbers:
     cells = [_tidied(cell) if _ONE_NUMBER.fullmatch(cell) else "" for cell in cells]
     unit = _common_unit(cells)
     texts = [_respelt(cell.replace(unit, "").strip()) if cell else "" for cell in cells]
-    return Numbers(_floats(texts), np.array(texts, TEXT), unit=unit)
+    return Numbers(_floats(texts), np.array(texts, TEXT), ".,", unit=unit)
 
 
 def _tidied(cell: str) -> str:

@@ -62,7 +62,7 @@ class Column:
     def _plain(self) -> Numbers | None:
         stop_if_abandoned()
         if self.stored_as_numbers:
-            return Numbers(self.cells, np.broadcast_to("", len(self.cells)))
+            return Numbers(self.cells, self.cells, signs="")
         return plain_numbers(self.cells)
 
     @property
@@ -76,7 +76,7 @@ class Column:
             return self._plain
         texts, codes = self.distinct
         found = read_numbers(texts.tolist())
-        return Numbers(found.values[codes], found.texts, codes, found.unit)
+        return Numbers(found.values[codes], found.texts, found.signs, codes, found.unit)
 
     @cached_property
     def numeric(self) -> Bools:

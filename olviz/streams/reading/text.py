@@ -27,14 +27,15 @@ _SINGLE_QUOTED = re.compile(r"(^|[,;\t]) *'[^'\n]*' *([,;\t]|$)", re.M)
 class Dialect(NamedTuple):
     separator: str
     quote: str
+    """Empty if the file has no quotation mark."""
 
     def rows(self, lines: Iterable[str]) -> Iterator[list[str]]:
-        separator = self.separator
+        separator, quote = self
         if separator == " ":
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-        if separator == "::":  # MovieLens has it, and csv takes one character
-            lines, separator = (line.replace("::", "\x1f") for line in lines), "\x1f"
-        return csv.reader(lines, delimiter=separator, quotechar=self.quote, skipinitialspace=True)
+        elif separator == "::" or not quote:  # quicker than csv, which takes one character only
+            return ([] if line in ("", "\n") else line.split(separator) for line in lines)
+        return csv.reader(lines, delimiter=separator, quotechar=quote or '"', skipinitialspace=True)
 
 
 def count_lines(data: bytes) -> int:
@@ -46,7 +47,9 @@ def read_delimited(data: bytes, options: ReadOptions) -> Table:
     """Read UTF-8 text whose lines end in a line feed."""
     start = data[:MB].decode(errors="ignore")
     sample = [line for line in islice(io.StringIO(start), 300) if not _COMMENT.match(line)]
-    quote = "'" if '"' not in start and _SINGLE_QUOTED.search(start) else '"'
+    quote = '"' if b'"' in data else ""
+    if '"' not in start and "'" in start and _SINGLE_QUOTED.search(start):
+        quote = "'"
     separator = SEPARATORS.get(options.separator) or _best_separator(sample, quote)
     dialect = Dialect(separator, quote)
     width = _fit(sample, dialect).width
@@ -74,7 +77,7 @@ def split(data: bytes, dialect: Dialect, width: int, notes: list[str]) -> Iterat
                 check_shape(1, line.count(dialect.separator))
             if not at_row_start and in_table and not first_broken:
                 first_broken = number + 1
-            if at_row_start and _COMMENT.match(line):
+            if at_row_start and line[0] in "#%`s|-" and _COMMENT.match(line):
                 # With a row's number of cells, it may be NumPy's header, or start with #1 or #N/A.
                 bare = line.lstrip("# ") if line.startswith("# ") else line
                 fits = line[0] in "#%" and _fit([bare], dialect).width == width > 1
