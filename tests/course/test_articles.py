@@ -1,5 +1,6 @@
 """The built-in articles against their runs, and their export."""
 
+import json
 import re
 
 import numpy as np
@@ -10,6 +11,7 @@ from olviz.course import folders
 from olviz.experiments.search import project
 from olviz.kit.location import open_link
 from olviz.views.experiments import toy_runs as toy
+from olviz.visit.visit import Visit
 from tests.course.prose import Page, unexplained
 
 ARTICLES = folders.read_course().articles
@@ -95,3 +97,10 @@ def test_an_article_says_what_its_runs_give(key):
 def test_an_exported_article_holds_its_figures(tmp_path):
     main(["export", "/read?article=regret", "-o", str(tmp_path / "a.html")])
     assert (tmp_path / "a.html").read_text("utf-8").count('"kind":"Scene"') == 11
+
+
+def test_an_article_downloaded_from_the_page_holds_its_figures():
+    file = Visit().download("/read?article=regret", "read.html").decode()
+    _, *figures = json.loads(re.search('id="saved">(.*)</script>', file)[1])
+    expected = read_course().articles["regret"].figures
+    assert [figure["name"] for figure in figures] == [figure.link for figure in expected]

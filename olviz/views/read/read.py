@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 
 from olviz.course.folders import read_course
+from olviz.course.offline import page_scenes
 from olviz.kit.context import Context
 from olviz.kit.glossary import Glossary
+from olviz.kit.link import to_query
 from olviz.kit.page import page_at
-from olviz.kit.view import Shown, View
+from olviz.kit.view import Download, Shown, View
 from olviz.parameters import Words, parameter
+from olviz.player.export import one_file
 from olviz.player.markup import aside, escape
 from olviz.player.scene import Scene, Text
 from olviz.views.read.contents import contents, outline
@@ -40,7 +43,17 @@ class Read(View):
             if wanted := self.article or self.outline:
                 reason = course.why_broken(wanted)
                 notices = [reason or f"There is nothing here called “{wanted[:60]}”."]
-        return Shown(Scene(headline="", stage=Text(""), document=html, cover=True), notices)
+        scene = Scene(headline="", stage=Text(""), document=html, cover=True)
+        return Shown(scene, notices, downloads=[self._recording(context)] if article else [])
+
+    def _recording(self, context: Context) -> Download:
+        """The article as one file, which holds its figures' scenes too."""
+        link = f"/read?{to_query({'article': self.article})}"
+        return Download(
+            "This article, to read offline",
+            "read.html",
+            lambda: one_file(*page_scenes(link, *context.uploads)).encode(),
+        )
 
 
 def _from_section(html: str, section: str) -> str:
