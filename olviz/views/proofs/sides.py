@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from olviz.arrays import Bools, Floats, Ints
-from olviz.kit.drawing.charts import Axis, chart, line, padded, rounds_axis
+from olviz.kit.drawing.charts import padded
 from olviz.kit.drawing.names import weight_name
+from olviz.kit.drawing.regret import rounds_curve, rounds_scale
 from olviz.kit.drawing.style import (
     BOUND_DASH,
     BROWN,
@@ -21,8 +22,8 @@ from olviz.kit.drawing.style import (
     learner_style,
 )
 from olviz.player import markup as m
-from olviz.player.marks import Boxes, Curve, Labels, Mark, Points
-from olviz.player.scene import Chart
+from olviz.player.marks import Boxes, Curve, Labels, Mark, Points, Segments
+from olviz.player.scene import Scale, Sketch
 from olviz.theory.proofs.steps import Place, Proof, Step
 
 S = TypeVar("S", bound=np.generic)
@@ -90,28 +91,23 @@ def sample(where: Bools) -> Ints:
     return indices[:: 1 + len(indices) // _MOST_DOTS]
 
 
-def sides_chart(shown: DrawnStep) -> Chart:
+def sides_chart(shown: DrawnStep) -> Sketch:
     return _side_against_side(shown) if shown.step.key in _PAIRED else _over_the_rounds(shown)
 
 
 def _dots(x: Floats, y: Floats, where: Bools, style: Style, name: str) -> Points:
-    """Rounds as one mark. Plotly would make an element of each dot, which slows every step."""
     at = sample(where)
     return Points(x=x[at], y=y[at], color=style.color, symbol=style.symbol, size=8, name=name)
 
 
-def _over_the_rounds(shown: DrawnStep) -> Chart:
+def _over_the_rounds(shown: DrawnStep) -> Sketch:
     """Each term as a curve, with a band over each stretch of rounds in which the step fails."""
     step = shown.step
     sides = [shown.curve(side) for side in step.sides]
-    y = Axis("value", range=padded(*sides))
+    y = Scale(*padded(*sides), "value")
     if step.key in _LOGARITHMIC and np.nanmin(sides) > 0:
         low, high = 10 ** np.clip(padded(np.log10(sides)), -300, 300)
-        y = Axis("value (log scale)", log=True, range=(low, high))
-    series = [
-        line(side, style, term.words)
-        for side, style, term in zip(sides, shown.styles, step.terms, strict=True)
-    ]
+        y = Scale(low, high, "value (log scale)", log=True)
     own, t = sides[step.own], np.arange(1.0, len(sides[0]) + 1)
 
     marks: list[Mark] = []
@@ -120,20 +116,24 @@ def _over_the_rounds(shown: DrawnStep) -> Chart:
         starts, stops = np.arange(0.5, len(edges))[edges].reshape(-1, 2).T
         band = Boxes(x=starts, x2=stops, y=-np.inf, y2=np.inf, name="fails", outcome=True)
         marks.append(replace(band, color=RED, opacity=0.16))
-    if step.key in _JUMPING:
-        del series[step.own]
-        marks.append(_dots(t, own, np.isfinite(own), shown.style, step.terms[step.own].words))
-    return chart(shown.title, series, rounds_axis(len(t)), y, marks=[*marks, shown.ring(t, own)])
+    for side, style, term in zip(sides, shown.styles, step.terms, strict=True):
+        if side is own and step.key in _JUMPING:
+            marks.append(_dots(t, side, np.isfinite(side), style, term.words))
+        else:
+            marks.append(rounds_curve(side, style, term.words))
+    marks.append(shown.ring(t, own))
+    return Sketch(title=shown.title, x=rounds_scale(len(t)), y=y, marks=marks)
 
 
-def _side_against_side(shown: DrawnStep) -> Chart:
+def _side_against_side(shown: DrawnStep) -> Sketch:
     """Each round as a dot, which must not cross the diagonal. The learner's side runs upwards."""
     step = shown.step
     up, across = step.own, -1 - step.own
     x, y = shown.curve(step.sides[across]), shown.curve(step.sides[up])
     (left, right), (low, high) = padded(x), padded(x, y)
 
-    marks: list[Mark] = []
+    diagonal = Segments(x=left, y=left, x2=right, y2=right, dash=BOUND_DASH, name="equal")
+    marks: list[Mark] = [diagonal]
     if not step.is_identity:
         warning = Labels(x=left, y=high, text="a dot here would fail", color=RED, scale=1.4)
         if step.own == 0:  # the learner's side must be the smaller one
@@ -145,7 +145,9 @@ def _side_against_side(shown: DrawnStep) -> Chart:
     marks.append(_dots(x, y, shown.curve(step.checked), shown.style, "one round"))
     if not step.holds:
         marks.append(_dots(x, y, shown.curve(step.broken), Style(RED, symbol="x"), "fails"))
-    diagonal = line([left, right], BOUND, "equal", x=[left, right], width=2)
-    x_axis = Axis(step.terms[across].words, range=(left, right))
-    y_axis = Axis(step.terms[up].words, range=(low, high))
-    return chart(shown.title, [diagonal], x_axis, y_axis, marks=[*marks, shown.ring(x, y)])
+    return Sketch(
+        title=shown.title,
+        x=Scale(left, right, step.terms[across].words),
+        y=Scale(low, high, step.terms[up].words),
+        marks=[*marks, shown.ring(x, y)],
+    )
