@@ -18,6 +18,8 @@ from olviz.player.export import Saved, one_file
 from olviz.player.markup import counted, escape, paragraph
 
 _INDEX = "index.html"
+_WAY_OUT = re.compile(' <a data-link="[^"]*">Open in full</a>')
+"""A figure's link to its page, which a recording lacks."""
 
 
 def recorded_course(materials: Iterable[Material], *uploads: Upload) -> Iterator[tuple[str, bytes]]:
@@ -67,9 +69,6 @@ def _saved(
     onward = target(way[n + 1]) if n + 1 < len(way) else out
     with errors_at(stop.where):
         scene = stop.guided(opened.show(*uploads).scene, back, onward, out)
-    if guide := scene.guide:
-        guide = replace(guide, look=_unlinked(guide.look), answer=_unlinked(guide.answer))
-        scene = replace(scene, guide=guide)
     return Saved(scene, opened.page.question, to_query(opened.place))
 
 
@@ -77,16 +76,10 @@ def page_scenes(link: str, *uploads: Upload) -> Iterator[Saved]:
     """A page's scene. After an article's come those of its figures, each named by its link."""
     opened = open_link(link)
     scene = opened.show(*uploads).scene
-    scene = replace(scene, document=_unlinked(scene.document))
+    scene = replace(scene, document=_WAY_OUT.sub("", scene.document))
     yield Saved(scene, opened.page.question, to_query(opened.place))
     article = read_course().articles.get(split_link(link)[1].get("article", ""))
     for figure in article.figures if article else ():
         with errors_at(figure.where):
             opened = open_link(figure.link)
             yield Saved(opened.show(*uploads).scene, "", to_query(opened.place), figure.link)
-
-
-def _unlinked(markup: str) -> str:
-    """A recording has no other pages, so a link to one becomes plain words."""
-    markup = re.sub(' <a data-link="[^"]*">Open in full</a>', "", markup)
-    return re.sub('<a data-link="[^"]*">', "<a>", markup)

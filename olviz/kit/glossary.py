@@ -101,7 +101,7 @@ COINS = _entries(
 )
 THEOREM_1 = _entries(
     {
-        "μ": "μ(ℓ) is the softened loss: ℓ²/2Cρ up to ℓ = Cρ, and ℓ − Cρ/2 from there on.",
+        "μ": "μ(ℓ) is the reduced loss: ℓ²/2Cρ up to ℓ = Cρ, and ℓ − Cρ/2 from there on.",
         "L": "L is the sum of (κ − θ)y − ε(κ + θ) over the rounds: what the steps have earned.",
     },
     μ=PURPLE,

@@ -231,6 +231,6 @@ def test_a_fixed_curve_is_drawn_again_when_the_window_changes(shown):
 
 
 def test_a_chart_keeps_the_theme_s_colours_when_plotly_draws_it_again(visit):
-    page = visit("/proofs").page
+    page = visit("/proofs?tab=idea").page
     page.evaluate("Plotly.redraw(document.querySelector('.ol-plot')).then(() => null)")
     assert page.evaluate("document.querySelector('.xgrid').style.stroke") == "var(--ol-grid)"

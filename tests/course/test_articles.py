@@ -102,5 +102,5 @@ def test_an_exported_article_holds_its_figures(tmp_path):
 def test_an_article_downloaded_from_the_page_holds_its_figures():
     file = Visit().download("/read?article=regret", "read.html").decode()
     _, *figures = json.loads(re.search('id="saved">(.*)</script>', file)[1])
-    expected = read_course().articles["regret"].figures
+    expected = ARTICLES["regret"].figures
     assert [figure["name"] for figure in figures] == [figure.link for figure in expected]

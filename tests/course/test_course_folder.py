@@ -255,7 +255,7 @@ def test_the_example_course_is_exported_with_its_picture_and_data(folder, capsys
         saved = re.search('id="saved">(.*)</script>', (out / name).read_text("utf-8"))[1]
         article, figure = json.loads(saved)
         assert "data:image/svg+xml" in article["scene"]["document"]
-        assert not re.search("data-link|Open in full", article["scene"]["document"])
+        assert "Open in full" not in article["scene"]["document"]
         assert figure["name"] in unescape(article["scene"]["document"])
     assert 'href="rents.article.html"' in (out / "index.html").read_text("utf-8")
 

@@ -144,3 +144,12 @@ test("a signed logarithmic axis gives each power of ten one length, on both side
   assert.equal(squeeze(-3), -squeeze(3));
   assert.ok(Math.abs(stretch(squeeze(7)) - 7) < 1e-12);
 });
+
+test("a growing curve ends on its round's own point, however steeply it goes on", () => {
+  const axes = { left: 0, right: 100, top: 0, bottom: 100 };
+  const steep = [
+    [10, 90],
+    [10.25, 10],
+  ];
+  assert.deepEqual(curveEnd(pose(steep, 10.002), axes)?.map(Math.round), [10, 90]);
+});

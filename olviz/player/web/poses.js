@@ -11,6 +11,14 @@ function coordinatesOf(mark) {
 }
 
 /**
+ * A hundredth of a pixel keeps paths short, and the early rounds of a long curve apart.
+ * @param {number} pixel
+ */
+function rounded(pixel) {
+  return Math.round(100 * pixel) / 100;
+}
+
+/**
  * Whether a mark's shapes are the same in every frame.
  * @param {Mark} mark
  */
@@ -38,7 +46,7 @@ export function shapesOf(mark, axes, record, values = coordinatesOf(mark)) {
       const pixel = (i % 2 ? axes.y : axes.x).pixel(entry(numbers, index));
       // An endless line need only leave the picture. Any other must keep its slope.
       const reach = Math.abs(pixel) > 1e200 ? 1e4 : 1e7;
-      return Math.round(10 * Math.max(-reach, Math.min(reach, pixel))) / 10;
+      return rounded(Math.max(-reach, Math.min(reach, pixel)));
     });
     if (!at.some(Number.isNaN)) shapes.push({ index, at });
   }
@@ -94,7 +102,7 @@ export function between(mark, from, to, share) {
 export function curveEnd({ shapes, until }, { left, right, top, bottom }) {
   const [low, high] = [
     [left - 1, top - 1],
-    [Math.min(right + 1, until + 0.1), bottom + 1],
+    [Math.min(right + 1, rounded(until) + 1e-4), bottom + 1],
   ];
   for (let i = shapes.length - 1; i >= 0; i--) {
     const end = shapes[i].at;
