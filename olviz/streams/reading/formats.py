@@ -84,7 +84,7 @@ def _as_utf8(data: bytes, encoding: str) -> tuple[bytes, list[str]]:
             [("Work out the encoding", {"encoding": ""})],
         )
     data = (text.unicode_markup or "").encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if used.startswith("utf") and not text.contains_replacement_characters:
+    if not data or (used.startswith("utf") and not text.contains_replacement_characters):
         return data, []
     return data, [f"Read the text as {used}. If letters look wrong, give its encoding."]
 

@@ -20,11 +20,14 @@ from olviz.streams.reading.wording import counted, quoted
 
 MOST_LEVELS = 100
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_GAP = r"([-/年月]|\.\ ?)"
 _DATE = re.compile(
-    rf"""(\w+,?\ )? (\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?) ([ T,].*)?
+    rf"""(\w+,?\ )? (\d{{4}}{_GAP}\d\d?{_GAP}\d\d?日? | (\d\d?{_GAP}){{2}}\d\d(\d\d)?) ([ T,].*)?
     | (\w+,?\ )? (\d\d?(st|nd|rd|th|\.)?[- ]{_MONTH} | {_MONTH}[- ]\d\d?(st|nd|rd|th)?),?[- ]\d\d.*
     | {_MONTH}([- ]\d{{4}}|-\d\d) | \d\d?-{_MONTH}       # Mar 2024, Mar-24, 1-Mar
     | (19|20)\d\d ([-/][01]\d | [- ]?Q[1-4] | -?W\d\d)   # 2024-03, 2024 Q1, 2024-W09
+    | ([01]?\d/ | Q[1-4][- ]?) (19|20)\d\d               # 03/2024, Q1 2024
+    | \d\d?\.?\ ?[^\W\d]{{3,9}}\.?\ ?(19|20)\d\d([ :].*)?  # 01MAR2024, 1. März 2024
     | \d{{8}}T\d{{4}}.*                                  # 20240301T1200
     | \d\d?:\d\d(:\d\d(\.\d+)?)? (\ ?[ap]m)?             # 9:30 am
     """,

@@ -14,7 +14,7 @@ from olviz import limits
 from olviz.arrays import Ints
 from olviz.errors import InputError
 from olviz.progress import stop_if_abandoned
-from olviz.streams.reading.numbers import NO_NUMBER, TEXT, looks_numeric
+from olviz.streams.reading.numbers import NO_NUMBER, TEXT, Cells, looks_numeric
 from olviz.streams.reading.options import LEFT_OUT
 from olviz.streams.reading.summaries import without_summaries
 from olviz.streams.reading.table import Column, Table, unique_names
@@ -56,11 +56,20 @@ def gather(rows: Iterable[list[str]]) -> tuple[Table, Ints]:
                 yield row if width == len(row) else row[:width]
 
     cells = np.fromiter(map(str.strip, chain.from_iterable(trimmed())), TEXT)
-    in_row = np.arange(max(widths, default=0)) < np.array(widths)[:, None]
-    grid = np.zeros(in_row.shape, TEXT, order="F")
-    grid[in_row] = cells
-    columns = tuple(Column("", column, place=k + 1) for k, column in enumerate(grid.T))
+    columns = tuple(_columns(cells, np.array(widths, int)))
     return Table(columns, np.array(numbers, int)), np.array(lengths, int)
+
+
+def _columns(cells: Cells, widths: Ints) -> Iterator[Column]:
+    """The columns that are not blank, from rows of these widths that are laid end to end."""
+    starts = np.cumsum(widths) - widths
+    for k in range(widths.max(initial=0)):
+        stop_if_abandoned()
+        reached = cells[starts[widths > k] + k]
+        if (reached != "").any():
+            column = np.zeros(len(widths), TEXT)
+            column[widths > k] = reached
+            yield Column("", column, place=k + 1)
 
 
 def lay_out(grid: Table, lengths: Ints, header: str, separator: str = "") -> Table:
@@ -222,8 +231,8 @@ def _has_row_names(body: Table, separator: str) -> bool:
 
 def _check_lengths(body: Table, lengths: Ints, width: int, separator: str) -> list[str]:
     """Refuse a row whose cells have slipped to the right, and note those that stop short."""
-    for column in body.columns[width:]:
-        if (extra := column.cells != "").any():
+    for column in body.columns:
+        if column.place > width and (extra := column.cells != "").any():
             raise InputError(
                 f"Row {body.rows[extra][0]:,} has {lengths[extra][0]} cells, but the table has "
                 f"{counted(width, 'column')}. If a value holds the separator, as 1,234 may, put "

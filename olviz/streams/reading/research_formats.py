@@ -14,6 +14,7 @@ from olviz.streams.reading.table import Column, Table, unique_names
 from olviz.streams.reading.text import Dialect, count_lines, split
 
 _ATTRIBUTE = re.compile(r"""\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*(\{|\w+)""", re.I)
+_ARFF_COMMENT = re.compile(rb"""^[ \t]*%.*|[ \t]%[^%'"\n]*$""", re.M)
 _ATTRIBUTE_KINDS = {"{": (CATEGORY, ""), "date": (LEFT_OUT, DATES)}
 
 
@@ -23,11 +24,12 @@ def read_arff(data: bytes) -> Table:
         raise InputError("This ARFF file has no @data line. It may be cut short.")
     head = data[: mark.end()].decode().splitlines()
     attributes = [found for found in map(_ATTRIBUTE.match, head) if found]
-    body = re.sub(rb"\n[ \t]*%.*", b"\n", data[mark.end() :])
+    body = _ARFF_COMMENT.sub(b"", data[mark.end() :])
     start = body[:MB]
     if re.search(rb"\n[ \t]*\{", start):
         raise InputError("This ARFF file has sparse rows, which cannot be read. Save it as CSV.")
-    dialect = Dialect("," if b"," in start else " ", '"' if re.search(rb'[,\s]"', start) else "'")
+    quote = '"' if re.search(rb'[,\s]"', start) else "'"
+    dialect = Dialect("," if b"," in start else " ", quote, escape="\\")
     grid, lengths = gather(split(body, dialect, 0, []))
     rows = grid.rows + len(head) - 1
     if (wrong := lengths != len(attributes)).any():
@@ -36,10 +38,8 @@ def read_arff(data: bytes) -> Table:
             f"there are {len(attributes):,} attributes. Correct it, or save the file as CSV."
         )
     names, notes = unique_names([found[1] or found[2] or found[3] or "" for found in attributes])
-    columns = [
-        Column(name, column.cells, True, *_ATTRIBUTE_KINDS.get(found[4].lower(), ("", "")))
-        for name, found, column in zip(names, attributes, grid.columns, strict=False)
-    ]
+    kinds = [_ATTRIBUTE_KINDS.get(found[4].lower(), ("", "")) for found in attributes]
+    columns = [Column(names[c.place - 1], c.cells, True, *kinds[c.place - 1]) for c in grid.columns]
     return Table(tuple(columns), rows, tuple(notes), "ARFF", decimal="point")
 
 

@@ -1,6 +1,7 @@
 """What keeps a parser within the size limit, and lets its work be stopped."""
 
 import io
+import math
 
 from olviz import limits
 from olviz.progress import stop_if_abandoned
@@ -9,7 +10,7 @@ MB = 2**20
 
 
 def check_bytes(count: int, what: str = "The file") -> None:
-    limits.FILE_MB.check(-(-count // MB), what)
+    limits.FILE_MB.check(math.ceil(count / MB), what)
 
 
 class Stoppable(io.BytesIO):

@@ -46,6 +46,8 @@ def without_summaries(
     first = table.columns[0].cells
     skipped = np.strings.startswith(first, "S") | np.strings.startswith(first, "s")
     skipped[skipped] = [bool(_SUBTOTAL.match(cell)) for cell in first[skipped].tolist()]
+    if (first[1:][skipped[1:]] == first[:-1][skipped[1:]]).any():
+        skipped[:] = False  # on two rows running it is a label, as in "subtotal resection"
     skipped[stop:] = True
     if stop > 2 and _TOTAL.fullmatch(_label(table, 0).lower()):
         skipped[0] = _is_summary(table, 0)

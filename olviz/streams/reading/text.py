@@ -18,7 +18,7 @@ from olviz.streams.reading.table import Table
 from olviz.streams.reading.wording import beside_errors, counted
 
 _IN_WORDS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", "::": "::", " ": "spaces"}
-_COMMENT = re.compile(r"[#%]|```|sep=|(?=[|-])[-|:+ ]*?---[-|:+\s]*+$|\|[|:\s]*+-[-|:\s]*+$")
+_COMMENT = re.compile(r"[#%]|```|sep=|(?=---|\|.*-)[-|:+\s]*+$")
 """The start of a comment, a code fence or Excel's hint, or a rule in a Markdown table."""
 _SEPARATING_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
 _SINGLE_QUOTED = re.compile(r"(^|[,;\t]) *'[^'\n]*' *([,;\t]|$)", re.M)
@@ -26,16 +26,21 @@ _SINGLE_QUOTED = re.compile(r"(^|[,;\t]) *'[^'\n]*' *([,;\t]|$)", re.M)
 
 class Dialect(NamedTuple):
     separator: str
-    quote: str
-    """Empty if the file has no quotation mark."""
+    quote: str | None
+    """None if the file has no quotation mark."""
+    escape: str | None = None
 
     def rows(self, lines: Iterable[str]) -> Iterator[list[str]]:
-        separator, quote = self
+        separator, quote, escape = self
         if separator == " ":
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-        elif separator == "::" or not quote:  # quicker than csv, which takes one character only
+        elif not quote:  # quicker than csv
             return ([] if line in ("", "\n") else line.split(separator) for line in lines)
-        return csv.reader(lines, delimiter=separator, quotechar=quote or '"', skipinitialspace=True)
+        elif separator == "::":  # csv takes one character only
+            lines, separator = (line.replace("::", "\t") for line in lines), "\t"
+        return csv.reader(
+            lines, delimiter=separator, quotechar=quote, escapechar=escape, skipinitialspace=True
+        )
 
 
 def count_lines(data: bytes) -> int:
@@ -47,7 +52,7 @@ def read_delimited(data: bytes, options: ReadOptions) -> Table:
     """Read UTF-8 text whose lines end in a line feed."""
     start = data[:MB].decode(errors="ignore")
     sample = [line for line in islice(io.StringIO(start), 300) if not _COMMENT.match(line)]
-    quote = '"' if b'"' in data else ""
+    quote = '"' if b'"' in data else None
     if '"' not in start and "'" in start and _SINGLE_QUOTED.search(start):
         quote = "'"
     separator = SEPARATORS.get(options.separator) or _best_separator(sample, quote)
@@ -133,12 +138,12 @@ def _fit(sample: list[str], dialect: Dialect) -> _Fit:
     if width == 1:
         return _Fit(1, 0, 0)
     cells = [cell.strip() for row in lower[:20] for cell in row[:100] if cell.strip()]
-    even = sum(len(row) == width for row in rows) / len(rows)
+    even = sum(len(row) == width for row in rows) / max(len(rows), 2)  # one row proves little
     numeric = sum(map(looks_numeric, cells)) / max(len(cells), 1)
     return _Fit(width, even, even + numeric - (0.25 if dialect.separator == " " else 0))
 
 
-def _best_separator(lines: list[str], quote: str) -> str:
+def _best_separator(lines: list[str], quote: str | None) -> str:
     """`csv.Sniffer` will not do: it splits at decimal commas, and gives up under a title."""
     fits = {separator: _fit(lines, Dialect(separator, quote)) for separator in SEPARATORS.values()}
     if not any(_SEPARATING_COMMA.search(line) for line in lines[len(lines) // 2 :]):

@@ -8,7 +8,7 @@ import numpy as np
 from olviz.arrays import Floats
 from olviz.errors import InputError
 from olviz.experiments.completion.fitting import Completion
-from olviz.kit.base_source import Source, table_of
+from olviz.kit.base_source import Source, naming, table_of
 from olviz.kit.cache import cached
 from olviz.kit.context import Changes, Choices, Context, Upload, file_name
 from olviz.kit.fields import File, group
@@ -55,7 +55,8 @@ class MatrixSettings(Source):
     def load(self, context: Context, seed: int) -> Matrix:
         if self.matrix == "upload":
             upload = context.upload(self.file)
-            return upload.read(self.reading, lambda: _read(upload, self.reading))
+            with naming(upload):
+                return upload.read(self.reading, lambda: _read(upload, self.reading))
         return digits() if self.matrix == "digits" else _ratings(seed)
 
     def name(self, context: Context) -> str:

@@ -1,5 +1,6 @@
 """The sizes of the stream's features, and how its file was read."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -43,7 +44,7 @@ class Features(StreamPicture):
         else:
             companion = Column([targets_chart(stream), notes])
         sizes = _sizes_chart(settings.in_own_units(context), stream)
-        stage = Row([replace(sizes, size=2.2), companion])
+        stage = Row([replace(sizes, size=1.7), companion])
         headline = self.headline(stream)
         return Shown(Scene(headline=headline, stage=stage, buttons=BUTTONS, more=more))
 
@@ -75,7 +76,7 @@ def _sizes_chart(original: Stream, stream: Stream) -> Chart:
         series.append(dots(old_sizes, places, Style(INK), "before rescaling", size=10) | tooltip)
     low, high = padded(np.log10(sizes), np.log10(old_sizes))
     span = (10.0 ** max(low - 0.5, -307), 10.0 ** min(high + 0.1, 307))
-    step = -(-stream.d // _NAMED_FEATURES)
+    step = math.ceil(stream.d / _NAMED_FEATURES)
     names = [shortened(name, 18) for name in stream.feature_names]
     ticks = dict(zip(places[::step].tolist(), names[::step], strict=True))
     x = Axis("root mean square (log scale)", log=True, range=span)

@@ -189,6 +189,13 @@ def test_arff_with_quotes_accents_and_gaps(end):
     assert "(the first is row 10)" in stream.notes[0]
 
 
+def test_arff_with_escapes_and_a_comment_after_a_row():
+    content = ARFF.replace("New York", r"St John\'s, NL %").replace(" 20\n", " 20 % checked\n")
+    stream = read_stream(text(content))
+    assert stream.feature_names == ("x", "the town=St John's, NL %")
+    assert stream.class_names == ("1", "20")
+
+
 def test_arff_with_a_string_attribute():
     stream = read_stream(text(ARFF.replace("{Köln, 'New York'}", "string")))
     assert stream.feature_names == ("x", "the town=New York")

@@ -40,6 +40,7 @@ FORMS = {
     "spaces": CLEAN.replace(",", " "),
     "aligned": each_cell("{:>9}", " "),
     "bars": CLEAN.replace(",", "|"),
+    "two colons and quotes": each_cell('"{}"', "::"),
     "decimal commas": SEMICOLONS,
     "spaces and decimal commas": SEMICOLONS.replace(";", " "),
     "thousands commas": CLEAN.replace("1234.5", '"1,234.5"').replace("22000", '"22,000"'),
@@ -80,6 +81,11 @@ FORMS = {
     + "".join(f'"{7 * k + 3}" {r.replace(",", " ")}\n' for k, r in enumerate(BODY.split())),
     "pandas index with repeats": f",{HEAD}\n"
     + "".join(f"{k % 2},{r}\n" for k, r in enumerate(BODY.split())),
+    "blank columns on the left": "".join(f",,{r}\n" for r in CLEAN.split()),
+    "subtotals under a blank column": "".join(
+        f",{r}\n" for r in CLEAN.replace("\n3,", "\nSubtotal,23234.5,,\n3,").split()
+    ),
+    "a long line of dashes": "-" * 200_000 + " Sales\n" + CLEAN,
     "blank rows": "\n" + CLEAN.replace("\n", "\n\n  \n,,,\n"),
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "empty columns on rows only": HEAD + "\n" + BODY.replace("\n", ",\n"),
@@ -192,10 +198,37 @@ def test_money_and_percentages(cells):
     assert "without the unit" in stream.notes[0]
 
 
-@pytest.mark.parametrize("form", ["{}-Mar", "Mar-2{}", "2024-Q{}", "2024-W0{}", "2024010{}T1200"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}-Mar",
+        "Mar-2{}",
+        "2024-Q{}",
+        "2024-W0{}",
+        "2024010{}T1200",
+        "0{}/2024",
+        "Q{} 2024",
+        "0{}MAR2024",
+        "{}. März 2024",
+        "0{}mar2024 10:00:00",
+        "{}. 3. 2024",
+        "2024年3月{}日",
+    ],
+)
 def test_short_dates_are_neither_numbers_nor_categories(form):
     stream = read("d,x,y\n" + "".join(f"{form.format(k)},{k * k},0.5\n" for k in (1, 2, 3)))
     assert stream.notes[0] == "Left out 'd' because it holds dates or times."
+
+
+def test_a_label_that_starts_with_subtotal_is_no_summary():
+    stream = read("cut,y\nsubtotal cut,1.5\nsubtotal cut,2.5\npartial,4\nsubtotal cut,3\npartial,5")
+    assert stream.X[:, 0].tolist() == [1, 1, 0, 1, 0]
+
+
+@pytest.mark.parametrize("name", ["y;", "|y|"])
+def test_a_separator_at_the_end_of_a_quoted_name(name):
+    stream = read(f'"x","{name}"\n1,2.5\n3,4.5')
+    assert (stream.target_name, stream.y.tolist()) == (name, [2.5, 4.5])
 
 
 def test_a_row_of_sums_is_known_by_its_numbers():

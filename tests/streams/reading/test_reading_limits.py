@@ -102,6 +102,16 @@ def test_wide_rows():
     assert read_stream(io.BytesIO(b"1," * 2000 + b"1")).d == 2000
 
 
+def test_a_far_remark_costs_no_memory_for_the_blanks_before_it():
+    data = b"x,y\n" + b"1,2.5\n" * 3000 + b"," * 1990 + b"checked"
+    tracemalloc.start()
+    try:
+        assert read_stream(io.BytesIO(data)).X.shape == (3000, 1)
+        assert tracemalloc.get_traced_memory()[1] < 20 * MB
+    finally:
+        tracemalloc.stop()
+
+
 def test_one_hot_explosions(monkeypatch):
     words = [f"w{k}" for k in range(2_500)]
     data = pd.DataFrame({"w": words, "y": 0.5}).to_csv(index=False).encode()

@@ -84,6 +84,12 @@ def test_an_upload_gets_the_library_s_defaults_and_a_true_verdict(seed):
         ) in headline
 
 
+def test_a_matrix_that_cannot_be_read_names_its_file():
+    upload = Upload("stars.csv", b"user,item,rating\nu,a,1\nu,b,good\nv,a,3")
+    with pytest.raises(olviz.InputError, match=r"^“stars\.csv”: Row 3 of column 'rating' has"):
+        show(link_with(upload), upload)
+
+
 def test_the_mean_wins_against_a_wild_C():
     assert "Guessing the mean does better" in Frame(show(f"{RATINGS}&C=10").scene).headline
 
