@@ -60,11 +60,11 @@ def runs_to_practise(location: "Location", shown: Shown) -> list[Trace]:
 
 
 def _offers_a_turn(location: "Location", shown: Shown) -> bool:
-    """Whether the picture steps through such a run, or shows one update of given weights w."""
+    """Whether the picture steps through such a run, or has no run and so shows one update."""
     frames = shown.scene.frames
     if runs_to_practise(location, shown):
         return frames is not None and not frames.knob
-    return bool(location.page.your_turn) and "w" in location.view.specs()
+    return bool(location.page.your_turn) and not shown.runs
 
 
 def _knobs(location: "Location", context: Context) -> tuple[list[Control], list[str]]:

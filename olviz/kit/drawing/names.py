@@ -1,15 +1,20 @@
 """The names of learners and weights, as pictures and sentences show them."""
 
+from olviz.engine.learner import Learner
 from olviz.kit.drawing.style import learner_style
 from olviz.player import markup as m
 from olviz.streams.stream import Stream
 from olviz.theory.regret import Report
 
 
-def named(report: Report) -> str:
+def learner_name(learner: Learner) -> str:
     """Markup: the learner's name in its colour."""
-    learner = report.trace.learner
     return m.tint(m.escape(learner.label), learner_style(learner).color)
+
+
+def named(report: Report) -> str:
+    """The same for the learner of this run."""
+    return learner_name(report.trace.learner)
 
 
 def shortened(name: str, most: int = 24) -> str:

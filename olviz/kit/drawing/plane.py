@@ -1,15 +1,43 @@
-"""Two features as a plane: the examples, and the line that a classifier draws between them."""
+"""Two features or weights as a plane: points in it, and lines on which w·x is constant."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from olviz.arrays import Floats
 from olviz.kit.drawing.style import GOLD, PURPLE
-from olviz.player.marks import Mark, Points
+from olviz.player.marks import Labels, Points, Segments
 from olviz.streams.stream import Stream
 
-_MOST_POINTS = 600
+MOST_POINTS = 600
+
+
+def two_axes(across: int, up: int, size: int) -> list[int]:
+    """Which of so many coordinates to draw, from 0: two different ones, if there are two.
+
+    >>> two_axes(3, 1, size=5), two_axes(9, 9, size=5), two_axes(1, 2, size=1)
+    ([2, 0], [4, 0], [0])
+    """
+    if size == 1:
+        return [0]
+    first, second = min(across, size) - 1, min(up, size) - 1
+    return [first, second if second != first else (first + 1) % size]
+
+
+def point(column: str, **look: Any) -> Points:
+    """The point whose two coordinates are in this column. `look` goes to the mark."""
+    return Points(x=f"{column}[0]", y=f"{column}[1]", **look)
+
+
+def label(column: str, text: str, **look: Any) -> Labels:
+    """Words at such a point, which stay clear of the other labels."""
+    return Labels(x=f"{column}[0]", y=f"{column}[1]", text=text, spread=True, **look)
+
+
+def between(start: str, end: str, **look: Any) -> Segments:
+    """The line from one such point to another."""
+    return Segments(x=f"{start}[0]", y=f"{start}[1]", x2=f"{end}[0]", y2=f"{end}[1]", **look)
 
 
 def boundary(weights: Floats, reach: Floats) -> tuple[Floats, Floats]:
@@ -37,9 +65,9 @@ def band(weights: Floats, low: Floats, high: Floats, reach: Floats) -> tuple[Flo
     return np.hstack([x, x2[..., ::-1]]), np.hstack([y, y2[..., ::-1]])
 
 
-def class_points(stream: Stream, first: str = "", opacity: float = 0.7) -> list[Mark]:
+def class_points(stream: Stream, first: str = "", opacity: float = 0.7) -> list[Points]:
     """The first examples of a binary stream with two features."""
-    X, y = stream.X[:_MOST_POINTS], stream.y[:_MOST_POINTS]
+    X, y = stream.X[:MOST_POINTS], stream.y[:MOST_POINTS]
     points = Points(x=0, y=X[:, 1], size=10 if stream.T <= 200 else 7, opacity=opacity, first=first)
     negative, positive = (np.where(y == label, X[:, 0], np.nan) for label in (-1, 1))
     return [

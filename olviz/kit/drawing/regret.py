@@ -8,11 +8,12 @@ import numpy as np
 
 from olviz.arrays import Floats, Ints
 from olviz.engine.theorem import Theorem
-from olviz.kit.drawing.charts import extent, padded, rounds_axis, signed_log_bend
-from olviz.kit.drawing.style import MUTED, Style, bound_style, learner_style
+from olviz.kit.drawing.charts import extent, padded, signed_log_bend
+from olviz.kit.drawing.rounds import growing_curve, rounds_scale
+from olviz.kit.drawing.style import GREEN, MUTED, Style, bound_style, learner_style
 from olviz.kit.drawing.thinning import peaks
 from olviz.player.marks import Curve, Mark, Segments
-from olviz.player.markup import aside, escape, paragraph
+from olviz.player.markup import aside, escape, outcome, paragraph
 from olviz.player.scene import Scale, Sketch
 from olviz.player.typeset import equation
 from olviz.theory.regret import Report
@@ -74,35 +75,24 @@ def regret_chart(
     for other in others:
         learner = other.trace.learner
         if other.bound is not None:
-            bound = rounds_curve(other.bound, bound_style(learner), f"{learner.label}'s bound")
-            marks.append(replace(bound, width=2, until="at", term="bound"))
-        regret = rounds_curve(other.regret, learner_style(learner), learner.label)
-        marks.append(replace(regret, width=2, until="at", value=f"{learner.key}_{prefix}regret"))
+            name = f"{learner.label}'s bound"
+            marks.append(
+                growing_curve(other.bound, bound_style(learner), name, width=2, term="bound")
+            )
+        style, value = learner_style(learner), f"{learner.key}_{prefix}regret"
+        marks.append(growing_curve(other.regret, style, learner.label, width=2, value=value))
 
     learner, style = report.trace.learner, learner_style(report.trace.learner)
     if report.bound is not None:
         marks.insert(1, replace(_gap(report.regret, report.bound), color=style.color, name=gap))
-        bound = rounds_curve(report.bound, bound_style(learner), "bound")
-        marks.append(replace(bound, until="at", term="bound", value=f"{prefix}bound"))
-    regret = rounds_curve(report.regret, style, learner.label if others else learner.title)
-    marks.append(replace(regret, width=4, until="at", term="regret", value=f"{prefix}regret"))
+        bound = growing_curve(report.bound, bound_style(learner), "bound", width=3, term="bound")
+        marks.append(replace(bound, value=f"{prefix}bound"))
+    name = learner.label if others else learner.title
+    marks.append(growing_curve(report.regret, style, name, term="regret", value=f"{prefix}regret"))
 
     x, y = rounds_scale(report.trace.stream.T), regret_scale([report, *others, *beside])
     panel.setdefault("name", "regret")
     return Sketch(title=title, x=x, y=y, marks=marks, **panel)
-
-
-def rounds_curve(values: Floats, style: Style, name: str) -> Curve:
-    """A line with a value for each round. A long one is thinned, and keeps its peaks."""
-    kept = peaks(values)
-    x, y = (kept + 1).astype(float), values[kept]
-    return Curve(x=x, y=y, color=style.color, dash=style.dash, name=name)
-
-
-def rounds_scale(T: int) -> Scale:
-    """A sketch's x axis for the rounds 1 to T."""
-    ticks = rounds_axis(T).ticks
-    return Scale(0.5, T + 0.5, "round", ticks=list(ticks.items()) if ticks else None)
 
 
 def _gap(regret: Floats, bound: Floats) -> Curve:
@@ -135,6 +125,24 @@ def regret_scale(reports: Sequence[Report]) -> Scale:
         ends = bend * np.sinh(np.clip(padded(0, np.arcsinh(np.array(spans) / bend)), -700, 700))
     low, high = np.clip(ends, -1e300, 1e300).tolist()
     return Scale(low, high, "regret (log scale)", signed_log=bend)
+
+
+def total_losses(report: Report, rounds: Ints) -> tuple[Sketch, dict[str, Floats]]:
+    """The panel "totals": the total losses of the learner and of u, and its columns.
+
+    The gap between them is the regret, so the scene must hold `regret_columns` too.
+    """
+    learner = report.trace.learner
+    of_learner, of_u = np.cumsum(report.trace.losses), np.cumsum(report.comparator_losses)
+    marks = [
+        growing_curve(of_u, Style(GREEN), "fixed u"),
+        growing_curve(of_learner, learner_style(learner), learner.title),
+        Segments(x="at", y="of_u", x2="at", y2="total", width=6, name="regret", term="regret"),
+    ]
+    x, y = rounds_scale(len(of_u)), Scale(*padded(0, of_learner, of_u), "total loss so far")
+    title = "Total loss. The gap is " + outcome("«regret»")
+    sketch = Sketch(name="totals", title=title, x=x, y=y, marks=marks)
+    return sketch, {"total": of_learner[rounds - 1], "of_u": of_u[rounds - 1]}
 
 
 def comparator_notes(reports: Sequence[Report]) -> str:

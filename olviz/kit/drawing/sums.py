@@ -27,13 +27,15 @@ def rounded_sum(*terms: Floats) -> RoundedSum:
     >>> found.terms.ravel().round(6).tolist(), found.total.round(6).tolist()
     ([6.459, -6.551, 2.247], [2.155])
     """
-    exact = np.array([*terms, sum(terms)])
-    largest = np.maximum(np.abs(exact).max(axis=0), 1e-290)
-    units = 10 ** (np.floor(np.log10(largest)) + 1 - np.arange(3, 7)[:, None])
-    units = np.where(largest < 1e7, np.minimum(units, 1), units)  # slots show such numbers whole
-    counts = np.round(exact[:, None] / units)  # by term, number of digits and frame
-    counts[-2, -1] += counts[-1, -1] - counts[:-1, -1].sum(axis=0)
-    fewest, frames = (counts[:-1].sum(axis=0) == counts[-1]).argmax(axis=0), np.arange(len(largest))
-    unit = units[fewest, frames]
-    rounded = counts[:, fewest, frames] * unit + 0.0  # which turns −0 into 0
-    return RoundedSum(rounded[:-1], rounded[-1], unit)
+    exact, total = np.array(terms), np.sum(terms, axis=0)
+    largest = np.maximum(np.abs([*terms, total]).max(axis=0), 1e-290)
+    unit = np.full(len(total), np.nan)
+    for digits in (6, 5, 4, 3):
+        coarser = 10 ** (np.floor(np.log10(largest)) + 1 - digits)
+        coarser = np.where(largest < 1e7, np.minimum(coarser, 1), coarser)  # slots show these whole
+        adds_up = np.round(exact / coarser).sum(axis=0) == np.round(total / coarser)
+        unit = np.where(adds_up | (digits == 6), coarser, unit)
+    counts, total_count = np.round(exact / unit), np.round(total / unit)
+    counts[-1] = total_count - counts[:-1].sum(axis=0)
+    # Adding 0 turns −0 into 0.
+    return RoundedSum(counts * unit + 0.0, total_count * unit + 0.0, unit)

@@ -51,9 +51,9 @@ def number_line_columns(y: Floats, epsilon: float, before: Floats, after: Floats
     was, now, edge = (_FURTHEST * (length / scale) for length in (before - y, after - y, epsilon))
     columns = {"before_place": was, "after_place": now, "short_move": np.abs(now - was) < 0.24}
     end = np.ones(len(y))
-    for region, (left, right) in zip(
-        _REGIONS, ((-end, -edge), (-edge, edge), (edge, end)), strict=True
-    ):
+    extents = {TOO_LOW: (-end, -edge), PASSIVE: (-edge, edge), TOO_HIGH: (edge, end)}
+    for region in _REGIONS:
+        left, right = extents[region.case]
         corners = [region.left * end, region.right * end, right, right, left, left]
         columns[f"region_{region.case}"] = np.column_stack(corners)
     return columns

@@ -109,12 +109,13 @@ def step_sentence(solver: str, d: int) -> str:
             + when("last&!at_cap&!close_enough", "the last float to try. The answer is «theta:6».")
             + when("last&at_cap", "capped, so the answer is C = «theta:6».")
         )
-    G, L = (f"G = {_G}", f"L = {_L}") if d <= MOST_NUMBERED else ("G", "L")
-    if solver == "pivot":
-        step, with_it = "Pivot", f", with all of {G}"
-    else:
+    if solver == "sort":
         step, with_it = "Test", when("!last", ", so the scan goes on")
-    untried = when(f"place={IN_L}", f", and so does all of {L}")
+        the_rest = ", and so does every weight that is untested"
+    else:
+        G, L = (f"G = {_G}", f"L = {_L}") if d <= MOST_NUMBERED else ("G", "L")
+        step, with_it, the_rest = "Pivot", f", with all of {G}", f", and so does all of {L}"
+    untried = when(f"place={IN_L}", the_rest)
     return (
         f"{step} «step» of «steps» is "
         + when("accepted", f"{_ACCEPTED}: weight «k:int» survives{with_it}.")

@@ -46,10 +46,8 @@ def weight_bars(d: int, names: Sequence[str] = ()) -> Sketch:
     outline = replace(bar, hollow=True)
     gone: Mark = Labels(x=j, y="w", text="hits 0", dy=14, spread=True, moves_from=(j, "w"))
     if d > _FEW:
-        outline, gone = (
-            replace(bar, opacity=0.15),
-            Points(x=j, y=0, symbol="x", size=9, name="hits 0"),
-        )
+        outline = replace(bar, opacity=0.15)
+        gone = Points(x=j, y=0, symbol="x", size=9, name="hits 0")
     marks = [
         replace(outline, name="before", term="w"),
         replace(bar, y2="w_after", color=WEIGHT, opacity=0.8, name="after", outcome=True),

@@ -1,7 +1,7 @@
 """The game's buttons: one short row under the board, and fuller panels that a link can ask for."""
 
 from olviz.experiments.opponents import OPPONENTS
-from olviz.kit.drawing.style import learner_style
+from olviz.kit.drawing.names import learner_name
 from olviz.parameters import spell_number
 from olviz.player import markup as m
 from olviz.player.forms import box, form, submit
@@ -26,8 +26,7 @@ def hand_over(opponent: str, *, played: bool) -> str:
 
 def turn(position: Position) -> Text:
     """A whole turn in one line, which needs no board."""
-    learner = position.rules.learner
-    name = m.tint(m.escape(learner.label), learner_style(learner).color)
+    name = learner_name(position.rules.learner)
     told = f"{name}'s prediction is too large to play on. Undo, or pick a smaller x."
     if position.playable:
         at = "" if position.x in _XS else f"At x = {m.number(position.x)}, "

@@ -99,21 +99,21 @@ class Adversary(View, Game):
         T = trace.stream.T if trace else 1
         rounds = held_rounds(T, context.frame, 20)
         data = board_columns(position, trace, rounds) | results.score_columns(score, rounds)
-        standing = Column([results.score_bar(learner, score), results.regret_so_far(score)])
-        own_turn = "" if "turn" in context.panels else buttons.next_move(position)
-        caption, speed = "" if score else "no rounds yet", 2 if T < 100 else 60
+        standing = Column(
+            [results.score_bar(learner, score), results.regret_so_far(learner, score)]
+        )
+        frames = Frames(name="round", count=T, held=rounds, start=T, speed=2 if T < 100 else 60)
         return Scene(
             headline=words.headline(learner, score),
             stage=Row([board(position, trace, data), standing]),
-            buttons=own_turn + buttons.hand_over(self.strategy, played=bool(score)),
+            buttons=buttons.next_move(position)
+            + buttons.hand_over(self.strategy, played=bool(score)),
             more=[
                 buttons.turn(position),
                 buttons.other_moves(position, self.turns),
-                words.details(score),
+                words.details(learner, score),
             ],
-            frames=Frames(
-                name="round", count=T, held=rounds, start=T, speed=speed, caption=caption
-            ),
+            frames=frames if score else replace(frames, caption="no rounds yet"),
             data=data,
         )
 

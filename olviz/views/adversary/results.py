@@ -14,7 +14,7 @@ from olviz.player.marks import Boxes, Curve, Labels, Mark, Points, Segments
 from olviz.player.scene import Panel, Scale, Sketch, Text
 from olviz.theory.verdict import AHEAD, BROKEN, EMPTY, NO_BOUND, WITHIN
 from olviz.views.adversary.score import Score
-from olviz.views.adversary.words import RULES
+from olviz.views.adversary.words import rules
 
 _FULL = 1.15
 """The share of the bound at which the score's bar ends."""
@@ -26,7 +26,7 @@ def score_columns(score: Score | None, rounds: Ints) -> dict[str, Floats]:
     if not score:
         nothing = {"share": 0, "filled": 0, "best": np.nan, "verdict": EMPTY}
         return {name: np.array([value]) for name, value in nothing.items()}
-    rows, names = rounds - 1, ("u", "regret", "formula", "bound", "share", "verdict")
+    rows, names = rounds - 1, ("u", "regret", "bound", "share", "verdict")
     data = {name: getattr(score, name)[rows] for name in names}
     data["best"] = np.fmax.accumulate(score.share)[rows].clip(0, _FULL)
     data["filled"] = data["share"].clip(0, _FULL)
@@ -59,13 +59,13 @@ def score_bar(learner: Learner, score: Score | None) -> Panel:
     return Sketch(title=title, x=x, y=y, marks=marks, size=0.35, name="score", wide=True)
 
 
-def regret_so_far(score: Score | None) -> Panel:
+def regret_so_far(learner: Learner, score: Score | None) -> Panel:
     """Each round's regret and bound, against that round's own u. Before round 1, the rules."""
     if not (score and score.last_report):
-        return Text(RULES, name="regret")
+        return Text(rules(learner), name="regret")
     bound = score.bound if np.isfinite(score.bound).any() else None
     report = replace(score.last_report, regret=score.regret, bound=bound)
-    title = "Regret against the hardest u found so far"
+    title = f"Regret against the {'hardest' if learner.theorem else 'best'} u found so far"
     if not score.failed:
         return regret_chart(title, report)
     # The scale must suit the rounds before the assumption failed too, and there the bound ends.

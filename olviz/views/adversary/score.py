@@ -31,10 +31,8 @@ class Score:
     u: Floats
     """The hardest comparator for the rounds so far. Without a theorem, the best one."""
     regret: Floats
-    formula: Floats
-    """What the theorem's formula gives, whether or not its assumptions hold."""
     bound: Floats
-    """The same, but NaN from the round in which an assumption fails."""
+    """NaN from the round in which an assumption fails."""
     share: Floats
     verdict: Floats
     """As `theory.verdict` names them."""
@@ -83,7 +81,7 @@ def score_game(trace: Trace, progress: Progress) -> Score:
     T, stream, kind = trace.finite_rounds, trace.stream, trace.learner.theorem
     theorem = kind(trace) if kind and T else None
     solved = [*_SOLVED[_SOLVED < T].tolist(), T] if T else []
-    u, regrets, formula, noise = np.full((4, stream.T), np.nan)
+    u, regrets, bound, noise = np.full((4, stream.T), np.nan)
     least_slack = np.full(stream.T, np.inf)
     for n, t in enumerate(solved):
         progress(n / len(solved), "Searching for the hardest comparator")
@@ -94,11 +92,11 @@ def score_game(trace: Trace, progress: Progress) -> Score:
         slack = bounds - against_it if theorem else -against_it
         harder = slack < least_slack
         least_slack[harder], u[harder] = slack[harder], weight
-        regrets[harder], formula[harder] = against_it[harder], bounds[harder]
+        regrets[harder], bound[harder] = against_it[harder], bounds[harder]
         noise[harder] = rounding(trace, losses)[harder]
 
     covered = bisect_left(range(1, T + 1), True, key=lambda t: bool(_failed_after(trace, t)))
     failed = _failed_after(trace, covered + 1)[0] if covered < T else None
-    bound = np.where(np.arange(stream.T) < covered, formula, np.nan)
+    bound[covered:] = np.nan
     share, verdict = judge(regrets, bound, noise)
-    return Score(trace, theorem, u, regrets, formula, bound, share, verdict, covered, failed)
+    return Score(trace, theorem, u, regrets, bound, share, verdict, covered, failed)

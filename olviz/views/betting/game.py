@@ -74,7 +74,9 @@ class CoinGame(View):
         return GLOSSARY
 
     def compute(self, context: Context) -> Shown:
-        example = self.coin == _NO_COIN and not self.tosses and set(context.panels) <= {"all"}
+        begun = self.coin != _NO_COIN or bool(self.tosses)
+        # A lesson's figure of the game is there to be played, so it starts empty.
+        example = not begun and not context.panels
         game = replace(self, tosses=2 * EXAMPLE, shares=()) if example else self
         coins, T = coins_of(game.tosses), len(game.tosses)
         runs = [cached_run(KT(), Stream(np.ones((T, 1)), coins), 0, "linear")] if T else []
@@ -88,7 +90,7 @@ class CoinGame(View):
         scene = Scene(
             headline=headline,
             stage=Row(pictures, name="wealth"),
-            buttons="" if "coin" in context.panels else _BUTTONS,
+            buttons=_BUTTONS,
             more=[Text(m.toolbar(_BUTTONS), name="coin", wide=True, size=0), wealth.rule()],
             frames=Frames(name="toss", count=count, start=count, caption=caption),
             data={name: column[-count:] for name, column in history.items()},

@@ -8,7 +8,8 @@ from olviz.arrays import Floats
 from olviz.engine.trace import Trace
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import padded
-from olviz.kit.drawing.style import RED, learner_style
+from olviz.kit.drawing.rounds import growing_curve
+from olviz.kit.drawing.style import RED, Style, learner_style
 from olviz.kit.glossary import Glossary
 from olviz.kit.runs import cached_run
 from olviz.kit.view import Shown, View
@@ -16,7 +17,7 @@ from olviz.learners.kt import KT
 from olviz.learners.scinol2 import ScInOL2
 from olviz.parameters import Number, parameter
 from olviz.player import markup as m
-from olviz.player.marks import Boxes, Curve, Labels, Mark, Points
+from olviz.player.marks import Boxes, Labels, Mark, Points
 from olviz.player.scene import Frames, Row, Scale, Scene, Sketch
 from olviz.streams.stream import Stream
 from olviz.views.betting.coins import EXAMPLE, GLOSSARY, KT_COLOR, TOSSES, coins_of
@@ -107,10 +108,9 @@ def _risks(x: Scale, kt: Floats, scinol: Floats) -> Sketch:
 
 
 def _curves(kt: Floats, scinol: Floats) -> list[Mark]:
-    t = np.arange(1.0, len(scinol) + 1)
     return [
-        Curve(x=t, y=scinol, color=_SCINOL_COLOR, name="ScInOL₂", width=4, until="at"),
-        Curve(x=t[: len(kt)], y=kt, color=KT_COLOR, name="KT", width=4, until="at"),
+        growing_curve(scinol, Style(_SCINOL_COLOR), "ScInOL₂"),
+        growing_curve(kt, Style(KT_COLOR), "KT"),
     ]
 
 

@@ -7,28 +7,18 @@ import numpy as np
 from olviz.arrays import Floats
 from olviz.experiments.completion.split import Split
 from olviz.kit.drawing.charts import extent
+from olviz.kit.drawing.rounds import growing_curve, rounds_scale
 from olviz.kit.drawing.style import DOTTED, INK, MUTED
 from olviz.player.marks import Curve, Mark
 from olviz.player.scene import Scale, Sketch
 from olviz.views.completion.settings import Run
 
 
-def by_pass(values: Floats, name: str, color: str) -> Curve:
-    """A curve that grows with the passes."""
-    passes = np.arange(1.0, len(values) + 1)
-    return Curve(x=passes, y=values, name=name, color=color, width=4, until="at")
-
-
-def passes_scale(passes: int) -> Scale:
-    ticks = [(float(n), str(n)) for n in range(1, passes + 1)] if passes < 8 else None
-    return Scale(0.5, passes + 0.5, "pass", ticks=ticks)
-
-
 def errors_by_pass(split: Split, runs: Sequence[Run], size: float) -> Sketch:
     """The panel "error", with a curve for each run."""
-    curves = [by_pass(run.errors, run.label, run.style.color) for run in runs]
+    curves = [growing_curve(run.errors, run.style, run.label) for run in runs]
     errors = np.array([run.errors for run in runs])
-    return error_sketch(split, passes_scale(errors.shape[1]), curves, errors, size)
+    return error_sketch(split, rounds_scale(errors.shape[1], "pass"), curves, errors, size)
 
 
 def error_sketch(

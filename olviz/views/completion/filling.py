@@ -86,9 +86,9 @@ def _clips_most(factors: Factors, learner: NNPA) -> int:
     t = factors.rounds + 1 + np.arange(len(observed.y))
     update_rows(learner, factors.P.copy(), factors.Q, observed, t, log)
     record = log.rounds
-    return int(
-        np.lexsort((record["case"] == TOO_HIGH, record["clipped"], record["pivots"] > 0))[-1]
-    )
+    # The last key counts most.
+    ranked = np.lexsort((record["case"] == TOO_HIGH, record["clipped"], record["pivots"] > 0))
+    return int(ranked[-1])
 
 
 def _seen_and_filled(corner: Corner, history: History) -> tuple[list[Sketch], Columns]:
@@ -139,7 +139,7 @@ def _key(name: str, color: str) -> Boxes:
 def _baselines(split: Split) -> Text:
     words = aside(
         f"The learner sees {len(split.observed.y):,} entries, and {len(split.hidden.y):,} are "
-        f"hidden to measure it by. Guessing 0 has an error of 1, the mean of "
-        f"{number(split.mean_error)}, and each column's median of {number(split.median_error)}."
+        f"hidden to measure it by. The error is 1 for guessing 0, {number(split.mean_error)} for "
+        f"the mean, and {number(split.median_error)} for each column's median."
     )
     return Text(words, title="What it has to beat", name="baselines")

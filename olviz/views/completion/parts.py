@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from olviz.experiments.completion.fitting import History
 from olviz.kit.context import Context
-from olviz.kit.drawing.style import BLUE, GREEN, GRID
+from olviz.kit.drawing.rounds import growing_curve, rounds_scale
+from olviz.kit.drawing.style import BLUE, GREEN, GRID, Style
 from olviz.player.markup import counted, tint
 from olviz.player.scene import Columns, Row, Scale, Scene, Sketch
 from olviz.views.completion.corner import GAP, Corner, pixels, shades
-from olviz.views.completion.errors import by_pass, passes_scale
 from olviz.views.completion.settings import CompletionView, Run
 
 
@@ -42,6 +42,9 @@ def rows_of_Q(corner: Corner, history: History) -> tuple[Sketch, Columns]:
 
 def sparsity(history: History) -> Sketch:
     """The share of each factor that is exactly 0, pass by pass."""
-    marks = [by_pass(100 * history.zeros_P, "P", GREEN), by_pass(100 * history.zeros_Q, "Q", BLUE)]
-    x, y = passes_scale(len(history.P)), Scale(-3, 100, "% exactly 0")
+    marks = [
+        growing_curve(100 * history.zeros_P, Style(GREEN), "P"),
+        growing_curve(100 * history.zeros_Q, Style(BLUE), "Q"),
+    ]
+    x, y = rounds_scale(len(history.P), "pass"), Scale(-3, 100, "% exactly 0")
     return Sketch(name="sparsity", title="Zeros in the factors", x=x, y=y, marks=marks)

@@ -6,13 +6,14 @@ import numpy as np
 
 from olviz.kit import glossary
 from olviz.kit.context import Context
-from olviz.kit.drawing.style import BOUND_DASH, GREEN, learner_style
+from olviz.kit.drawing.rounds import growing_curve
+from olviz.kit.drawing.style import GREEN, bound_style, learner_style
 from olviz.kit.glossary import Glossary
 from olviz.kit.runs import cached_regret, cached_run
 from olviz.kit.view import Shown, View
 from olviz.learners.ftl import FTL
 from olviz.learners.ogd import OGD
-from olviz.player.marks import Curve, Points
+from olviz.player.marks import Points
 from olviz.player.markup import tint
 from olviz.player.scene import Frames, Row, Scale, Scene, Sketch
 from olviz.streams.stream import Stream
@@ -38,8 +39,7 @@ class Leader(View):
         )
         assert descent.bound is not None
         t = np.arange(1.0, _ROUNDS + 1)
-        ftl = Curve(x=t, y=leader.regret, until="at", color=learner_style(_LEADER).color)
-        ogd = Curve(x=t, y=descent.regret, until="at", color=learner_style(_DESCENT).color)
+        ftl, ogd = learner_style(_LEADER), learner_style(_DESCENT)
         jumps, steps = leader.trace.predictions, descent.trace.predictions  # x = 1, so ŷ = w
         weights = Sketch(
             name="weights",
@@ -47,16 +47,16 @@ class Leader(View):
             x=Scale(0, "last", "round"),
             y=Scale(-1.1, 1.1, "weight w", ticks=[(-1, "−1"), (0, "0"), (1, "1")]),
             marks=[
-                replace(ftl, y=jumps, width=2, opacity=0.7, name="the leader"),
-                replace(ogd, y=steps, name="OGD"),
+                replace(growing_curve(jumps, ftl, "the leader", width=2), opacity=0.7),
+                growing_curve(steps, ogd, "OGD", width=3),
                 Points(x=t, y=y, color=GREEN, size=9, first="at", name="target y", term="y"),
             ],
             size=1.5,
         )
         curves = [
-            replace(ogd, y=descent.bound, width=2, dash=BOUND_DASH, name="OGD's bound"),
-            replace(ftl, width=4, name="the leader", term="regret"),
-            replace(ogd, width=4, name="OGD", term="regret"),
+            growing_curve(descent.bound, bound_style(_DESCENT), "OGD's bound", width=2),
+            growing_curve(leader.regret, ftl, "the leader", term="regret"),
+            growing_curve(descent.regret, ogd, "OGD", term="regret"),
         ]
         across, up = Scale(0, _ROUNDS, "round"), Scale(-2, _ROUNDS + 2, "regret")
         regrets = Sketch(name="regret", title="Regret", x=across, y=up, marks=curves)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -12,8 +11,15 @@ from olviz.errors import InputError
 from olviz.kit import glossary
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import extent
-from olviz.kit.drawing.plane import band, boundary, class_points
-from olviz.kit.drawing.style import BOUND_DASH, DOTTED, GREEN, MUTED, learner_style
+from olviz.kit.drawing.plane import band, between, boundary, class_points, label, point
+from olviz.kit.drawing.rounds import growing_curve
+from olviz.kit.drawing.style import (
+    DOTTED,
+    GREEN,
+    MUTED,
+    bound_style,
+    learner_style,
+)
 from olviz.kit.glossary import Glossary
 from olviz.kit.runs import cached_run
 from olviz.kit.view import Event, Go, Shown, View
@@ -21,7 +27,7 @@ from olviz.learners.ogd import OGD
 from olviz.learners.pa import PA
 from olviz.learners.perceptron import Perceptron
 from olviz.parameters import Choice, Number, Numbers, parameter
-from olviz.player.marks import Curve, Labels, Mark, Points, Segments
+from olviz.player.marks import Curve, Labels, Mark
 from olviz.player.markup import button, escape, tint, when
 from olviz.player.scene import Columns, Frames, Row, Scale, Scene, Sketch, Steps
 from olviz.streams.stream import Stream
@@ -113,7 +119,7 @@ class Mistakes(View):
             *class_points(stream, first="at", opacity=1),
             Curve(x="old_x", y="old_y", color=MUTED, dash=DOTTED, name="before", when="moved"),
             Curve(x="new_x", y="new_y", color=color, width=4, name=_NAMES[self.rule]),
-            Points(x="x[0]", y="x[1]", size=24, hollow=True, name="this round's x", term="x"),
+            point("x", size=24, hollow=True, name="this round's x", term="x"),
         ]
         x, y = Scale(-1.4, 1.4, "feature 1"), Scale(-1.1, 1.1, "feature 2")
         title = f"Pick a place for a point with {_CLASSES[self.paint]}"
@@ -125,8 +131,10 @@ class Mistakes(View):
         if event.name == "add":
             if len(self.points) >= 3 * _MOST_ADDED:
                 raise InputError(f"There is room for {_MOST_ADDED} points of yours.")
-            point = (round(event.x, 2), round(event.y, 2), float(self.paint))
-            return Go(replace(self, points=(*self.points, *point)))
+            x1, x2 = round(event.x, 2), round(event.y, 2)
+            if max(abs(x1), abs(x2)) > 2:
+                raise InputError("That is too far out. Pick a place with both features within ±2.")
+            return Go(replace(self, points=(*self.points, x1, x2, float(self.paint))))
         if event.name == "undo":
             return Go(replace(self, points=self.points[:-3]))
         return super().act(event, context)
@@ -147,19 +155,17 @@ def with_margin(margin: float, added: Sequence[float]) -> Stream:
 
 def _mistakes(reports: dict[str, Report], rule: str) -> Sketch:
     """The mistakes of one rule under its bound, and those of one other to compare with."""
+
+    def curve(key: str) -> Curve:
+        mistakes = reports[key].mistakes
+        assert mistakes is not None
+        return growing_curve(mistakes, learner_style(_LEARNERS[key]), _NAMES[key])
+
     other = "pa" if rule == "perceptron" else "perceptron"
     T, bound = reports[rule].trace.stream.T, reports[rule].mistake_bound
-
-    def curve(key: str, counts: Any, name: str) -> Curve:
-        color = learner_style(_LEARNERS[key]).color
-        return Curve(x=np.arange(1.0, T + 1), y=counts, color=color, name=name, until="at")
-
-    marks = [
-        replace(curve(other, reports[other].mistakes, _NAMES[other]), width=2),
-        replace(curve(rule, reports[rule].mistakes, _NAMES[rule]), width=4, value="mistakes"),
-    ]
+    marks = [replace(curve(other), width=2), replace(curve(rule), value="mistakes")]
     if bound is not None:
-        marks.append(replace(curve(rule, bound, "its bound"), dash=BOUND_DASH))
+        marks.append(growing_curve(bound, bound_style(_LEARNERS[rule]), "its bound", width=3))
     top = 1.3 * max(2, extent(*(np.asarray(mark.y) for mark in marks))[1])
     counts = [n * 10**k for k in range(7) for n in (1, 2, 5) if n * 10**k <= top]
     ticks = [(count, f"{count:,}") for count in counts]
@@ -180,15 +186,14 @@ def _three_steps(stream: Stream, W: Floats) -> tuple[Sketch, Columns]:
             machine.memory[:] = w
             machine.advance(stream.X[n : n + 1], stream.y[n : n + 1], n + 1)
             data[key][n] = machine.memory
-        style, x, y = learner_style(learner), f"{key}[0]", f"{key}[1]"
-        color, name, w = style.color, _NAMES[key], ("w[0]", "w[1]")
+        style, start = learner_style(learner), ("w[0]", "w[1]")
         marks += [
-            Segments(x="w[0]", y="w[1]", x2=x, y2=y, color=MUTED, width=1.5),
-            Points(x=x, y=y, color=color, symbol=style.symbol, size=15, moves_from=w),
-            Labels(x=x, y=y, color=color, text=name, anchor="start", dx=16, spread=True),
+            between("w", key, color=MUTED, width=1.5),
+            point(key, color=style.color, symbol=style.symbol, size=15, moves_from=start),
+            label(key, _NAMES[key], color=style.color, anchor="start", dx=16),
         ]
     marks += [
-        Points(x="w[0]", y="w[1]", size=22, hollow=True, term="w"),
+        point("w", size=22, hollow=True, term="w"),
         Labels(x="w[0]", y="w[1]", text="w", dx=-24),
     ]
     room = 1.25 * np.maximum(np.abs(np.array([*data.values()]) - W).max(axis=(0, 2)), 1)[:, None]

@@ -8,8 +8,15 @@ import numpy as np
 
 from olviz.arrays import Floats, Ints
 from olviz.kit.drawing.names import shortened
-from olviz.kit.drawing.plane import class_points, offset_boundary
-from olviz.kit.drawing.style import BLUE, DOTTED, GREEN, INK, MUTED, learner_style
+from olviz.kit.drawing.plane import (
+    MOST_POINTS,
+    between,
+    class_points,
+    label,
+    offset_boundary,
+    point,
+)
+from olviz.kit.drawing.style import BLUE, DOTTED, GREEN, MUTED, learner_style
 from olviz.learners.ogd import OGD
 from olviz.player.marks import Curve, Labels, Mark, Points, Segments
 from olviz.player.markup import number
@@ -18,7 +25,7 @@ from olviz.streams.stream import Stream
 from olviz.theory.regret import Report
 
 COLOR = learner_style(OGD()).color
-_CONTOURS, _MOST_POINTS, _LONGEST_PATH = 14, 600, 1_500
+_CONTOURS, _LONGEST_PATH = 14, 1_500
 
 
 class Planes:
@@ -51,7 +58,8 @@ class Planes:
         data: dict[str, Any] = {name: self._in_plane(rows) for name, rows in vectors.items()}
         data["uphill"] = self._in_plane(self.W + self.GX)
         data["length"] = np.linalg.norm(V, axis=1)
-        data["projected"] = data["length"] > self.R
+        data["sloped"] = self.GX.any(axis=1)
+        data["projected"] = data["sloped"] & (data["length"] > self.R)
         offsets = np.full(len(V), -self.level)
         for name, weights in (("old", data["w"]), ("new", data["w_after"])):
             data[f"{name}_x"], data[f"{name}_y"] = offset_boundary(weights, offsets, self.reach)
@@ -81,7 +89,7 @@ class Planes:
         marks = [
             Curve(x="old_x", y="old_y", color=MUTED, dash=DOTTED, name="before"),
             replace(_NEW_LINE, name="after", moves_from=("old_x", "old_y")),
-            Points(x="x[0]", y="x[1]", size=24, hollow=True, name="this round's x", term="x"),
+            point("x", size=24, hollow=True, name="this round's x", term="x"),
         ]
         return self._examples("data", "The examples, and OGD's line", marks)
 
@@ -93,7 +101,7 @@ class Planes:
 
     def _examples(self, name: str, title: str, marks: Sequence[Mark]) -> Sketch:
         stream = self.trace.stream
-        X, above = self._in_plane(stream.X[:_MOST_POINTS]), stream.y[:_MOST_POINTS] > self.level
+        X, above = self._in_plane(stream.X[:MOST_POINTS]), stream.y[:MOST_POINTS] > self.level
         points = class_points(Stream(X, np.where(above, 1, -1), "binary"), first="at")
         if stream.task == "regression":
             names = (f"y {sign} {number(self.level)}" for sign in "≤>")
@@ -107,8 +115,8 @@ class Planes:
         marks = [
             replace(contours, color=BLUE, width=1.5, opacity=0.3, name="equal loss", term="ℓ"),
             self._path(opacity=0.45),
-            replace(_between("w", "uphill"), color=BLUE, width=3, arrow=True, term="g"),
-            _label("uphill", "gradient", BLUE, when="g"),
+            between("w", "uphill", color=BLUE, width=3, arrow=True, term="g"),
+            label("uphill", "gradient", color=BLUE, dy=20, when="sloped"),
             *_STEP,
         ]
         return self._weights("weights", "One step of the weights", marks)
@@ -122,12 +130,14 @@ class Planes:
 
     def whole_path(self) -> Sketch:
         """Where the weights have been."""
-        now = Points(x="w[0]", y="w[1]", size=14, color=COLOR, term="w")
-        marks = [self._path(opacity=0.8), now, _label("w", "w", COLOR)]
+        now = point("w", size=14, color=COLOR, term="w")
+        marks = [self._path(opacity=0.8), now, label("w", "w", color=COLOR, dy=20)]
         return self._weights("path", "The weights at your rate", marks, width=1.15)
 
     def _path(self, opacity: float) -> Segments:
-        (x, y), (x2, y2) = np.vstack([self.path[:1], self.path[:-1]]).T, self.path.T
+        """A leg for each round, which ends at that round's w. The first has no length."""
+        x, y = np.vstack([self.path[:1], self.path[:-1]]).T
+        x2, y2 = self.path.T
         legs = Segments(x=x, y=y, x2=x2, y2=y2, color=COLOR, width=2.5, opacity=opacity)
         return replace(legs, first="at", name="path so far")
 
@@ -149,24 +159,14 @@ class Planes:
         return Sketch(name=name, title=title, x=x, y=y, equal=True, marks=around)
 
 
-def _between(start: str, end: str) -> Segments:
-    """From one column's point to another's."""
-    return Segments(x=f"{start}[0]", y=f"{start}[1]", x2=f"{end}[0]", y2=f"{end}[1]", color=COLOR)
-
-
-def _label(point: str, text: str, color: str, **more: Any) -> Labels:
-    x, y = f"{point}[0]", f"{point}[1]"
-    return Labels(x=x, y=y, text=text, color=color, dy=20, spread=True, **more)
-
-
 _NEW_LINE = Curve(x="new_x", y="new_y", color=COLOR, width=4, name="OGD", outcome=True)
 _W = ("w[0]", "w[1]")
-_ARROW = replace(_between("w", "free"), outcome=True)
+_ARROW = between("w", "free", color=COLOR, width=5, arrow=True, name="step", term="η")
 _STEP = [
-    replace(_ARROW, width=5, arrow=True, name="step", term="η", moves_from=(*_W, *_W)),
-    replace(_between("free", "w_after"), dash=DOTTED, when="projected", outcome=True),
-    Points(x="w[0]", y="w[1]", size=13, hollow=True, term="w"),
-    Points(x="w_after[0]", y="w_after[1]", size=13, color=COLOR, outcome=True, moves_from=_W),
-    _label("w", "w", INK),
-    _label("w_after", "w′", COLOR, outcome=True),
+    replace(_ARROW, outcome=True, moves_from=(*_W, *_W)),
+    between("free", "w_after", color=COLOR, dash=DOTTED, when="projected", outcome=True),
+    point("w", size=13, hollow=True, term="w"),
+    point("w_after", size=13, color=COLOR, outcome=True, moves_from=_W),
+    label("w", "w", dy=20),
+    label("w_after", "w′", color=COLOR, dy=20, outcome=True),
 ]

@@ -10,14 +10,22 @@ from olviz.engine.learner import LEARNING_RATE
 from olviz.errors import InputError
 from olviz.kit import glossary
 from olviz.kit.context import Choices, Context
+from olviz.kit.drawing.plane import two_axes
 from olviz.kit.drawing.thinning import held_rounds
 from olviz.kit.glossary import Glossary
 from olviz.kit.location import link_to
-from olviz.kit.runs import LOSS, cached_comparator, cached_regret, cached_run, divergences, loss_for
+from olviz.kit.runs import (
+    LOSS,
+    cached_comparator,
+    cached_regret,
+    cached_run,
+    divergences,
+    loss_choices,
+    loss_for,
+)
 from olviz.kit.source import StreamSettings, numbered
 from olviz.kit.view import Event, Go, StreamView
 from olviz.learners.ogd import OGD
-from olviz.losses import losses_for
 from olviz.parameters import Flag, Integer, Numbers, parameter
 from olviz.player.markup import button
 from olviz.theory.comparators import Comparator
@@ -58,12 +66,16 @@ class DescentView(StreamView):
         stream = settings.load(context)
         loss, notices = loss_for(stream, self.loss)
         if settings != self.stream:
-            notices.append("A line parts two classes, so this stream's classes are made into two.")
+            notices.append(
+                "A line separates two classes, so this stream's classes are made into two."
+            )
         trace = cached_run(self.learner, stream, 0, loss, context.progress)
         if not trace.finite_rounds:
             raise InputError("The first step overflows. Use a smaller rate or smaller features.")
         if len(self.u) == stream.d:
             u = Comparator(Ball(self.radius).project(np.array(self.u)), False)
+            if not np.allclose(u.weights, self.u, rtol=1e-3, atol=0):  # a drag keeps four digits
+                notices.append("Your u is outside the ball. Using the nearest point of the ball.")
         else:
             u = cached_comparator(trace, context)
             if self.u:
@@ -72,14 +84,8 @@ class DescentView(StreamView):
         if report.no_bound_reason:
             notices.append(report.no_bound_reason)
         rounds = held_rounds(trace.finite_rounds, context.frame, _NUMBERS_A_ROUND + stream.d)
-        return Planes(report, self._drawn(stream.d), rounds), [*notices, *divergences([trace])]
-
-    def _drawn(self, d: int) -> list[int]:
-        """The features to draw, from 0: two different ones, if there are two."""
-        if d == 1:
-            return [0]
-        across, up = min(self.across, d) - 1, min(self.up, d) - 1
-        return [across, up if up != across else (across + 1) % d]
+        drawn = two_axes(self.across, self.up, stream.d)
+        return Planes(report, drawn, rounds), [*notices, *divergences([trace])]
 
     def _two_classes_at_most(self, context: Context) -> StreamSettings:
         many = self.stream.load(context).task == "multiclass"
@@ -98,15 +104,15 @@ class DescentView(StreamView):
                 loss=self.loss,
                 u=tuple(u) if len(self.u) == len(u) else (),
             )
-        u[self._drawn(len(u))] = (event.x, event.y)[: len(u)]
+        u[two_axes(self.across, self.up, len(u))] = (event.x, event.y)[: len(u)]
         inside = Ball(self.radius).project(u)
         return Go(replace(self, u=tuple(float(f"{weight:.4g}") for weight in inside)))
 
     def choices(self, context: Context) -> Choices:
         choices = super().choices(context)
         with suppress(InputError):
-            stream = self._two_classes_at_most(context).load(context)
+            settings = self._two_classes_at_most(context)
+            stream = settings.load(context)
             names = numbered(stream.feature_names) if stream.d > 2 else {}
-            choices |= {"across": names, "up": names}
-            choices["loss"] = {name: LOSS.options[name] for name in ("", *losses_for(stream.task))}
+            choices |= {"across": names, "up": names} | loss_choices(settings, context)
         return choices

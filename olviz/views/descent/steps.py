@@ -9,7 +9,7 @@ from olviz.kit.drawing.regret import regret_chart
 from olviz.kit.view import Shown
 from olviz.player.markup import button, tint, toolbar, when
 from olviz.player.scene import Frames, Omitted, Panel, Row, Scene, Steps
-from olviz.views.descent.panels import other_panels, round_columns
+from olviz.views.descent.panels import shared_panels
 from olviz.views.descent.planes import COLOR
 from olviz.views.descent.proof import inequality
 from olviz.views.descent.settings import DescentView
@@ -17,9 +17,9 @@ from olviz.views.descent.trade import trade
 
 _ROUND = (
     f"Round «at:int»: {tint('OGD', COLOR)} "
-    + when("g&!projected", "steps against the gradient")
-    + when("g&projected", "steps, and returns to the ball")
-    + when("!g", "stays, as the loss is flat")
+    + when("sloped&!projected", "steps against the gradient")
+    + when("projected", "steps, and returns to the ball")
+    + when("!sloped", "stays, as the loss is flat")
     + ". Its regret is <b>«regret»</b>"
     + when("bound", ", under a bound of «bound»")
     + "."
@@ -38,7 +38,8 @@ class RoundByRound(DescentView):
     @np.errstate(all="ignore")
     def compute(self, context: Context) -> Shown:
         planes, notices = self.planes(context)
-        report, rounds, data = planes.report, planes.rounds, round_columns(planes)
+        report, rounds = planes.report, planes.rounds
+        more, data = shared_panels(planes)
         by_rate: Panel = Omitted(name="trade")
         if context.asks_for("trade"):
             by_rate, columns = trade(planes, context)
@@ -58,7 +59,7 @@ class RoundByRound(DescentView):
             question="It predicts «guess», and the target is «y». Which way will the weights step?",
             stage=Row(stage),
             buttons=self.buttons,
-            more=[*other_panels(planes), by_rate],
+            more=[*more, by_rate],
             frames=Frames(name="round", count=T, held=rounds, start=longest_early_step, speed=5),
             data=data,
             steps=Steps(name="the proof", counts=np.ones(len(rounds), int), data={}),

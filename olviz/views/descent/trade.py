@@ -38,24 +38,24 @@ def trade(planes: Planes, context: Context) -> tuple[Sketch, Columns]:
         "distance": distance,
         "stepping": steps,
         "worst": distance + steps,
-        "paid": _regrets(planes, rates, context),
+        "real_regret": _regrets(planes, rates, context),
         "safest": safest,
         "least": least,
-        "balanced": np.isfinite(np.log(safest) + np.log(least)),
+        "has_least": np.isfinite(np.log(safest) + np.log(least)),
     }
     marks = [
         Segments(x=eta, y=0, x2=eta, y2=np.inf, color=COLOR, width=1.5, term="η"),
         Curve(x=rates, y="distance", color=BLUE, width=2, name="distance cost"),
         Curve(x=rates, y="stepping", color=PURPLE, width=2, name="step cost", term="ρ"),
         Curve(x=rates, y="worst", color=INK, dash=BOUND_DASH, name="bound = sum", term="bound"),
-        Curve(x=rates, y="paid", color=COLOR, width=4, name="real regret", term="regret"),
+        Curve(x=rates, y="real_regret", color=COLOR, width=4, name="real regret", term="regret"),
         Points(
             x=eta, y="regret", color=COLOR, size=16, pinned=True, outcome=True, name="your rate"
         ),
-        Points(x="safest", y="least", when="balanced", symbol="diamond", size=16),
-        Labels(x="safest", y="least", when="balanced", text="safest", dy=26, spread=True),
+        Points(x="safest", y="least", when="has_least", symbol="diamond", size=16),
+        Labels(x="safest", y="least", when="has_least", text="safest", dy=26, spread=True),
     ]
-    sizes = np.append(2 * np.sqrt(np.maximum(a[-1], R * R / 2) * b[-1]), data["paid"][-1])
+    sizes = np.append(2 * np.sqrt(np.maximum(a[-1], R * R / 2) * b[-1]), data["real_regret"][-1])
     sizes = sizes[(sizes > 1e-290) & (sizes < 1e290)]
     low, high = (sizes.min(), sizes.max()) if len(sizes) else (1.0, 1.0)
     x = Scale(rates[0], rates[-1], "learning rate η (log scale)", log=True)

@@ -1,15 +1,14 @@
 """What olviz is, one learner at work, and where to go from here."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from olviz.arrays import Ints
 from olviz.kit.context import Context
 from olviz.kit.drawing.names import named, shortened
-from olviz.kit.drawing.plane import boundary, class_points
-from olviz.kit.drawing.regret import regret_chart, regret_columns
+from olviz.kit.drawing.plane import boundary, class_points, point
+from olviz.kit.drawing.regret import regret_chart, regret_columns, total_losses
 from olviz.kit.drawing.style import DOTTED, MUTED, learner_style
 from olviz.kit.drawing.thinning import held_rounds
 from olviz.kit.fields import group
@@ -18,7 +17,7 @@ from olviz.kit.source import TWO_CLASSES, StreamSettings
 from olviz.kit.view import Shown, StreamView
 from olviz.learners.scinol2 import ScInOL2
 from olviz.player import markup as m
-from olviz.player.marks import Curve, Labels, Points, Segments
+from olviz.player.marks import Curve, Labels
 from olviz.player.scene import Columns, Frames, Row, Scale, Scene, Sketch
 from olviz.theory.regret import Report
 from olviz.views.home.cards import ways_in
@@ -31,7 +30,7 @@ _WHAT_IT_DOES = (
 
 @dataclass(frozen=True, kw_only=True)
 class FrontPage(StreamView):
-    """ScInOL₂ learns to part two classes in a plane. For any other stream, its regret is drawn.
+    """ScInOL₂ learns to separate two classes in a plane. For any other stream, its regret is drawn.
 
     All its pictures are sketches, so that the front page need not wait for Plotly.
     """
@@ -43,10 +42,10 @@ class FrontPage(StreamView):
         stream = self.stream.load(context)
         report = cached_regret(cached_run(ScInOL2(), stream, progress=context.progress), context)
         rounds = held_rounds(stream.T, context.frame, 16)
-        totals, data = _totals(report, rounds)
+        totals, data = total_losses(report, rounds)
         if stream.task == "binary" and stream.d == 2:
             picture, columns = _plane(report, rounds)
-            data = {**data, **columns}
+            data |= columns
         else:
             title = f"The regret of {named(report)} against {m.escape(report.comparator_name)}"
             picture = regret_chart(title, report)
@@ -55,7 +54,7 @@ class FrontPage(StreamView):
         scene = Scene(
             headline=_WHAT_IT_DOES,
             stage=Row([replace(picture, size=2.4), ways_in(bounded=bounded)]),
-            more=[totals],
+            more=[replace(totals, height=340)],
             frames=Frames(
                 name="round", count=stream.T, held=rounds, speed=10, autoplay=True, start=start
             ),
@@ -72,43 +71,20 @@ def _plane(report: Report, rounds: Ints) -> tuple[Sketch, Columns]:
     line_x, line_y = boundary(trace.inspect(rounds, ["w"])["w"], reach)
     u_x, u_y = boundary(report.comparator, reach)
     # A boundary reaches twice as far as the axes. The two names stand near opposite ends.
-    name: dict[str, Any] = {"anchor": "start", "dx": 30, "dy": -14}
+    name_of_u = Labels(x=0.42 * u_x[1], y=0.42 * u_y[1], text=[report.comparator_name])
     marks = [
-        *(
-            replace(points, size=10)
-            for points in class_points(stream, first="at")
-            if isinstance(points, Points)
-        ),
+        *(replace(points, size=10) for points in class_points(stream, first="at")),
         Curve(x=u_x, y=u_y, color=MUTED, dash=DOTTED),
         Curve(x="line_x", y="line_y", color=color, width=4),
-        Points(x="x[0]", y="x[1]", size=22, hollow=True, name="this round's"),
-        Labels(
-            x=0.42 * u_x[1], y=0.42 * u_y[1], text=[report.comparator_name], color=MUTED, **name
-        ),
+        point("x", size=22, hollow=True, name="this round's"),
+        replace(name_of_u, color=MUTED, anchor="start", dx=30, dy=-14),
         Labels(x="name_x", y="name_y", text=["ScInOL₂"], color=color, anchor="end", dx=-18),
     ]
     x, y = (
         Scale(-end, end, f"feature {shortened(feature)}")
         for end, feature in zip(reach, stream.feature_names, strict=True)
     )
-    title = f"{named(report)} learns to part two classes, one example at a time"
+    title = f"{named(report)} learns to separate two classes, one example at a time"
     columns = {"line_x": line_x, "line_y": line_y, "x": stream.X[rounds - 1]}
     columns |= {"name_x": 0.42 * line_x[:, 0], "name_y": 0.42 * line_y[:, 0]}
     return Sketch(name="data", title=title, x=x, y=y, marks=marks), columns
-
-
-def _totals(report: Report, rounds: Ints) -> tuple[Sketch, Columns]:
-    """The total losses of the learner and of u. Regret is the gap between them."""
-    paid = np.cumsum(report.trace.losses)[rounds - 1]
-    best = np.cumsum(report.comparator_losses)[rounds - 1]
-    so_far: dict[str, Any] = {"x": rounds, "first": "held"}
-    marks = [
-        Curve(**so_far, y=best, color=MUTED, dash=DOTTED, name="fixed weights u"),
-        Curve(**so_far, y=paid, color=learner_style(ScInOL2()).color, width=4, name="ScInOL₂"),
-        Segments(x="at", y="best", x2="at", y2="paid", width=4, term="regret"),
-        Labels(x="at", y="paid", text="regret «regret»", anchor="end", dx=-2, dy=14),
-    ]
-    x, y = Scale(0, "right", "round"), Scale(0, "top", "total loss")
-    ends = {"right": 1.05 * rounds + 10, "top": 1.15 * np.maximum(paid, best) + 1}
-    sketch = Sketch(name="totals", title="Regret is the gap in total loss", x=x, y=y, marks=marks)
-    return sketch, {"paid": paid, "best": best, "held": np.arange(1, len(rounds) + 1), **ends}

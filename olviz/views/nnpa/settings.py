@@ -110,7 +110,9 @@ def _first_round(updates: Updates, rounds: Ints) -> int:
     lost[updates.search.count == 0] = 0
     aggressive = np.isin(updates.record["case"], (TOO_LOW, TOO_HIGH))
     in_the_middle = (rounds > 0.3 * rounds[-1]) & (rounds <= 0.8 * rounds[-1])
-    return int(rounds[np.lexsort((-rounds, lost, in_the_middle, lost > 0, aggressive))[-1]])
+    # The last key counts most.
+    ranked = np.lexsort((-rounds, lost, in_the_middle, lost > 0, aggressive))
+    return int(rounds[ranked[-1]])
 
 
 def _events(trace: Trace, wanted: int) -> dict[str, Ints]:

@@ -6,10 +6,11 @@ from math import inf
 import numpy as np
 
 from olviz.arrays import Floats
-from olviz.kit.drawing.style import FAINT, GOLD, MUTED, RED
+from olviz.kit.drawing.plane import label, point
+from olviz.kit.drawing.style import FAINT, GOLD, INK, MUTED, RED
 from olviz.kit.update.updates import Updates
 from olviz.kit.update.weights import WEIGHT, plane_columns, plane_marks
-from olviz.player.marks import Boxes, Labels, Mark, Points, Segments
+from olviz.player.marks import Boxes, Labels, Mark, Segments
 from olviz.player.scene import Columns, Panel, Scale, Sketch
 from olviz.views.projection.search import pivot_picker
 from olviz.views.projection.settings import round_up
@@ -63,26 +64,22 @@ def _window(points: Floats) -> tuple[float, float, float, float]:
 def _marks() -> list[Mark]:
     """The points w, x and new w, and the names of all."""
 
-    def point(column: str) -> Points:
-        return Points(x=f"{column}[0]", y=f"{column}[1]", size=24)
+    def name(column: str, text: str, color: str = INK) -> Labels:
+        return label(column, text, color=color, dy=30, scale=1.2)
 
-    def label(column: str, text: str) -> Labels:
-        at = point(column)
-        return Labels(x=at.x, y=at.y, text=text, dy=30, scale=1.2, spread=True)
-
-    old = label("w", "w = («w[0]», «w[1]»)")
-    new = replace(label("w_after", "new w = («w_after[0]», «w_after[1]»)"), color=WEIGHT)
-    printed = [replace(point("w_printed"), symbol="x", size=15), label("w_printed", "as printed")]
+    old = name("w", "w = («w[0]», «w[1]»)")
+    new = replace(name("w_after", "new w = («w_after[0]», «w_after[1]»)", WEIGHT), outcome=True)
+    printed = [point("w_printed", symbol="x", size=15), name("w_printed", "as printed")]
     return [
         Segments(x=0, y=0, x2="x[0]", y2="x[1]", color=GOLD),
         *(replace(mark, color=RED, when="misprinted", outcome=True) for mark in printed),
-        replace(point("w_after"), color=WEIGHT, when="case=1|2", outcome=True),
+        point("w_after", size=24, color=WEIGHT, when="case=1|2", outcome=True),
         # The higher of the two weights has its name above it, and the lower one below it.
-        replace(new, when="case=1", outcome=True),
-        replace(new, when="case=2", outcome=True, anchor="end", dx=10, dy=-30),
+        replace(new, when="case=1"),
+        replace(new, when="case=2", anchor="end", dx=10, dy=-30),
         replace(old, when="case=1", dy=-30),
         replace(old, when="!case=1"),
-        replace(label("x", "x = («x[0]», «x[1]»)"), color=GOLD),
-        replace(point("x"), symbol="star", color=GOLD, action="x", draggable=True, term="x"),
-        replace(point("w"), hollow=True, action="w", draggable=True, term="w"),
+        name("x", "x = («x[0]», «x[1]»)", GOLD),
+        point("x", size=24, symbol="star", color=GOLD, action="x", draggable=True, term="x"),
+        point("w", size=24, hollow=True, action="w", draggable=True, term="w"),
     ]

@@ -8,9 +8,10 @@ from olviz.arrays import Floats
 from olviz.engine.loop import Entries
 from olviz.engine.recorder import recorder
 from olviz.engine.rows import update_rows
+from olviz.kit.drawing.plane import between, label, point
 from olviz.kit.drawing.style import learner_style
 from olviz.learners.pa import PA
-from olviz.player.marks import Labels, Mark, Points, Segments
+from olviz.player.marks import Mark
 from olviz.player.markup import outcome, table
 from olviz.player.scene import Columns, Text
 from olviz.views.projection.solving import Problem
@@ -30,12 +31,9 @@ def landings(problem: Problem, y: Floats) -> Columns:
         name: Problem(replace(rule, solver=solver), w, x).solve(y).W_after
         for name, solver in (("exact", "sort"), ("approximate", "approximate"))
     }
-    ends["pa"], rows = np.tile(w, (len(y), 1)), np.arange(len(y))
-    pa, entries = (
-        PA(variant=rule.variant, C=rule.C, epsilon=rule.epsilon),
-        Entries(rows, 0 * rows, y),
-    )
-    update_rows(pa, ends["pa"], x[None], entries, rows, recorder(0, 0))
+    pa, rows = PA(variant=rule.variant, C=rule.C, epsilon=rule.epsilon), np.arange(len(y))
+    ends["pa"] = np.tile(w, (len(y), 1))
+    update_rows(pa, ends["pa"], x[None], Entries(rows, 0 * rows, y), rows, recorder(0, 0))
     data = dict(ends)
     for name, weights in ends.items():
         cancelled = np.abs(weights @ x) < 1e-14 * (np.abs(weights) @ x)  # 0, but for rounding
@@ -56,14 +54,12 @@ def shortcut_table() -> Text:
 
 def shortcut_marks() -> list[Mark]:
     """The shortcuts in the plane of two weights, for those targets at which they fail."""
-    straight = Labels(x="pa[0]", y="pa[1]", text="straight step", spread=True)
-    clipped = Labels(x="approximate[0]", y="approximate[1]", text="clipped at 0", spread=True)
     marks = [
-        Segments(x="w[0]", y="w[1]", x2=straight.x, y2=straight.y),
-        Points(x=straight.x, y=straight.y, symbol="diamond", size=15),
-        Points(x=clipped.x, y=clipped.y, symbol="square", size=17, hollow=True),
-        replace(straight, anchor="start", dx=16, dy=-6),
-        replace(clipped, anchor="end", dx=14, dy=22),
+        between("w", "pa"),
+        point("pa", symbol="diamond", size=15),
+        point("approximate", symbol="square", size=17, hollow=True),
+        label("pa", "straight step", anchor="start", dx=16, dy=-6),
+        label("approximate", "clipped at 0", anchor="end", dx=14, dy=22),
     ]
     color = learner_style(PA()).color
     return [replace(mark, color=color, when="pa_negative", outcome=True) for mark in marks]

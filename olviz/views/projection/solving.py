@@ -26,11 +26,8 @@ class Problem:
 
     def solve(self, y: Floats) -> Updates:
         """Update for each target. A search follows the given pivots while they are in U."""
-        W, X, t = (
-            np.tile(self.w, (len(y), 1)),
-            np.tile(self.x, (len(y), 1)),
-            np.full(len(y), self.t),
-        )
+        W, X = np.tile(self.w, (len(y), 1)), np.tile(self.x, (len(y), 1))
+        t = np.full(len(y), self.t)
 
         def with_pivots(rows: Ints, count: int) -> Solved:
             pivots = self.pivots[:count]

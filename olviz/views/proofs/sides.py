@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from olviz.arrays import Bools, Floats, Ints
 from olviz.kit.drawing.charts import padded
 from olviz.kit.drawing.names import weight_name
-from olviz.kit.drawing.regret import rounds_curve, rounds_scale
+from olviz.kit.drawing.rounds import rounds_curve, rounds_scale
 from olviz.kit.drawing.style import (
     BOUND_DASH,
     BROWN,
@@ -128,7 +128,7 @@ def _over_the_rounds(shown: DrawnStep) -> Sketch:
 def _side_against_side(shown: DrawnStep) -> Sketch:
     """Each round as a dot, which must not cross the diagonal. The learner's side runs upwards."""
     step = shown.step
-    up, across = step.own, -1 - step.own
+    up, across = (0, -1) if step.own == 0 else (-1, 0)
     x, y = shown.curve(step.sides[across]), shown.curve(step.sides[up])
     (left, right), (low, high) = padded(x), padded(x, y)
 

@@ -10,6 +10,7 @@ from olviz.errors import InputError
 from olviz.kit.context import Choices, Context
 from olviz.kit.drawing.charts import Axis, chart, dots, line, padded
 from olviz.kit.drawing.names import named, weight_name
+from olviz.kit.drawing.plane import two_axes
 from olviz.kit.drawing.regret import regret_chart
 from olviz.kit.drawing.slack_map import slack_contours
 from olviz.kit.drawing.style import RED, Style, bound_style, learner_style
@@ -66,12 +67,8 @@ class MapOfU(ComparedLearners):
         return grid if np.isfinite(grid.slack).any() else None
 
     def _mapped(self, stream: Stream) -> tuple[int, ...]:
-        """The weights on the map's axes, from 0: two different ones, if there are two."""
-        size = stream.d * stream.K
-        across, up = min(self.across, size) - 1, min(self.up, size) - 1
-        if up == across:
-            up = (across + 1) % size
-        return (across, up) if size > 1 else (across,)
+        """The weights on the map's axes, from 0."""
+        return tuple(two_axes(self.across, self.up, stream.d * stream.K))
 
     def act(self, event: Event, context: Context) -> Go | str:
         if event.name != "u":

@@ -9,7 +9,7 @@ from olviz.arrays import Floats
 from olviz.engine.trace import Trace
 from olviz.kit.drawing.charts import padded, signed_log_bend
 from olviz.kit.drawing.names import named, shortened
-from olviz.kit.drawing.regret import rounds_scale
+from olviz.kit.drawing.rounds import rounds_scale
 from olviz.kit.drawing.style import DOTTED, FAINT, HUES, INK, MUTED
 from olviz.kit.drawing.thinning import WeightPeaks, peaks, weight_peaks
 from olviz.kit.runs import cached_for_run
