@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from olviz.course.folders import data_files, read_course
-from olviz.course.material import Article, Lesson, Link, Material
+from olviz.course.material import Article, Goal, Lesson, Link, Material
 from olviz.course.stops import find_stop, stops
 from olviz.errors import InputError
 from olviz.kit.link import split_link
 from olviz.kit.location import open_link
+from olviz.player.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,9 @@ def shown_links(material: Material) -> list[Link]:
 
 
 def faults(material: Material) -> Iterator[Fault]:
-    """Such as a panel, an article or a data file that a link names, and that does not exist."""
+    """Such as a panel, an article, a data file or a goal's column that does not exist."""
     places = {one.link: one.where for one in (*material.links, *shown_links(material))}
+    steps = material.steps if isinstance(material, Lesson) else ()
     for link, where in places.items():
         params = split_link(link)[1]
         try:
@@ -38,10 +42,20 @@ def faults(material: Material) -> Iterator[Fault]:
                 if params["article"] not in read_course().articles:
                     yield Fault(f"{where}: There is no article “{params['article']}”.", False)
             else:
-                notices = open_link(link).show(*data_files()).notices
-                yield from (Fault(f"{where}: {n}", False) for n in notices if " has no " in n)
+                shown = open_link(link).show(*data_files())
+                yield from (Fault(f"{where}: {n}", False) for n in shown.notices if " has no " in n)
+                for step in steps:
+                    if step.address == link and step.goal:
+                        yield from _goal_faults(step.goal, shown.scene, step.where)
         except InputError as error:
             yield Fault(f"{where}: {_reason(params.get('file', ''), error)}", True)
+
+
+def _goal_faults(goal: Goal, scene: Scene, where: str) -> Iterator[Fault]:
+    columns = sorted(name for name, values in scene.data.items() if np.ndim(values) == 1)
+    if goal.column not in scene.data:
+        text = f"This picture has no column “{goal.column}”, so the goal cannot be met."
+        yield Fault(f"{where}: {text} It has {', '.join(columns) or 'none'}.", False)
 
 
 def _reason(reference: str, error: InputError) -> str:

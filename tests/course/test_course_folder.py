@@ -48,6 +48,17 @@ def test_only_a_marked_file_is_served(folder):
         assert "is 42" not in Visit().answer(f"/read?article={name}").as_json()
 
 
+def test_a_goal_on_no_column_is_reported_with_the_real_ones(folder):
+    step = "[[step]]\nlink = '{}'\nlook = 'a'\ngoal = 'b'\nuntil = '{} > 3'\ndone = 'c'\n"
+    steps = [("/adversary?moves=", "regret"), ("/descent", "regret"), ("/descent", "regert")]
+    text = "format = 2\ntitle = 'Mine'\n" + "".join(step.format(*each) for each in steps)
+    (folder / "mine.toml").write_text(text)
+    (fault,) = faults(read_course().lessons["mine"])
+    assert "line 15" in fault.text
+    assert "no column “regert”, so the goal cannot be met. It has bound, " in fault.text
+    assert not fault.fatal
+
+
 def test_front_matter_is_yaml(folder):
     matter = 'article: true # shown\ntitle: "A: b"\nsummary: >\n  c\n  d\ndate: 2024-13-45\nx: [1]'
     article = written(folder, "# A: b\nText.", matter=matter)

@@ -24,7 +24,8 @@ _FULL = 1.15
 def score_columns(score: Score | None, rounds: Ints) -> dict[str, Floats]:
     """The score and its parts in these rounds. A new game has a single frame."""
     if not score:
-        nothing = {"share": 0, "filled": 0, "best": np.nan, "verdict": EMPTY}
+        nothing: dict[str, float] = {"share": 0, "filled": 0, "verdict": EMPTY}
+        nothing |= dict.fromkeys(("u", "regret", "bound", "average", "best"), np.nan)
         return {name: np.array([value]) for name, value in nothing.items()}
     rows, names = rounds - 1, ("u", "regret", "bound", "share", "verdict")
     data = {name: getattr(score, name)[rows] for name in names}

@@ -32,7 +32,9 @@ class Update(UpdateView):
         updates, held = self.updates(context)
         learner, d = self.learner, updates.d
         ends = landings(self.problem(), updates.y)
-        pictures, of_space = space(updates, ends["pa"] if context.asks_for("space") else None)
+        # A figure of the plane by itself, or beside the table of rules, is about the shortcuts.
+        shortcuts = context.asks_for("rules") or set(context.panels) == {"space"}
+        pictures, of_space = space(updates, ends["pa"] if shortcuts else None)
         line, weights, graph = number_line(), weight_bars(d), f_graph(learner)
         stage: list[Panel] = [*pictures, replace(graph, when="step")]
         # A link that picks a picture gets it in the steps in which the stage hides it, too.
@@ -50,14 +52,14 @@ class Update(UpdateView):
             cost_sketch(context) if context.asks_for("cost") else Omitted(name="cost"),
         ]
         columns = {**ends, **of_space, **of_kkt}
-        return self.shown(updates, held, self._sentence(), Row(stage), columns, more)
+        return self.shown(updates, held, self._sentence(context), Row(stage), columns, more)
 
-    def _sentence(self) -> str:
+    def _sentence(self, context: Context) -> str:
         learner = self.learner
-        if len(self.w) != 2:
+        if "ratios" in context.panels:
             return search_sentence(learner)
-        is_exact = learner.variant != "II" and learner.solver in ("pivot", "sort")
-        if not (is_exact and any(self.x)):
+        reaches_the_band = learner.variant != "II" and learner.solver in ("pivot", "sort")
+        if len(self.w) != 2 or context.panels or not reaches_the_band or not any(self.x):
             return CASE_SENTENCE
         moves = when("!at_cap", _NEAREST) + when("at_cap", CASE_SENTENCE)
         return when("case=0", CASE_SENTENCE) + when("!case=0", moves)
