@@ -19,6 +19,7 @@ from olviz.engine.session import check_suits
 from olviz.errors import InputError
 from olviz.experiments.verdicts import Cause, check_invariance
 from olviz.streams.stream import TASKS, Stream
+from olviz.wording import listed
 
 FACTORS = (1000.0, 0.001, -1.0, 1e-12, 1e12)
 """Each of these multiplies the first feature. The extreme ones find a constant such as 1e-8."""
@@ -59,7 +60,7 @@ def _check_each_claim(mine: Learner, streams: list[Stream], confined: bool) -> R
         if (broken := _smallest_failure(mine, every_third, _not_invariant)) is not None:
             return broken
         claims.append("scale invariance")
-        factors = text.listed(text.number(factor) for factor in _factors(mine))
+        factors = listed(text.number(factor) for factor in _factors(mine))
         tried.append(f"No prediction changed when a feature was multiplied by {factors}.")
     if mine.theorem:
         if not (result := check_bound(mine, played, streams)):
@@ -73,7 +74,7 @@ def _check_each_claim(mine: Learner, streams: list[Stream], confined: bool) -> R
         )
         summary = f"{mine.title} runs, but it claims nothing that could be tested."
         return Result(True, summary, (f"{tried[0]} That is no proof that it is right.", advice))
-    summary = f"Nothing that was tried breaks {mine.title}'s {text.listed(claims)}."
+    summary = f"Nothing that was tried breaks {mine.title}'s {listed(claims)}."
     return Result(True, summary, (" ".join([*tried, "That is evidence, and no proof."]),))
 
 

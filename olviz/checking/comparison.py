@@ -17,6 +17,7 @@ from olviz.checking.student_code import CodeError
 from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.streams.stream import Stream
+from olviz.wording import listed
 
 VISIBLE = 1e-2
 """Shrinking keeps a relative difference at least this large, if it started so."""
@@ -30,7 +31,7 @@ def check_learner(mine: Learner, against: Learner) -> Result:
     losses = dict.fromkeys(comparison.reference.loss(stream) for stream in streams)
     tried = [
         f"Tried: {len(streams)} streams with {sum(stream.T for stream in streams):,} rounds in "
-        f"all, under the {text.listed(losses)} loss. Every prediction agrees to six digits."
+        f"all, under the {listed(losses)} loss. Every prediction agrees to six digits."
     ]
     values = _other_values(mine, against)
     other_mine, other_against = with_parameters(mine, values), with_parameters(against, values)

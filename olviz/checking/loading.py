@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from typing import Any
 
-from olviz.checking import check, text
+from olviz.checking import check
 from olviz.checking.definitions import learners_in, located, not_loaded, solvers_in, with_defaults
 from olviz.checking.result import Result
 from olviz.checking.student_code import CodeError
@@ -16,6 +16,7 @@ from olviz.engine.learner import Learner
 from olviz.errors import InputError
 from olviz.experiments.search import project
 from olviz.printed.source import run_source
+from olviz.wording import listed
 
 
 def check_source(
@@ -60,7 +61,7 @@ def load(
         kind = "function (w, x, z)" if solver else "subclass of olviz.CustomLearner"
         raise InputError(f"The code defines no {kind}{f' named {name}' if name else ''}.")
     if len(found) > 1:
-        several = text.listed(value.__name__ for value in found)
+        several = listed(value.__name__ for value in found)
         raise InputError(f"The code defines {several}. Keep one, or choose with --name.")
     return found[0] if solver else with_defaults(found[0], source, file)
 

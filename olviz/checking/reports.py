@@ -16,6 +16,7 @@ from olviz.checking.variables import Difference, SideBySide
 from olviz.engine.learner import Learner
 from olviz.learners.nnpa import NNPA
 from olviz.streams.stream import Stream
+from olviz.wording import listed
 
 MOST_PRINTED_LINES = 20
 NOT_A_NUMBER = (
@@ -125,7 +126,7 @@ def _hints(both: SideBySide, got: Floats, expected: Floats, lines: Sequence[int]
         )
     if both.missing:
         yield (
-            f"The mistake may be on another line. Keep {text.listed(both.missing)} in your state "
+            f"The mistake may be on another line. Keep {listed(both.missing)} in your state "
             "under the paper's names, and they will be compared too."
         )
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from olviz.parameters import spell_number
 from olviz.printed.slips import Slip
 from olviz.streams.stream import Stream
+from olviz.wording import listed
 
 WIDTH, MOST_ROWS = 88, 10
 _LATEX = {
@@ -40,12 +41,6 @@ def told_apart(first: ArrayLike, second: ArrayLike) -> tuple[str, str]:
     """Two values, with enough digits to show that they differ."""
     digits = next((n for n in range(4, 17) if number(first, n - 1) != number(second, n - 1)), 4)
     return number(first, digits), number(second, digits)
-
-
-def listed(words: Iterable[object]) -> str:
-    """For example "a, b and c"."""
-    *others, last = map(str, words)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def settings(named: Mapping[str, Any]) -> str:
@@ -86,7 +81,8 @@ def table(stream: Stream, columns: Mapping[str, Sequence[str]]) -> str:
 
 def cited(pseudocode: Sequence[str], lines: Sequence[int]) -> str:
     """Some lines of pseudocode, by their numbers from 1."""
-    heading = f"See {'lines' if len(lines) > 1 else 'line'} {listed(lines)} of the pseudocode:"
+    noun = "lines" if len(lines) > 1 else "line"
+    heading = f"See {noun} {listed(map(str, lines))} of the pseudocode:"
     return "\n".join([heading, *(f"    {n}  {plain(pseudocode[n - 1])}" for n in lines)])
 
 

@@ -56,7 +56,7 @@ def _for_seeds(arguments: argparse.Namespace) -> None:
 
 def _for_a_class(arguments: argparse.Namespace) -> None:
     from olviz.course.homework.roster import ANSWERS, KEY, class_files, file_name, read_roster
-    from olviz.player.markup import counted
+    from olviz.wording import counted
 
     if arguments.url or arguments.first_lecture:
         raise InputError("--url and --first-lecture need --seed. With --roster, use --exercises.")

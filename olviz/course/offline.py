@@ -15,7 +15,8 @@ from olviz.kit.link import split_link, to_query
 from olviz.kit.location import open_link
 from olviz.player.assets import plotly_copy, plotly_js
 from olviz.player.export import Saved, one_file
-from olviz.player.markup import counted, escape, paragraph
+from olviz.player.markup import escape, paragraph
+from olviz.wording import counted
 
 _INDEX = "index.html"
 _WAY_OUT = re.compile(' <a data-link="[^"]*">Open in full</a>')

@@ -16,13 +16,14 @@ from olviz.kit.fields import Factors, File, group
 from olviz.kit.game import game_stream
 from olviz.kit.typed import EXAMPLE, Lines, typed_stream
 from olviz.parameters import Choice, Flag, Integer, Number, Words, parameter
-from olviz.player.markup import counted, number
+from olviz.player.markup import number
 from olviz.streams import transforms
 from olviz.streams.datasets import DATASETS, load_dataset
 from olviz.streams.fetching import PRESETS, dataset_title
 from olviz.streams.generators import GENERATORS, generate
 from olviz.streams.reading import Reading, ReadOptions, build_stream
 from olviz.streams.stream import Stream
+from olviz.wording import counted
 
 SOURCES = {
     **{name: generator.title for name, generator in GENERATORS.items()},

@@ -58,14 +58,6 @@ def _trimmed(decimal: str) -> str:
     return decimal.rstrip("0").rstrip(".") if "." in decimal else decimal
 
 
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "round"), counted(2000, "round")
-    ('1 round', '2,000 rounds')
-    """
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def when(condition: str, content: str) -> str:
     """Show `content` only in frames where the condition holds.
 

@@ -12,7 +12,8 @@ from olviz import limits
 from olviz.arrays import Bools, Floats, Ints, has_masked
 from olviz.errors import InputError
 from olviz.streams.datasets import load_dataset
-from olviz.streams.reading.wording import counted, listed, quoted
+from olviz.streams.reading.wording import quoted, quoted_list
+from olviz.wording import counted
 
 LARGEST = 1e100
 
@@ -67,8 +68,9 @@ class Matrix:
         for axis, noun in enumerate(("row", "column")):
             if names := [self.name(axis, i) for i in np.flatnonzero(self.empty[axis]).tolist()]:
                 notes.append(
-                    f"Nothing is observed in {counted(len(names), noun)} ({listed(names, 5)}), "
-                    "so nothing can be learnt there. The completed matrix leaves that blank."
+                    f"Nothing is observed in {counted(len(names), noun)} "
+                    f"({quoted_list(names, 5)}), so nothing can be learnt there. The completed "
+                    "matrix leaves that blank."
                 )
         return tuple(notes)
 

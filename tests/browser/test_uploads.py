@@ -15,7 +15,7 @@ PLAIN = "/nnpa?variant=plain&epsilon=0"
 
 
 def test_an_upload_is_stepped_into_a_pivot_search(visit):
-    visitor = visit(f"{PLAIN}&tab=rule&panels=update,numbers")
+    visitor = visit(f"{PLAIN}&panels=update,numbers")
     visitor.upload("by hand.csv", BY_HAND)
     visitor.wait_for_setting("stream", "upload")
     visitor.press("Home", "ArrowRight")

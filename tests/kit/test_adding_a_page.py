@@ -31,13 +31,15 @@ def _with_the_example(tmp_path, monkeypatch):
 
 
 @pytest.mark.usefixtures("_with_the_example")
-def test_the_page_is_in_the_menu_and_answers_its_knob():
-    assert menu()[-1] == ("paid", "Total loss", "Learn")
+def test_the_page_is_in_the_menu_and_answers_its_knob_button_and_tab():
+    assert menu()[-1] == ("paid", "Losses", "Learn")
     walker = Walker("/paid").set(eta="0.5")
     scene = walker.reply.scene
     check_scene(scene)
     assert walker.reply.title == "How much does gradient descent pay?"
     assert [(knob.key, knob.value) for knob in scene.knobs] == [("eta", "0.5")]
     stream = olviz.generate("signed", rounds=100, features=8, noise=0.3)
-    paid = olviz.run(olviz.OGD(eta=0.5), stream).losses[:40].sum()
-    assert Frame(scene, 40).headline == f"By round 40, OGD has paid {number(paid)}."
+    paid = olviz.run(olviz.OGD(eta=0.5), stream).losses[39]
+    assert Frame(scene, 40).headline == f"In round 40, OGD pays {number(paid)}."
+    assert walker.press("halve").controls["eta"].value == "0.25"
+    assert walker.click("Fast").controls["eta"].value == "0.25"

@@ -21,7 +21,10 @@ from tests.views.refusals import expected_refusal
 from tests.views.scenes import check_scene, panels
 from tests.views.tabs import every_stream_tab, every_tab, name_of
 
-FEWER = {"completion": {"matrix": "ratings", "rank": "3", "passes": "2"}}
+FEWER = {
+    "completion": {"matrix": "ratings", "rank": "3", "passes": "2"},
+    "experiments": {"runs": "1"},
+}
 
 
 def small(location, changes):

@@ -11,8 +11,8 @@ from olviz.course.exercises.answers import Mark
 from olviz.course.homework.key import Entry, read_key
 from olviz.course.homework.spreadsheet import Row, identity, read_columns
 from olviz.errors import InputError
-from olviz.player.markup import counted
 from olviz.streams.writing import table_csv
+from olviz.wording import counted
 
 _MONTH = (
     r"(jan|ene|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[iy]|ju[nli]|a[uog]|sep|o[ck]t|nov|d[eéi][cz])\w*"

@@ -75,7 +75,8 @@ class Browser:
             return ""
         except TooSlow:
             error = (
-                f"In a browser this would take more than a minute. Use fewer rounds. {GET_THE_APP}"
+                "In a browser this would take more than a minute. Use fewer rounds or learners. "
+                f"{GET_THE_APP}"
             )
             return json.dumps({"id": message["id"], "error": error})
 

@@ -36,7 +36,6 @@ from olviz.player.scene import Chart
 Series: TypeAlias = dict[str, Any]
 """A Plotly trace. Here a trace is the record of a run, so these go by another name."""
 
-_FONT = '"Source Sans", "Source Sans 3", "olviz signs", system-ui, sans-serif'
 _TICK_SIZE = 16
 _LARGEST = 1e300
 """Plotly's own arithmetic overflows on axes longer than this."""
@@ -136,7 +135,7 @@ def chart(
     figure = {
         "data": list(series),
         "layout": {
-            "font": {"family": _FONT, "size": _TICK_SIZE, "color": MUTED},
+            "font": {"size": _TICK_SIZE, "color": MUTED},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "margin": {"l": 8 * widest + (36 if y.label else 12), "r": 20, "t": 11, "b": 50},

@@ -7,14 +7,10 @@ from olviz.streams.stream import Stream
 from olviz.theory.regret import Report
 
 
-def learner_name(learner: Learner) -> str:
-    """Markup: the learner's name in its colour."""
+def named(who: Learner | Report) -> str:
+    """Markup: the name of a learner, or of a report's learner, in its colour."""
+    learner = who.trace.learner if isinstance(who, Report) else who
     return m.tint(m.escape(learner.label), learner_style(learner).color)
-
-
-def named(report: Report) -> str:
-    """The same for the learner of this run."""
-    return learner_name(report.trace.learner)
 
 
 def shortened(name: str, most: int = 24) -> str:

@@ -8,7 +8,8 @@ from olviz.arrays import Ints
 from olviz.experiments.rate_grid import RATES, Scores
 from olviz.experiments.sweeps import is_rate, mean_of
 from olviz.kit.drawing.charts import Axis, Series, chart
-from olviz.kit.drawing.spread import loss_axis, named, point, spread, spread_columns
+from olviz.kit.drawing.names import named
+from olviz.kit.drawing.spread import loss_axis, point, spread, spread_columns
 from olviz.kit.drawing.style import learner_style
 from olviz.kit.drawing.tunings import (
     best_without_rate,

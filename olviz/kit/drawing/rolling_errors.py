@@ -9,8 +9,8 @@ from olviz.experiments.compare.table import Comparison, Entry
 from olviz.kit.drawing.charts import Axis, chart, line, padded, rounds_axis
 from olviz.kit.drawing.style import DOTTED, HUES, INK, MUTED, Style, learner_style
 from olviz.player.marks import Boxes
-from olviz.player.markup import counted
 from olviz.player.scene import Chart
+from olviz.wording import counted
 
 _BOLD = 2
 """So many of the best learners get thick lines."""

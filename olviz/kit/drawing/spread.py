@@ -9,31 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from olviz.arrays import Floats
-from olviz.engine.learner import Learner
 from olviz.experiments.sweeps import mean_of
 from olviz.kit.drawing.charts import Axis, Series, line
-from olviz.kit.drawing.style import DOTTED, MUTED, Style, learner_style
+from olviz.kit.drawing.style import DOTTED, MUTED, Style
 from olviz.player import markup as m
 from olviz.player.marks import Curve, Mark, Points, Value
-
-
-def named(learner: Learner) -> str:
-    """Markup: a learner's name in its colour."""
-    return m.tint(m.escape(learner.label), learner_style(learner).color)
 
 
 def wide_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """A table that scrolls sideways where it does not fit."""
     return f'<div class="ol-wide" tabindex="0">{m.table(header, rows)}</div>'
-
-
-def listed(items: list[str], word: str = "and") -> str:
-    """
-    >>> listed(["a"]), listed(["a", "b", "c"])
-    ('a', 'a, b and c')
-    """
-    *others, last = items
-    return f"{', '.join(others)} {word} {last}" if others else last
 
 
 def _outline(runs: Floats) -> Floats:

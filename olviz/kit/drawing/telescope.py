@@ -5,9 +5,9 @@ import numpy as np
 from olviz.arrays import Floats
 from olviz.kit.drawing.charts import Axis, chart, line, padded
 from olviz.kit.drawing.style import BOUND_DASH, INK, MUTED, PURPLE, Style
-from olviz.player import markup as m
 from olviz.player.marks import Mark, Segments
 from olviz.player.scene import Chart
+from olviz.wording import counted
 
 
 def telescope(levels: Floats, color: str, label: str) -> Chart:
@@ -40,5 +40,5 @@ def telescope(levels: Floats, color: str, label: str) -> Chart:
     ]
     series = [line([start, start], Style(INK, BOUND_DASH), "at the start", x=[0, end])]
     y = Axis(label, range=padded(0, levels))
-    title = f"The first {m.counted(len(t), 'round')}"
+    title = f"The first {counted(len(t), 'round')}"
     return chart(title, series, Axis("round", range=(0, end + 1)), y, marks=marks)

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from olviz.arrays import Floats
 from olviz.experiments.sweeps import Tuning
-from olviz.kit.drawing.spread import moving_spread, named, spread_columns, wide_table
+from olviz.kit.drawing.names import named
+from olviz.kit.drawing.spread import moving_spread, spread_columns, wide_table
 from olviz.kit.drawing.style import learner_style
 from olviz.player import markup as m
 from olviz.player.marks import Mark

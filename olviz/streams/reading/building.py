@@ -21,8 +21,9 @@ from olviz.streams.reading.options import (
 from olviz.streams.reading.summaries import ends_in_sums
 from olviz.streams.reading.table import Column, Table
 from olviz.streams.reading.target import read_target, target_is_numeric, target_position
-from olviz.streams.reading.wording import beside_errors, counted, listed, quoted
+from olviz.streams.reading.wording import beside_errors, quoted, quoted_list
 from olviz.streams.stream import Stream
+from olviz.wording import counted
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ def _label_as_missing(column: Column) -> list[str]:
     if not (words := sorted(filter(str.isalpha, marks))):
         return []
     return [
-        f"Took {listed(words)} in {quoted(column.name)} as missing. If that is a label, "
+        f"Took {quoted_list(words)} in {quoted(column.name)} as missing. If that is a label, "
         "say which values mean missing (missing_values='blank')."
     ]
 
@@ -145,7 +146,7 @@ def _kinds(
             if kinds[k] == LEFT_OUT:
                 left_out[reason].append(column.name)
     said = [
-        f"Left out {listed(names, 50)}{', each' if len(names) > 1 else ''} because {reason}."
+        f"Left out {quoted_list(names, 50)}{', each' if len(names) > 1 else ''} because {reason}."
         for reason, names in left_out.items()
     ]
     notes += said
@@ -167,7 +168,7 @@ def _usable_rows(table: Table, gaps: dict[int, Bools], notes: list[str]) -> Bool
     dropped: Bools = np.any(list(gaps.values()), axis=0)
     if not dropped.any():
         return ~dropped
-    where = listed([table.columns[k].name for k, gap in gaps.items() if gap.any()])
+    where = quoted_list([table.columns[k].name for k, gap in gaps.items() if gap.any()])
     if dropped.all():
         raise ChoiceError(
             f"Every row has a missing value, in {where}. Fill them in (missing='fill'), or leave "

@@ -12,7 +12,8 @@ from olviz.progress import stop_if_abandoned
 from olviz.streams.reading.numbers import EXACT
 from olviz.streams.reading.options import LEFT_OUT, ChoiceError, ReadOptions
 from olviz.streams.reading.table import Column, Table
-from olviz.streams.reading.wording import counted, listed, quoted
+from olviz.streams.reading.wording import quoted, quoted_list
+from olviz.wording import counted
 
 
 def encode(
@@ -102,5 +103,7 @@ def read_labels(column: Column, rows: Bools, mark: str, notes: list[str]) -> tup
     codes[present] = code_of[places[rows][present]]
     labels = [commonest[key] for key in sorted(commonest)]
     if merged := sorted(set(spellings) - set(labels)):
-        notes.append(f"In {quoted(column.name)}, read {listed(merged)} in the commonest spelling.")
+        notes.append(
+            f"In {quoted(column.name)}, read {quoted_list(merged)} in the commonest spelling."
+        )
     return labels, codes

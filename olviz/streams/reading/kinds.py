@@ -16,7 +16,8 @@ from olviz.streams.reading.options import (
     parse_kinds,
 )
 from olviz.streams.reading.table import Column, Table
-from olviz.streams.reading.wording import counted, quoted
+from olviz.streams.reading.wording import quoted
+from olviz.wording import counted
 
 MOST_LEVELS = 100
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"

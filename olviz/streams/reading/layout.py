@@ -18,7 +18,8 @@ from olviz.streams.reading.numbers import NO_NUMBER, TEXT, Cells, looks_numeric
 from olviz.streams.reading.options import LEFT_OUT
 from olviz.streams.reading.summaries import without_summaries
 from olviz.streams.reading.table import Column, Table, unique_names
-from olviz.streams.reading.wording import counted, quoted
+from olviz.streams.reading.wording import quoted
+from olviz.wording import counted
 
 _SPARE_ROWS = 100
 """Room for titles and a header, while it is not yet known which rows are data."""

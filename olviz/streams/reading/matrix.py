@@ -14,7 +14,8 @@ from olviz.streams.reading.options import LEFT_OUT, WITH_HEADER, ChoiceError, Ma
 from olviz.streams.reading.roles import AS_GRID, HEADINGS, Roles, find_roles, ids_of
 from olviz.streams.reading.sources import source_table
 from olviz.streams.reading.table import Column, Table
-from olviz.streams.reading.wording import beside_errors, counted, listed, quoted
+from olviz.streams.reading.wording import beside_errors, quoted, quoted_list
+from olviz.wording import counted
 
 _CORNER = re.compile(
     rf"(?i){HEADINGS['user'].pattern}|{HEADINGS['item'].pattern}"
@@ -113,7 +114,7 @@ def _from_list(table: Table, roles: Roles, missing_values: str, notes: list[str]
         f"values from {quoted(rating.name)}.",
     ]
     if others := [name for position, name in enumerate(table.names) if position not in roles]:
-        notes.append(f"Left out {listed(others)}.")
+        notes.append(f"Left out {quoted_list(others)}.")
     values = _values(table, [roles.rating], AS_GRID, notes)[:, 0]
     (users, rows), (items, columns) = ids_of(user), ids_of(item)
     for column, labels, codes in ((user, users, rows), (item, items, columns)):
@@ -209,13 +210,13 @@ def _from_grid(table: Table, missing_values: str, notes: list[str]) -> Matrix:
         row_names = [table.columns[labels[0]].text(n) or str(n + 1) for n in range(height)]
     column_names = [table.names[position] for position in positions] if table.has_header else []
     if labels[1:]:
-        notes.append(f"Left out the text in {listed([table.names[p] for p in labels[1:]])}.")
+        notes.append(f"Left out the text in {quoted_list([table.names[p] for p in labels[1:]])}.")
     # Where only its place identifies a row or a column, a blank one must keep that place.
     places = np.array([table.columns[position].place for position in positions])
     if not column_names and not labels[1:] and places.all():
         columns, width = (places - places[0])[columns], int(places[-1] - places[0] + 1)
     if not labels:
         rows, height = (table.rows - table.rows[0])[rows], int(table.rows[-1] - table.rows[0] + 1)
-    named = f" ({listed(row_names, 2)})" if labels else ""
+    named = f" ({quoted_list(row_names, 2)})" if labels else ""
     notes.append(f"Read a grid of {counted(width, 'column')} and {counted(height, 'row')}{named}.")
     return Matrix(rows, columns, values, (height, width), row_names, column_names, tuple(notes))

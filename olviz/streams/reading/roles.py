@@ -12,7 +12,7 @@ import numpy as np
 from olviz.arrays import Ints
 from olviz.streams.reading.options import ChoiceError, MatrixOptions, Remedy
 from olviz.streams.reading.table import Column, Table, find, in_order_of_appearance
-from olviz.streams.reading.wording import listed, quoted
+from olviz.streams.reading.wording import quoted, quoted_list
 
 
 class Roles(NamedTuple):
@@ -132,7 +132,7 @@ def _question(table: Table, lists: list[Roles]) -> ChoiceError:
     choices: list[Remedy] = []
     for roles in lists:
         names = {role: table.names[k] for role, k in roles._asdict().items()}
-        label = f"User, item, rating: {listed(list(names.values()))}"
+        label = f"User, item, rating: {quoted_list(list(names.values()))}"
         choices.append((label, {"layout": "list", **names}))
     user, item, rating = (quoted(table.names[k]) for k in lists[0])
     return ChoiceError(

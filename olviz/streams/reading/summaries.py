@@ -8,7 +8,8 @@ import numpy as np
 
 from olviz.arrays import Floats
 from olviz.streams.reading.table import Table
-from olviz.streams.reading.wording import counted, listed
+from olviz.streams.reading.wording import quoted_list
+from olviz.wording import counted
 
 _MOST_ROWS = 20
 _SUBTOTAL = re.compile(r"(?i)sub[- ]?totals?\b")
@@ -56,7 +57,7 @@ def without_summaries(
     labels = [_label(table, index) for index in np.flatnonzero(skipped)[:100].tolist()]
     notes.append(
         f"Skipped {counted(int(skipped.sum()), 'row')} of summaries or remarks: "
-        f"{listed(labels, 20)} (the first is row {table.rows[skipped][0]:,})."
+        f"{quoted_list(labels, 20)} (the first is row {table.rows[skipped][0]:,})."
     )
     return table.take(~skipped)
 

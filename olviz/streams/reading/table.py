@@ -21,7 +21,8 @@ from olviz.streams.reading.numbers import (
     read_numbers,
 )
 from olviz.streams.reading.options import ChoiceError, parse_values
-from olviz.streams.reading.wording import counted, listed, quoted
+from olviz.streams.reading.wording import quoted, quoted_list
+from olviz.wording import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +149,7 @@ class Table:
     def summary(self) -> str:
         """The format, the size and the names, in one sentence."""
         size = f"{counted(len(self), 'row')} of {counted(len(self.columns), 'column')}"
-        names = f" ({listed(self.names, 4)})" if self.has_header else ""
+        names = f" ({quoted_list(self.names, 4)})" if self.has_header else ""
         return f"Read as {self.form}: {size}{names}."
 
     def row(self, index: int) -> list[str]:
@@ -270,7 +271,7 @@ def find(name: str, names: Sequence[str], noun: str = "column", option: str = ""
         return names.index(alike[0])
     offered = alike or names
     raise ChoiceError(
-        f"There is no {noun} named {quoted(name)}. Choose one of {listed(offered, 30)}.",
+        f"There is no {noun} named {quoted(name)}. Choose one of {quoted_list(offered, 30)}.",
         [(f"Use {quoted(known)}", {option: known}) for known in offered[-30:] if option],
     )
 
@@ -293,4 +294,5 @@ def unique_names(given: list[str]) -> tuple[list[str], list[str]]:
         copies.setdefault(base, 1)
         taken.add(name)
         names.append(name)
-    return names, [f"Numbered the repeated column names: {listed(renamed)}."] if renamed else []
+    notes = [f"Numbered the repeated column names: {quoted_list(renamed)}."] if renamed else []
+    return names, notes

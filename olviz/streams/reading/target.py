@@ -18,7 +18,7 @@ from olviz.streams.reading.options import (
     parse_kinds,
 )
 from olviz.streams.reading.table import Column, Table, find
-from olviz.streams.reading.wording import listed, quoted
+from olviz.streams.reading.wording import quoted, quoted_list
 from olviz.streams.stream import MOST_CLASSES
 
 MOST_NUMBERED_CLASSES = 30
@@ -119,11 +119,11 @@ def read_target(
         problem = f"is {quoted(classes[0])} in every usable row, but classifying needs two labels"
         raise _refusal(table, position, problem, *remedies)
     if task == "binary" and len(classes) > 2:
-        problem = f"has {listed(classes)}, but a binary task needs two labels"
+        problem = f"has {quoted_list(classes)}, but a binary task needs two labels"
         remedies.insert(0, ("Use multiclass", {"task": "multiclass"}))
         raise _refusal(table, position, problem, *remedies)
     if task == "multiclass" or len(classes) > 2:
-        words = f"a multiclass task, with {listed(classes)} as classes 0 to {len(classes) - 1}"
+        words = f"a multiclass task, with {quoted_list(classes)} as classes 0 to {len(classes) - 1}"
         return Target(codes.astype(float), "multiclass", classes, words)
     words = f"a binary task, with {quoted(classes[0])} as −1 and {quoted(classes[1])} as +1"
     return Target(2.0 * codes - 1, "binary", classes, words)

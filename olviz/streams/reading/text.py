@@ -15,7 +15,8 @@ from olviz.streams.reading.numbers import looks_numeric
 from olviz.streams.reading.options import SEPARATORS, ReadOptions
 from olviz.streams.reading.sizes import MB
 from olviz.streams.reading.table import Table
-from olviz.streams.reading.wording import beside_errors, counted
+from olviz.streams.reading.wording import beside_errors
+from olviz.wording import counted
 
 _IN_WORDS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", "::": "::", " ": "spaces"}
 _COMMENT = re.compile(r"[#%]|```|sep=|(?=---|\|.*-)[-|:+\s]*+$")

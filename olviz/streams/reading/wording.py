@@ -6,18 +6,13 @@ from contextlib import contextmanager
 from olviz.errors import InputError
 
 
-def counted(count: int, noun: str) -> str:
-    """A count and its noun, such as "1 row" or "1,200 rows"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:59] + "…")
 
 
-def listed(texts: Sequence[str], most: int = 8) -> str:
+def quoted_list(texts: Sequence[str], most: int = 8) -> str:
     """
-    >>> listed(["a", "b", "c"], most=2)
+    >>> quoted_list(["a", "b", "c"], most=2)
     "'a', 'b' and 1 more"
     """
     rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""

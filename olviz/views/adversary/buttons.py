@@ -1,12 +1,13 @@
 """The game's buttons: one short row under the board, and fuller panels that a link can ask for."""
 
 from olviz.experiments.opponents import OPPONENTS
-from olviz.kit.drawing.names import learner_name
+from olviz.kit.drawing.names import named
 from olviz.parameters import spell_number
 from olviz.player import markup as m
 from olviz.player.forms import box, form, submit
 from olviz.player.scene import Text
 from olviz.views.adversary.board import Position
+from olviz.wording import counted
 
 _XS = {-1.0: "a", 0.5: "s", 1.0: "d", 2.0: "f"}
 """The values of x that have a key."""
@@ -26,7 +27,7 @@ def hand_over(opponent: str, *, played: bool) -> str:
 
 def turn(position: Position) -> Text:
     """A whole turn in one line, which needs no board."""
-    name = learner_name(position.rules.learner)
+    name = named(position.rules.learner)
     told = f"{name}'s prediction is too large to play on. Undo, or pick a smaller x."
     if position.playable:
         at = "" if position.x in _XS else f"At x = {m.number(position.x)}, "
@@ -63,7 +64,7 @@ def other_moves(position: Position, turns: int) -> Text:
     """Boxes for any numbers, and a button for each opponent."""
     boxes = [box("x =", "x", spell_number(position.x)), box("then y =", "y")]
     typed = form("round", "<span>Play any numbers:</span>", *boxes, submit("Play it"))
-    lead = f"<span>Or let an opponent play {m.counted(turns, 'round')} for you:</span>"
+    lead = f"<span>Or let an opponent play {counted(turns, 'round')} for you:</span>"
     buttons = (m.button(opponent.title, "opponent", key) for key, opponent in OPPONENTS.items())
     text = typed + m.paragraph("") + m.toolbar(lead, *buttons)
     return Text(text, size=0, name="opponents games", wide=True)

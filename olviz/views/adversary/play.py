@@ -102,12 +102,12 @@ class Adversary(View, Game):
         standing = Column(
             [results.score_bar(learner, score), results.regret_so_far(learner, score)]
         )
+        own_turn = "" if "turn" in context.panels else buttons.next_move(position)
         frames = Frames(name="round", count=T, held=rounds, start=T, speed=2 if T < 100 else 60)
         return Scene(
             headline=words.headline(learner, score),
             stage=Row([board(position, trace, data), standing]),
-            buttons=buttons.next_move(position)
-            + buttons.hand_over(self.strategy, played=bool(score)),
+            buttons=own_turn + buttons.hand_over(self.strategy, played=bool(score)),
             more=[
                 buttons.turn(position),
                 buttons.other_moves(position, self.turns),

@@ -1,7 +1,7 @@
 """What the game says: the verdict on each round, and the rules."""
 
 from olviz.engine.learner import Learner
-from olviz.kit.drawing.names import learner_name
+from olviz.kit.drawing.names import named
 from olviz.kit.drawing.regret import statement
 from olviz.learners.kt import KT
 from olviz.player import markup as m
@@ -35,7 +35,7 @@ def rules(learner: Learner) -> str:
 
 def headline(learner: Learner, score: Score | None) -> str:
     """Markup: the verdict on the round on show."""
-    name = learner_name(learner)
+    name = named(learner)
     if not score:
         return f"A new game. Pick x, see what {name} predicts, and pick the y that hurts it."
     challenge = m.when("latest", " Can you pass 100%?")

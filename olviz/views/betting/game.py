@@ -76,7 +76,7 @@ class CoinGame(View):
     def compute(self, context: Context) -> Shown:
         begun = self.coin != _NO_COIN or bool(self.tosses)
         # A lesson's figure of the game is there to be played, so it starts empty.
-        example = not begun and not context.panels
+        example = not begun and set(context.panels) <= {"all"}
         game = replace(self, tosses=2 * EXAMPLE, shares=()) if example else self
         coins, T = coins_of(game.tosses), len(game.tosses)
         runs = [cached_run(KT(), Stream(np.ones((T, 1)), coins), 0, "linear")] if T else []
@@ -90,7 +90,7 @@ class CoinGame(View):
         scene = Scene(
             headline=headline,
             stage=Row(pictures, name="wealth"),
-            buttons=_BUTTONS,
+            buttons="" if "coin" in context.panels else _BUTTONS,
             more=[Text(m.toolbar(_BUTTONS), name="coin", wide=True, size=0), wealth.rule()],
             frames=Frames(name="toss", count=count, start=count, caption=caption),
             data={name: column[-count:] for name, column in history.items()},

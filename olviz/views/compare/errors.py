@@ -13,7 +13,6 @@ from olviz.kit.cache import cached
 from olviz.kit.context import Changes, Context, Unsuitable
 from olviz.kit.drawing.names import shortened
 from olviz.kit.drawing.rolling_errors import entry_style, rolling_chart
-from olviz.kit.drawing.spread import listed
 from olviz.kit.fields import Lineup
 from olviz.kit.runs import require
 from olviz.kit.source import StreamSettings
@@ -27,6 +26,7 @@ from olviz.streams.reading import parse_kinds, spell_kinds
 from olviz.streams.reading.options import LEFT_OUT
 from olviz.streams.stream import Stream
 from olviz.views.compare.ranking import downloads, ranking_bars
+from olviz.wording import listed
 
 EPOCHS = Integer(label="passes of training", low=1, high=100, main=True)
 _MOST_NAMED = 3

@@ -13,7 +13,7 @@ from olviz.kit.cache import cached
 from olviz.kit.context import Context, Unsuitable
 from olviz.kit.drawing import rate_grid
 from olviz.kit.drawing.charts import Axis, chart, padded
-from olviz.kit.drawing.spread import level, listed
+from olviz.kit.drawing.spread import level
 from olviz.kit.drawing.tunings import learning_curves
 from olviz.kit.fetched import download, fetched
 from olviz.kit.glossary import Glossary, for_learners
@@ -27,6 +27,7 @@ from olviz.streams.fetching import differences
 from olviz.streams.stream import Stream
 from olviz.views.compare.errors import EPOCHS, each_row_once
 from olviz.views.compare.paper_sets import table_2
+from olviz.wording import counted, listed
 
 _holdout_experiment = cached(holdout_experiment)
 
@@ -111,7 +112,7 @@ class PaperTest(StreamView):
         )
 
         split = (
-            f"In each of {m.counted(self.splits, 'random split')}, {stream.T // 3:,} of the "
+            f"In each of {counted(self.splits, 'random split')}, {stream.T // 3:,} of the "
             f"{stream.T:,} rows are held out. Every learner meets the others in the same order, "
             "which is fresh in each pass. Nothing is standardised."
         )

@@ -17,6 +17,7 @@ from olviz.player.marks import Boxes, Labels, Mark
 from olviz.player.scene import Scale, Sketch
 from olviz.streams.stream import Stream
 from olviz.streams.writing import table_csv
+from olviz.wording import counted
 
 _FEWEST_PLACES = 5
 _LONGEST = 2.0
@@ -47,7 +48,7 @@ def ranking_bars(comparison: Comparison, tuned: bool) -> Sketch:
             Labels(x=1, y=-place, text=[texts[entry.name]], anchor="end", dx=-8),
         ]
     scoring = comparison.scoring
-    rows = m.counted(len(scoring.rows) - scoring.unscored, "row")
+    rows = counted(len(scoring.rows) - scoring.unscored, "row")
     return Sketch(
         title=f"{comparison.measure.capitalize()} on {rows}",
         x=Scale(0, 1, ticks=[]),

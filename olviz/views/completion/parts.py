@@ -6,10 +6,11 @@ from olviz.experiments.completion.fitting import History
 from olviz.kit.context import Context
 from olviz.kit.drawing.rounds import growing_curve, rounds_scale
 from olviz.kit.drawing.style import BLUE, GREEN, GRID, Style
-from olviz.player.markup import counted, tint
+from olviz.player.markup import tint
 from olviz.player.scene import Columns, Row, Scale, Scene, Sketch
 from olviz.views.completion.corner import GAP, Corner, pixels, shades
 from olviz.views.completion.settings import CompletionView, Run
+from olviz.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ from olviz.kit.location import link_to
 from olviz.kit.view import Event, Go, StreamView
 from olviz.player import markup as m
 from olviz.streams.stream import Stream
+from olviz.wording import counted
 
 _NEXT_PAGES = {
     "compare": "<b>Next: which learner is best on it?</b>",
@@ -27,8 +28,8 @@ class StreamPicture(StreamView):
         classes = len(stream.class_names)
         kind = f"has {classes:,} classes" if classes else "is a number"
         return (
-            f"<b>{m.escape(title)}</b>: {m.counted(stream.T, 'round')} of "
-            f"{m.counted(stream.d, 'feature')}. The target, "
+            f"<b>{m.escape(title)}</b>: {counted(stream.T, 'round')} of "
+            f"{counted(stream.d, 'feature')}. The target, "
             f"<b>{m.escape(shortened(stream.target_name))}</b>, {kind}."
         )
 

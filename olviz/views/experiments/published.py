@@ -7,7 +7,8 @@ from olviz.arrays import Floats, Ints
 from olviz.engine.learner import Learner
 from olviz.experiments.rate_grid import RATES, Scores
 from olviz.experiments.sweeps import mean_of, tuned_to
-from olviz.kit.drawing.spread import named, wide_table
+from olviz.kit.drawing.names import named
+from olviz.kit.drawing.spread import wide_table
 from olviz.learners.adagrad import AdaGrad
 from olviz.learners.adam import Adam
 from olviz.learners.nag import NAG

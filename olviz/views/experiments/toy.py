@@ -26,6 +26,7 @@ from olviz.player.marks import Mark, Points
 from olviz.player.scene import Row, Scene, Text
 from olviz.views.experiments import toy_runs
 from olviz.views.experiments.published import Figure, figures_for, published_table, reproduction
+from olviz.wording import counted
 
 _LEARNERS = replace(rate_grid.LEARNERS, offers=is_logistic)
 _toy_experiment = cached(toy_runs.toy_experiment)
@@ -107,7 +108,7 @@ class Toy(View):
         paragraphs = (
             "There are 21 Gaussian features, with standard deviations from 2⁻¹⁰ to 2¹⁰. Labels "
             "come from a logistic model with weights of ±1 over those, so every feature matters "
-            f"equally. In each of {m.counted(self.runs, 'run')}, the weights are scored {scoring}.",
+            f"equally. In each of {counted(self.runs, 'run')}, the weights are scored {scoring}.",
             rate_grid.METHOD,
             "The paper's OGD has a decaying rate. NAG here follows Ross, Mineiro and Langford. The "
             "authors' NAG at a rate η behaves as this one does at η√21.",

@@ -26,6 +26,7 @@ from olviz.streams.stream import Stream
 from olviz.views.invariance.findings import conclusion, finding, verdicts
 from olviz.views.invariance.predictions import WINDOW, predictions, scores, windows
 from olviz.views.invariance.settings import LEARNERS, USUAL_LEARNERS, BeforeAndAfter
+from olviz.wording import counted
 
 _FLOOR, _CEILING = -20, 4
 """The powers of ten at which a difference of 0, and any very large one, are drawn."""
@@ -75,7 +76,7 @@ class AnyFactors(BeforeAndAfter):
 
     def _factors(self, d: int, notices: list[str]) -> Floats:
         if len(self.factors) > d:
-            notices.append(f"The stream has {m.counted(d, 'feature')}. Later factors are not used.")
+            notices.append(f"The stream has {counted(d, 'feature')}. Later factors are not used.")
         if self.factors:
             return np.pad(self.factors, (0, d), constant_values=1.0)[:d]
         if self.pick == "random" and (self.stream.rescale or self.stream.scatter):

@@ -10,13 +10,14 @@ import numpy as np
 from olviz.engine.trace import Trace, run
 from olviz.experiments.sweeps import mean_loss
 from olviz.experiments.verdicts import TOLERANCE, Cause, Comparison, Verdict, compare
-from olviz.kit.drawing.spread import listed, named
+from olviz.kit.drawing.names import named
 from olviz.kit.runs import cached_for_run
 from olviz.player import markup as m
 from olviz.player.scene import Text
 from olviz.streams.blocks import table
 from olviz.streams.stream import Stream
 from olviz.views.invariance.changes import with_features
+from olviz.wording import listed
 
 _NEGLIGIBLE = 1e-6
 """A learner ignores features if setting them to 0 changes no prediction by more than this share."""

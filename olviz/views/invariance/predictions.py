@@ -8,7 +8,7 @@ import numpy as np
 from olviz.arrays import Floats, Ints
 from olviz.engine.trace import Trace
 from olviz.kit.drawing.charts import padded
-from olviz.kit.drawing.spread import named
+from olviz.kit.drawing.names import named
 from olviz.kit.drawing.style import INK, learner_style
 from olviz.player import markup as m
 from olviz.player.marks import Points

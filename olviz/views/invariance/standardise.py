@@ -12,7 +12,7 @@ from olviz.experiments.sweeps import mean_loss
 from olviz.experiments.verdicts import Verdict, compare
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import Axis, padded
-from olviz.kit.drawing.spread import named
+from olviz.kit.drawing.names import named
 from olviz.kit.runs import LOSS, cached_for_run
 from olviz.kit.source import StreamSettings
 from olviz.kit.view import Shown
@@ -27,6 +27,7 @@ from olviz.views.invariance.findings import again, by_frame, names
 from olviz.views.invariance.loss_chart import loss_chart
 from olviz.views.invariance.reruns import with_progress
 from olviz.views.invariance.settings import LEARNERS, LOG, USUAL_LEARNERS, OneFeature
+from olviz.wording import counted
 
 _OPENING = 10
 """The picture opens on a sample of so many rounds."""
@@ -125,7 +126,7 @@ class Standardise(OneFeature):
             conclusions.append(_conclusion(subject, seen, differing))
             if differing and not seen:  # the case that a rare feature makes, so open on it
                 start = at
-        sample = by_frame([*(m.counted(n, "round") for n in samples[:-1]), "all rounds"])
+        sample = by_frame([*(counted(n, "round") for n in samples[:-1]), "all rounds"])
         done = f"Standardised on <b>{sample}</b>"
         return Scene(
             headline=f"{done}, {by_frame(conclusions)}.",

@@ -8,7 +8,8 @@ from olviz.arrays import Floats
 from olviz.engine.trace import Trace
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import Axis, chart
-from olviz.kit.drawing.spread import named, point
+from olviz.kit.drawing.names import named
+from olviz.kit.drawing.spread import point
 from olviz.kit.drawing.style import BLUE, INK, MUTED, RED, Style
 from olviz.kit.runs import LOSS, cached_comparator, cached_for_run
 from olviz.kit.view import Shown

@@ -33,8 +33,9 @@ class Cases(NNPAView):
     def compute(self, context: Context) -> Shown:
         trace = self.trace(context)
         stream, names = trace.stream, feature_names(trace.stream)
-        report = cached_regret(trace, context)
-        regret = _regret(report, self.learner)
+        wants_regret = not context.panels or context.asks_for("regret")
+        report = cached_regret(trace, context) if wants_regret else None
+        regret = _regret(report, self.learner) if report else Omitted(name="regret")
         line, graph = number_line(), f_graph(self.learner)
         weights = replace(weight_bars(stream.d, names), size=1.05)
         search = replace(breakpoints(stream.d, self.learner.solver), name="weights", height=330)
@@ -55,7 +56,8 @@ class Cases(NNPAView):
             case_counts(trace) if wants_counts else Omitted(name="timeline totals"),
             errors(trace) if context.asks_for("error") else Omitted(name="error"),
         ]
-        return self.shown(context, CASE_SENTENCE, Row(stage), more, report, blackboard=False)
+        in_detail = context.asks_for("update")
+        return self.shown(context, CASE_SENTENCE, Row(stage), more, report, blackboard=in_detail)
 
 
 def _regret(report: Report, learner: NNPA) -> Panel:

@@ -39,6 +39,7 @@ from olviz.theory.proofs.steps import Proof
 from olviz.theory.regret import Report
 from olviz.views.proofs import words
 from olviz.views.proofs.sides import DrawnStep, sides_chart
+from olviz.wording import counted
 
 MOST_ROUNDS, MOST_CELLS, MOST_WEIGHTS = 20_000, 400_000, 40_000
 """A proof is checked on a prefix within these limits. A cell is one weight in one round."""
@@ -137,7 +138,7 @@ class StepByStep(StreamView):
             u = Comparator(np.reshape(self.u, stream.weight_shape), False)
         elif self.u:
             notices.append(
-                f"u has {m.counted(len(self.u), 'weight')}, and this stream needs {size:,}. "
+                f"u has {counted(len(self.u), 'weight')}, and this stream needs {size:,}. "
                 "Using the best in hindsight."
             )
         return cached_regret(trace, context, u), notices

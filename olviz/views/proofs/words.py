@@ -8,6 +8,7 @@ from olviz.player import markup as m
 from olviz.player.typeset import tex
 from olviz.theory.proofs.steps import ROUNDING, Proof, Step
 from olviz.views.proofs.sides import DrawnStep
+from olviz.wording import counted
 
 _METHOD = (
     "Both sides are computed from the record of this run. A step that is about one weight is "
@@ -52,7 +53,7 @@ def verdict(step: Step) -> str:
         overflows = step.unchecked_rounds > 0
         return "Its numbers are too large to check." if overflows else "It claims nothing here."
     count = len(step.checked) - step.unchecked_rounds
-    rounds = m.counted(count, "round")
+    rounds = counted(count, "round")
     if step.unchecked_rounds:
         rounds += " that do not overflow"
     if not step.holds:
@@ -85,7 +86,7 @@ def _failure(shown: DrawnStep) -> str:
         return told
     over = int((step.sides[0] - step.sides[-1] > step.tolerance).sum())
     if over:
-        return f"{told} Regret is over the bound in {m.counted(over, 'round')}."
+        return f"{told} Regret is over the bound in {counted(over, 'round')}."
     return f"{told} Regret stays under the bound, but nothing guarantees that."
 
 

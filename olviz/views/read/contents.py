@@ -3,7 +3,8 @@
 from olviz.course.folders import Course
 from olviz.course.material import Lesson
 from olviz.kit.link import to_query
-from olviz.player.markup import aside, counted, escape, link, number, paragraph
+from olviz.player.markup import aside, escape, link, number, paragraph
+from olviz.wording import counted
 
 
 def contents(course: Course) -> str:

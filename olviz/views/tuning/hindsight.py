@@ -8,8 +8,8 @@ from olviz.experiments.sweeps import Tuning, ladder, mean_of, sampled_rounds
 from olviz.kit.cache import cached
 from olviz.kit.context import Choices, Context, Unsuitable
 from olviz.kit.drawing.charts import Axis, chart, dots, plain
-from olviz.kit.drawing.names import shortened
-from olviz.kit.drawing.spread import log_axis, moving_spread, named, spread, spread_columns
+from olviz.kit.drawing.names import named, shortened
+from olviz.kit.drawing.spread import log_axis, moving_spread, spread, spread_columns
 from olviz.kit.drawing.style import BLUE, Style, learner_style
 from olviz.kit.glossary import Glossary, for_learners
 from olviz.kit.runs import LOSS, loss_choices, loss_for

@@ -14,8 +14,9 @@ from olviz.kit.runs import LOSS
 from olviz.kit.source import StreamSettings
 from olviz.learners.ogd import OGD
 from olviz.parameters import Declared, Number, parameter
-from olviz.player.markup import counted, number
+from olviz.player.markup import number
 from olviz.views.tuning.seeds import SEEDS, STRETCH, UNIT, Seeded
+from olviz.wording import counted
 
 _sweep = cached(sweep)
 

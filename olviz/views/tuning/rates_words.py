@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from olviz.experiments.sweeps import Tuning, rate_symbol
-from olviz.kit.drawing.spread import listed, named
+from olviz.kit.drawing.names import named
 from olviz.kit.drawing.tunings import best_without_rate, leader, results_table
 from olviz.player import markup as m
 from olviz.player.scene import Text
+from olviz.wording import listed
 
 NOTES = Text(
     m.paragraph(

@@ -80,7 +80,7 @@ def test_the_ambush_bankrupts_kt_by_breaking_its_assumption():
     assert held == pytest.approx([wealth, wealth * (1 - 3 * 0.9)])
     assert before["regret"] <= before["bound"]
     assert np.isnan(after["bound"])
-    assert after["regret"] > after["formula"]
+    assert after["regret"] > shown.runs[0].theorem.bound([after["u"]])[9]
     assert "in round 10 the largest |gx| was 3" in after.headline
     assert ("bankrupt" in before.headline, "bankrupt" in after.headline) == (False, True)
 
@@ -280,3 +280,11 @@ def test_each_verdict_is_true_of_that_round_s_u(seed):
         assert ("is winning" in frame.headline) == (regret < -1e-12)
         if found := re.search(r"is ([\d.]+)% of its bound", frame.headline):
             assert float(found[1]) == pytest.approx(100 * regret / bound, abs=0.06)
+
+
+def test_the_rules_promise_no_theorem_to_a_learner_that_has_none():
+    bounded, free = (
+        str(show(f"/adversary?learner={key}&moves=").scene.stage) for key in ("kt", "adam")
+    )
+    assert ("A theorem says" in bounded, "A theorem says" in free) == (True, False)
+    assert "This learner has no bound" in free

@@ -142,7 +142,9 @@ def test_the_worst_case_holds_still_and_the_safest_rate_falls_like_one_over_root
     assert (data["worst"] == fast.data["worst"]).all()
     assert data["safest"][24] == pytest.approx(2 * data["safest"][99])
     assert data["least"][-1] == pytest.approx(data["worst"][-1].min(), rel=0.02)
-    assert fast.data["paid"][:, np.argmin(abs(rates - 10))] == pytest.approx(fast.data["regret"])
+    assert fast.data["real_regret"][:, np.argmin(abs(rates - 10))] == pytest.approx(
+        fast.data["regret"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -155,7 +157,7 @@ def test_the_worst_case_holds_still_and_the_safest_rate_falls_like_one_over_root
 )
 def test_no_rate_exceeds_its_worst_case_and_the_safest_keeps_its_promise(query):
     scene = show(f"/descent?topic=rate&{query}").scene
-    assert (scene.data["paid"] <= scene.data["worst"] * (1 + 1e-9)).all()
+    assert (scene.data["real_regret"] <= scene.data["worst"] * (1 + 1e-9)).all()
     frame = Frame(scene)
     if frame.headline.startswith("With u = 0, a smaller rate always has a smaller bound."):
         assert (np.diff(frame["worst"]) > 0).all()
@@ -228,3 +230,21 @@ def test_stored_links_keep_the_settings_of_every_tab():
     assert walker.set(topic="mistakes").view.margin == 0.3
     view = walker.set(topic="rate").view
     assert (view.eta, view.u, view.stream.rounds) == (2, (1, 0), 40)
+
+
+def test_a_round_whose_x_is_0_takes_no_step():
+    scene = show("/descent?stream=typed&rows=1,1,2;0,0,5&loss=absolute").scene
+    assert "steps" in Frame(scene, 1).headline
+    assert "stays, as the loss is flat" in Frame(scene, 2).headline
+
+
+def test_a_u_outside_the_ball_is_said_to_be_moved():
+    outside, inside = (show(f"/descent?radius=3&u={u}").notices for u in ("30,40", "1,2"))
+    assert list(outside) == ["Your u is outside the ball. Using the nearest point of the ball."]
+    assert list(inside) == []
+
+
+def test_a_point_too_far_out_is_refused():
+    walker = Walker("/descent?topic=mistakes").press("add", x=2.5, y=0)
+    assert walker.alerts[0].startswith("That is too far out. Pick a place with both features")
+    assert walker.view.points == ()

@@ -116,6 +116,7 @@ def test_a_C_that_caps_nearly_every_step_is_pointed_out():
     held_back = Frame(show("/nnpa?stream=typed&rows=1,100&passes=20&C=0.1").scene).text
     assert "C caps the step in 100% of the rounds: try a larger C." in held_back
     assert "C caps" not in Frame(show("/nnpa").scene).text
+    assert "C caps" not in Frame(show("/nnpa?stream=typed&rows=0,100&passes=20").scene).text
 
 
 def test_a_typed_stream():
