@@ -17,7 +17,7 @@ page = Page(
     your_turn=["nnpa"],
     same_frames=True,
     tabs=[
-        Tab("The three cases", Cases(), knobs="C,epsilon"),
+        Tab("The three cases", Cases(), "cases", knobs="C,epsilon"),
         Tab("The search", Search(), "search", knobs="C"),
         Tab("The rule", Rule(), "rule", knobs="C"),
     ],

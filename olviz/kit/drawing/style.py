@@ -89,8 +89,3 @@ def learner_style(learner: Learner) -> Style:
 def bound_style(learner: Learner) -> Style:
     """The look of a learner's bound: its colour, dashed."""
     return Style(learner_style(learner).color, BOUND_DASH)
-
-
-def feature_style(index: int) -> Style:
-    """The look of a feature, counted from 0. Hues repeat after six, so name the lines as well."""
-    return Style(HUES[index % len(HUES)])

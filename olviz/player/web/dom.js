@@ -92,16 +92,6 @@ export function save(href, name) {
   html("a", { href, download: name }).click();
 }
 
-/**
- * Replace each var(--ol-…) with the theme's colour, for Plotly and for saved pictures.
- * @param {string} text
- * @param {Element} within
- */
-export function resolveColors(text, within) {
-  const style = getComputedStyle(within);
-  return text.replace(/var\((--ol-[a-z]+)\)/g, (_, name) => style.getPropertyValue(name).trim());
-}
-
 /** Labels are placed by their measured widths, so the font must be there before them. */
 export function loadFont() {
   return document.fonts.load('1em "olviz sans"').catch(() => []);

@@ -10,7 +10,7 @@ const PLACE = /^(frame|step|present|guess|deep|said)=/;
  * A link without the player's part. One with only a frame is not the bare address.
  * @param {string} link
  */
-export function keyOf(link) {
+function keyOf(link) {
   const [path, query = ""] = link.split("?");
   const pairs = query.split("&").filter((pair) => pair && !pair.startsWith("present="));
   return pairs.length ? `${path}?${pairs.filter((pair) => !PLACE.test(pair)).join("&")}` : path;

@@ -6,7 +6,7 @@
  * Plotly reads entities in its text, so Python escaped it.
  * @param {string} text
  */
-export function unescaped(text) {
+function unescaped(text) {
   return text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 }
 
