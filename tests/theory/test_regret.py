@@ -38,7 +38,9 @@ def test_regret_is_under_linearised_regret_is_under_the_bound(rule, every_loss, 
     loss = draw(st.sampled_from(losses_for(task))) if every_loss else None
     trace = olviz.run(rule(**options), stream, loss=loss)
     drawn = (draw(arrays(float, stream.weight_shape, elements=numbers)).T / scale).T
-    for u in (drawn, trace.final_weights):
+    # The squared loss can drive the weights past what any comparator may be.
+    exploded = trace.loss == "squared" and not np.abs(trace.final_weights).max() < 1e100
+    for u in [drawn] if exploded else [drawn, trace.final_weights]:
         report = olviz.regret(trace, np.abs(u) if rule is olviz.NNPA else u)
         if report.bound is None:  # these losses can be steep, and are not NN-PA's own
             assert trace.loss in ("squared", "linear")
