@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from olviz.experiments.compare.table import Comparison, Entry
-from olviz.kit.drawing.charts import Axis, chart, line, padded, rounds_axis
+from olviz.kit.drawing.charts import Axis, chart, extent, line, padded, rounds_axis
 from olviz.kit.drawing.style import DOTTED, HUES, INK, MUTED, Style, learner_style
 from olviz.player.marks import Boxes
 from olviz.player.scene import Chart
@@ -26,11 +26,11 @@ def entry_style(entry: Entry, comparison: Comparison) -> Style:
 
 
 def rolling_chart(comparison: Comparison, title: str, **panel: Any) -> Chart:
-    """The axis fits the baselines and the best learner, so a far worse one leaves the chart."""
+    """The axis fits the baselines and the best learner, so a far worse one leaves at the top."""
     scoring, ranking = comparison.scoring, comparison.ranking
     learners = [entry for entry in ranking if entry.learner]
     regression = scoring.stream.task == "regression"
-    series, in_sight = [], []
+    series, in_sight, others = [], [], []
     for entry in comparison.entries:
         if entry.rolling is None:
             continue
@@ -42,6 +42,10 @@ def rolling_chart(comparison: Comparison, title: str, **panel: Any) -> Chart:
         series.append(line(curve, style, entry.name, x=scoring.window_ends, width=width))
         if entry.learner is None or entry is learners[0]:
             in_sight.append(curve)
+        else:
+            others.append(curve)
+    top = extent(*in_sight)[1]
+    in_sight += [curve[curve <= top] for curve in others]
     what = "error" if regression else "% mistakes"
     y = Axis(f"{what} in the last {counted(scoring.window, 'row')}", range=padded(*in_sight))
     x = replace(rounds_axis(scoring.stream.T), label="row")

@@ -111,7 +111,7 @@ def conclusion(originals: Sequence[Trace], findings: Sequence[Finding], changed:
             Effect.SAME: f"{who} predict{s} <b>the same</b>",
             Effect.IGNORED: f"{who} <b>ignore{s}</b> {changed} before and after",
             Effect.PARTED: f"{who} differ{s} <b>through rounding errors</b>",
-            Effect.DIFFERENT: f"{who} predict{s} <b>differently</b>",
+            Effect.DIFFERENT: f"{who} predict{s} <b>differently</b> than before",
             Effect.DIVERGED: f"{who} <b>diverge{s}</b>",
         }[effect]
         if effect == Effect.DIFFERENT and len(members) == 1:

@@ -131,3 +131,9 @@ def test_an_own_learner_is_compared_or_listed_with_its_fault(test, monkeypatch):
 def test_too_few_rows_are_refused(options, message):
     with pytest.raises(olviz.InputError, match=message):
         show(f"/compare?stream=signed&{options}")
+
+
+def test_no_curve_leaves_the_chart_at_the_bottom():
+    chart = panel(Walker("/compare?test=holdout"), "errors")
+    low, _ = chart.figure["layout"]["yaxis"]["range"]
+    assert low <= min(np.min(line["y"]) for line in chart.figure["data"])
