@@ -67,7 +67,7 @@ def _saved(
     opened, way = stop.opened, stops(stop.lesson)
     n = way.index(stop)
     back = target(way[n - 1]) if n else ""
-    onward = target(way[n + 1]) if n + 1 < len(way) else out
+    onward = target(way[n + 1]) if n + 1 < len(way) else ""
     with errors_at(stop.where):
         scene = stop.guided(opened.show(*uploads).scene, back, onward, out)
     return Saved(scene, opened.page.question, to_query(opened.place))

@@ -200,7 +200,10 @@ class Guide:
     back: str
     onward: str
     leave: str
-    """Where the buttons lead: a "lesson" event's value in the app, and a file in an export."""
+    """Where the buttons lead: a "lesson" event's value in the app, and a file in an export.
+
+    `back` and `onward` are empty at the lesson's ends.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)

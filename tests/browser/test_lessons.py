@@ -59,6 +59,18 @@ def test_a_student_answers_reloads_and_leaves_to_explore(visit):
     assert (visitor.settle().frame, "lesson" in visitor.address) == (4, False)
 
 
+def test_quick_presses_at_either_end_of_a_lesson_all_count(visit):
+    at_once = """(keys) => keys.forEach((key) =>
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })))"""
+    visitor, way = visit("/?lesson=2-cases"), stops(LESSONS["2-cases"])
+    visitor.page.evaluate(at_once, ["PageDown", "PageDown", "PageUp"])
+    assert visitor.settle().address["stop"] == way[1].name
+    visitor.page.evaluate(at_once, ["PageDown"] * (len(way) + 1))
+    assert visitor.settle().address["stop"] == way[-1].name
+    visitor.page.evaluate(at_once, ["PageUp", "PageUp", "PageDown"])
+    assert visitor.settle().address["stop"] == way[-2].name
+
+
 def test_the_arrows_turn_the_pages_where_the_frames_are_a_knob(visit):
     visitor, way = visit("/?lesson=5-units"), stops(LESSONS["5-units"])
     visitor.press("ArrowRight", "ArrowRight", "ArrowLeft")

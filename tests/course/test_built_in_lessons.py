@@ -94,7 +94,10 @@ TRUTHS = {
         b.scene.data["share"].max() > 1,
         b.scene.data["share"].max() <= 1,
     ),
-    "7-bounds ambush": lambda a, b: (b["regret"] <= 3 * b["formula"], "bankrupt" in b.headline),
+    "7-bounds ambush": lambda a, b: (
+        b["regret"] <= 3 * b.shown.runs[0].theorem.bound([b["u"]])[b.at - 1],
+        "bankrupt" in b.headline,
+    ),
 }
 """For each question, given its view and its answer's: whether each choice is true."""
 SOLUTIONS = {

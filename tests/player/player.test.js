@@ -7,6 +7,7 @@ import { list, number, styled } from "../../olviz/player/web/format.js";
 import { Playhead } from "../../olviz/player/web/playhead.js";
 import { Queue } from "../../olviz/player/web/queue.js";
 import { lowerBound, SceneRecord } from "../../olviz/player/web/record.js";
+import { findRecord } from "../../olviz/player/web/records.js";
 import "./pictures.test.js";
 import "./progress.test.js";
 
@@ -137,4 +138,22 @@ test("a drag sends its newest value, and makes one entry in the history", () => 
   assert.deepEqual(queue.answered(["/x", null, "/y"]), ["/x", "/y"]);
   assert.equal(queue.take().length, 1);
   assert.deepEqual(queue.answered(["/z"]), []);
+});
+
+test("presses past either end of a recorded lesson stay there, and need no Python", () => {
+  const [first, last] = ["/?lesson=a&stop=1", "/?lesson=a&stop=2"];
+  const index = {
+    [first]: { file: "1", back: "", onward: last },
+    [last]: { file: "2", back: first, onward: "" },
+  };
+  /** @param {string[]} values */
+  const after = (...values) =>
+    findRecord(
+      index,
+      first,
+      values.map((value) => ({ name: "lesson", value })),
+    );
+  assert.deepEqual(after("onward", "onward")?.trail, [first, null]);
+  assert.equal(after("onward", "back", "back")?.entry.file, "1");
+  assert.equal(after("leave"), null);
 });

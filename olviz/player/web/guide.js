@@ -7,14 +7,6 @@ import { template } from "./template.js";
 /** @import { Guide, Stage } from "./types.js" */
 
 /**
- * Whether nothing follows. A clicker stops here, so that one press too many loses nothing.
- * @param {Guide} guide
- */
-export function isLastStop({ step, steps, ask, answer }) {
-  return step === steps && !(ask && !answer);
-}
-
-/**
  * @param {Guide} guide
  * @param {Player} player
  * @param {Stage} stage
@@ -34,7 +26,7 @@ export function guideColumn(guide, player, stage) {
     button.onclick = () => player.turn(target, said);
     return button;
   }
-  const last = isLastStop(guide);
+  const last = !guide.onward;
   const open = guide.ask && !guide.answer;
   const onward = last
     ? way("Finish", guide.leave, "finish")

@@ -1,7 +1,5 @@
 // The keyboard, and a presenter's clicker, which sends PageUp and PageDown.
 
-import { isLastStop } from "./guide.js";
-
 /** @import { Player } from "./player.js" */
 
 /** @type {Record<string, (player: Player, shift: boolean) => void>} */
@@ -97,10 +95,10 @@ function actionOf(key, shift, player) {
   if (guide) {
     // A clicker turns a lesson's pages. So do the arrows, where there is no time to step through.
     const arrows = !frames || frames.knob;
-    if (key === "PageUp" || (arrows && key === "ArrowLeft")) return () => player.turn(guide.back);
-    if (key === "PageDown" || (arrows && key === "ArrowRight")) {
-      return () => player.turn(isLastStop(guide) ? "" : guide.onward);
-    }
+    // While a turn is on its way, the stop on show cannot tell whether the lesson has an end there.
+    const { back, onward } = host.awaits?.("lesson") ? { back: "back", onward: "onward" } : guide;
+    if (key === "PageUp" || (arrows && key === "ArrowLeft")) return () => player.turn(back);
+    if (key === "PageDown" || (arrows && key === "ArrowRight")) return () => player.turn(onward);
   }
   return frames && key in KEYS ? () => KEYS[key](player, shift) : null;
 }

@@ -48,10 +48,10 @@ export class Queue {
   }
 
   /**
-   * Whether a change of this setting is on its way, so that its control should not be reset.
+   * Whether an event of this name, or a change of this setting, is on its way.
    * @param {string} key
    */
   holds(key) {
-    return this.pending.some(({ event }) => event.fields && key in event.fields);
+    return this.pending.some(({ event }) => event.name === key || key in (event.fields ?? {}));
   }
 }

@@ -28,13 +28,13 @@ export function findRecord(index, link, events) {
   let [here, said] = [link, 0];
   const trail = [];
   for (const { name, value = "", index: choice = 0 } of events) {
-    const turn = value === "onward" || value === "back" ? entry?.[value] : "";
+    const turn = value === "onward" || value === "back" ? entry?.[value] : undefined;
     const next = { page: `/${value}`, link: value, lesson: turn }[name];
-    if (!next) return null;
-    if (name === "lesson" && next === "/") {
-      trail.push(null); // a clicker stays on a lesson's last stop
+    if (name === "lesson" && next === "") {
+      trail.push(null); // a clicker stays on a lesson's first or last stop
       continue;
     }
+    if (!next) return null;
     trail.push(here);
     [here, said, entry] = [next, choice, index[keyOf(next)]];
   }
