@@ -10,6 +10,7 @@ import pytest
 import olviz
 from olviz.kit.drawing import style
 from olviz.kit.drawing.regret import regret_chart
+from olviz.kit.drawing.spread import loss_axis
 from olviz.player.assets import WEB
 from olviz.registry import BUILT_IN, LEARNERS
 
@@ -106,3 +107,8 @@ def test_a_long_run_is_thinned_and_keeps_its_extremes():
         5_000,
         *np.sort(report.regret)[[0, -1]],
     )
+
+
+def test_a_loss_axis_runs_from_under_the_least_loss_to_thrice_that_of_not_learning():
+    axis = loss_axis("loss", [0.2, 0, 50, np.inf, np.nan], idle=0.7)
+    assert (axis.log, axis.range) == (True, pytest.approx((0.17, 2.1)))

@@ -132,6 +132,7 @@ def test_the_map_agrees_with_regret(name):
     assert (grid.regret[30, 5], grid.bound[30, 5]) == pytest.approx(
         (report.regret[-1], report.bound[-1])
     )
+    assert grid.slack[30, 5] == pytest.approx(slack(trace, moved))
 
 
 @every_bounded

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 
 from olviz.kit.location import open_link
 from olviz.player.encoding import encode
+from olviz.player.marks import Boxes
 from olviz.player.scene import Chart, Picture, Sketch, Text
 from tests.player import node
 from tests.views.mathml import linear
@@ -151,6 +152,8 @@ def check_scene(scene, *, explained=False):
             names.append(panel.cursor)
         scales = (panel.x, panel.y) if isinstance(panel, Sketch) else ()
         for part in (*getattr(panel, "marks", ()), *scales):
+            if isinstance(part, Boxes) and np.ndim(part.x) == np.ndim(part.x2) == 0:
+                assert part.x != part.x2 or part.name, "a bar with no width shows nothing"
             values = [getattr(part, name, None) for name in _REFERRING]
             values += getattr(part, "moves_from", ())
             names += [value for value in values if isinstance(value, str)]

@@ -106,6 +106,13 @@ def test_a_line_that_would_be_out_of_sight_gets_a_log_axis():
         assert loss.figure["layout"]["yaxis"]["type"] == kind
 
 
+def test_the_log_axis_holds_every_loss():
+    scene = opened("log=1&rounds=50").scene
+    low, high = np.power(10, scene.stage.panels[0].figure["layout"]["yaxis"]["range"])
+    losses = np.array([scene.data["ogd_loss"], scene.data["scinol2_loss"]])
+    assert low < losses.min() < losses.max() < high
+
+
 @pytest.mark.parametrize("decades", [3, 250])
 def test_scinol_stays_still_along_the_whole_slider(decades):
     data = opened(f"decades={decades}&{FOUR}&rounds=100").scene.data

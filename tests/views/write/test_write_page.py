@@ -332,3 +332,9 @@ def test_a_server_that_is_open_to_others_shows_nothing_of_its_files(save):
     reply = Visit(code=followed.FollowedFiles(private=True)).answer("/write")
     assert "the_solution" not in reply.as_json()
     assert "does not show its --learner files" in reply.notices[0].text
+
+
+def test_the_first_round_and_the_last_are_inside_the_picture():
+    stage = Walker("/write").reply.scene.stage
+    (sketch,) = (panel for panel in panels(stage) if isinstance(panel, Sketch))
+    assert sketch.x.low < 1 < EXAMPLE.T < sketch.x.high
