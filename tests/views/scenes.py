@@ -153,7 +153,8 @@ def check_scene(scene, *, explained=False):
         scales = (panel.x, panel.y) if isinstance(panel, Sketch) else ()
         for part in (*getattr(panel, "marks", ()), *scales):
             if isinstance(part, Boxes) and np.ndim(part.x) == np.ndim(part.x2) == 0:
-                assert part.x != part.x2 or part.name, "a bar with no width shows nothing"
+                shows_zero = part.x == part.x2 == 0
+                assert part.x != part.x2 or shows_zero, "a bar with no width shows nothing"
             values = [getattr(part, name, None) for name in _REFERRING]
             values += getattr(part, "moves_from", ())
             names += [value for value in values if isinstance(value, str)]
