@@ -57,20 +57,21 @@ def gather(rows: Iterable[list[str]]) -> tuple[Table, Ints]:
                 yield row if width == len(row) else row[:width]
 
     cells = np.fromiter(map(str.strip, chain.from_iterable(trimmed())), TEXT)
-    columns = tuple(_columns(cells, np.array(widths, int)))
+    columns = _columns(cells, np.array(widths, int))
     return Table(columns, np.array(numbers, int)), np.array(lengths, int)
 
 
-def _columns(cells: Cells, widths: Ints) -> Iterator[Column]:
+def _columns(cells: Cells, widths: Ints) -> tuple[Column, ...]:
     """The columns that are not blank, from rows of these widths that are laid end to end."""
-    starts = np.cumsum(widths) - widths
-    for k in range(widths.max(initial=0)):
-        stop_if_abandoned()
-        reached = cells[starts[widths > k] + k]
-        if (reached != "").any():
-            column = np.zeros(len(widths), TEXT)
-            column[widths > k] = reached
-            yield Column("", column, place=k + 1)
+    starts, filled, widest = np.cumsum(widths) - widths, cells != "", widths.max(initial=0)
+    used = [k for k in range(widest) if filled[starts[widths > k] + k].any()]
+    if len(used) < widest:  # a blank column gets no memory
+        positions = np.arange(len(cells)) - np.repeat(starts, widths)
+        cells = cells[np.isin(positions, used)]
+    stop_if_abandoned()
+    grid = np.zeros((len(widths), len(used)), TEXT, order="F")
+    grid[np.array(used) < widths[:, np.newaxis]] = cells
+    return tuple(Column("", column, place=k + 1) for k, column in zip(used, grid.T, strict=True))
 
 
 def lay_out(grid: Table, lengths: Ints, header: str, separator: str = "") -> Table:

@@ -126,7 +126,7 @@ def plain_numbers(cells: Cells) -> Numbers | None:
             values, signs = _floats(cells.tolist()), ".,"
         except ValueError:
             return None
-    texts = cells.astype(TEXT, copy=False)
+    texts = cells if cells.dtype.kind == TEXT else cells.astype(TEXT)
     underscores = np.strings.find(texts, "_") >= 0  # float reads the label 1_2 as 12
     return None if underscores.any() else Numbers(values, texts, signs)
 

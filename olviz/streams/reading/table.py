@@ -1,6 +1,6 @@
 """The first stage's result: named columns of cells, before any is a feature or a target."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -56,7 +56,7 @@ class Column:
         if self.stored_as_numbers:
             values, codes = np.unique(self.cells, return_inverse=True)
             return np.array([_as_text(value) for value in values.tolist()], TEXT), codes
-        texts, codes = in_order_of_appearance(self.cells.tolist())
+        texts, codes = in_order_of_appearance(self.cells)
         return np.array(texts, TEXT), codes
 
     @cached_property
@@ -256,10 +256,11 @@ def _as_text(cell: str | float) -> str:
     return "" if np.isnan(cell) else spell_number(cell)
 
 
-def in_order_of_appearance(texts: list[str]) -> tuple[list[str], Ints]:
+def in_order_of_appearance(texts: Iterable[str]) -> tuple[list[str], Ints]:
     """The distinct texts, and each text's place among them."""
-    place = {text: k for k, text in enumerate(dict.fromkeys(texts))}
-    return list(place), np.fromiter(map(place.get, texts), int)
+    place: dict[str, int] = {}
+    codes = np.fromiter((place.setdefault(text, len(place)) for text in texts), int)
+    return list(place), codes
 
 
 def find(name: str, names: Sequence[str], noun: str = "column", option: str = "") -> int:

@@ -21,6 +21,8 @@ from olviz.wording import counted
 _IN_WORDS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", "::": "::", " ": "spaces"}
 _COMMENT = re.compile(r"[#%]|```|sep=|(?=---|\|.*-)[-|:+\s]*+$")
 """The start of a comment, a code fence or Excel's hint, or a rule in a Markdown table."""
+_COMMENT_STARTS = ("#", "%", "```", "sep=", "---", "|")
+"""Quicker to test than the pattern, which matches no other line."""
 _SEPARATING_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
 _SINGLE_QUOTED = re.compile(r"(^|[,;\t]) *'[^'\n]*' *([,;\t]|$)", re.M)
 
@@ -83,7 +85,7 @@ def split(data: bytes, dialect: Dialect, width: int, notes: list[str]) -> Iterat
                 check_shape(1, line.count(dialect.separator))
             if not at_row_start and in_table and not first_broken:
                 first_broken = number + 1
-            if at_row_start and line[0] in "#%`s|-" and _COMMENT.match(line):
+            if at_row_start and line.startswith(_COMMENT_STARTS) and _COMMENT.match(line):
                 # With a row's number of cells, it may be NumPy's header, or start with #1 or #N/A.
                 bare = line.lstrip("# ") if line.startswith("# ") else line
                 fits = line[0] in "#%" and _fit([bare], dialect).width == width > 1
