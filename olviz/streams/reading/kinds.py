@@ -41,7 +41,8 @@ ID_NAME = re.compile(
 _ROW_NAMES = re.compile(r"(?i)row[\W_]?(names?|labels?|index)|unnamed: 0(\.\d)?|\.\.\.1|level_0")
 """The headings that R and pandas give to their row names."""
 _DATE_NAME = re.compile(r"(?i)day|(.*[\W_])?(date|datetime|timestamp)([\W_].*)?")
-_DATE_NUMBERS = ((20_000, 60_000), (19_000_101, 21_001_231), (5e8, 4e9), (5e11, 4e12))
+_FIRST_SERIAL_DAY = 20_000
+_DATE_NUMBERS = ((_FIRST_SERIAL_DAY, 60_000), (19_000_101, 21_001_231), (5e8, 4e9), (5e11, 4e12))
 """Spreadsheet serial numbers, yyyymmdd, and seconds or milliseconds since 1970."""
 
 
@@ -105,7 +106,8 @@ def _why_no_measure(table: Table, column: Column) -> str:
         return DATES
     if (values != np.floor(values)).any():
         return ""
-    counts_up = low in (0, 1) and bool((np.diff(values) == 1).all())
+    is_start = low in (0, 1) or low >= _FIRST_SERIAL_DAY  # years and ages start between the two
+    counts_up = is_start and bool((np.diff(values) == 1).all())
     row_names, id_name = _holds_row_names(table, column), ID_NAME.fullmatch(column.name)
     if counts_up and (row_names or id_name or len(values) >= 20):
         return "it numbers the rows"

@@ -119,6 +119,12 @@ def test_dates_identifiers_and_free_text_are_left_out_with_a_note():
     assert reading.columns[9].samples == ("red", "green", "blue")
 
 
+@pytest.mark.parametrize(("first", "features"), [(40_544, ("x",)), (1990, ("dteday", "x"))])
+def test_days_saved_as_serial_numbers_are_left_out_and_years_are_not(first, features):
+    data = csv(dteday=first + np.arange(30), x=np.arange(30) % 7, y=np.arange(30) / 3)
+    assert read(data).stream.feature_names == features
+
+
 PUPILS = "pupil,hours,mark\nAda,1,10.5\nBo,4,12\nCy,7,14\nDi,3,16\nEd,6,18\n"
 
 
