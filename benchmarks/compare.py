@@ -3,8 +3,12 @@
 import time
 from collections.abc import Callable
 
+import numpy as np
+
 import olviz
 from benchmarks.report import header, row, verdict
+
+TURNS = 9
 
 
 def cpu_seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -22,9 +26,12 @@ def main() -> None:
     for name, learners in lineups.items():
         # With no known weights, the search for features that give the target away is timed too.
         stream = olviz.generate(name, rounds=1_000_000, features=20).replace(true_weights=None)
-        olviz.compare(learners, olviz.generate(name, rounds=10, features=20))  # compiles
-        runs = sum(cpu_seconds(olviz.run, learner, stream) for learner in learners)
-        whole = cpu_seconds(olviz.compare, learners, stream)
-        titles, ratio = ", ".join(each.title for each in learners), whole / runs
+        turns = []
+        for _ in range(1 + TURNS):
+            runs = sum(cpu_seconds(olviz.run, learner, stream) for learner in learners)
+            whole = cpu_seconds(olviz.compare, learners, stream)
+            turns.append((runs, whole, whole / runs))
+        runs, whole, ratio = np.median(turns[1:], axis=0)  # the first turn compiles
+        titles = ", ".join(each.title for each in learners)
         met = verdict("≤ 1.5", ratio <= 1.5)
         row(stream.task, titles, f"{runs:.2f}", f"{whole:.2f}", f"{ratio:.2f}", met)

@@ -88,7 +88,7 @@ def main() -> None:
         met = verdict("none runs out of memory", "ran out" not in outcomes)
         row(name, words, f"{seconds:.1f}", f"{peak:,.0f}", met)
     print()
-    header("1,000,000 × 70", "first picture, s", "a far round, s", "between pulses, s", "target")
+    header("1,000,000 × 70", "first picture, s", "a far round, s", "to stop, s", "target")
     for page in PAGES[:3]:
         first, jump, gap = capped(jump_and_leave, page)
         met = verdict("≤ 3 s and ≤ 1 s", jump <= 3 and gap <= 1)
