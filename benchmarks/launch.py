@@ -31,11 +31,13 @@ def launch(browser: Browser, starting: AbstractContextManager[Any]) -> float:
 def main() -> None:
     header("the first time ever, s", "later, s", "one chart, s", "ratio", "target")
     with launched_chromium() as browser, tempfile.TemporaryDirectory() as compiled:
-        olviz = partial(serving, env=os.environ | {"NUMBA_CACHE_DIR": compiled})
+        # Python keeps olviz's bytecode, as it does by default, and as pip has kept the peer's.
+        caches = {"NUMBA_CACHE_DIR": compiled, "PYTHONDONTWRITEBYTECODE": ""}
+        olviz = partial(serving, env=os.environ | caches)
         first = launch(browser, olviz())
         turns = [
             (launch(browser, olviz()), launch(browser, streamlit_serving(ONE_CHART)))
-            for _ in range(3)
+            for _ in range(11)
         ]
     (ours, theirs), ratio = np.median(turns, axis=0), np.median([a / b for a, b in turns])
     times = (f"{seconds:.1f}" for seconds in (first, ours, theirs))
