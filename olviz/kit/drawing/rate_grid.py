@@ -9,7 +9,7 @@ from olviz.experiments.rate_grid import RATES, Scores
 from olviz.experiments.sweeps import is_rate, mean_of
 from olviz.kit.drawing.charts import Axis, Series, chart
 from olviz.kit.drawing.names import named
-from olviz.kit.drawing.spread import loss_axis, point, spread, spread_columns
+from olviz.kit.drawing.spread import loss_axis, spread, spread_columns, symbol_at
 from olviz.kit.drawing.style import learner_style
 from olviz.kit.drawing.tunings import (
     best_without_rate,
@@ -135,7 +135,7 @@ def rates_chart(results: Sequence[Scores], y: Axis, extra: Sequence[Mark] = ()) 
     for result in results:
         style = learner_style(result.learner)
         marks += spread(np.arange(BEST), result.curves[..., -1].T, style)
-        marks.append(point("rate_at", f"loss_{result.learner.key}", style))
+        marks.append(symbol_at("rate_at", f"loss_{result.learner.key}", style))
     ticks = {float(n): m.number(RATES[n]) for n in range(0, BEST - 1, 2)}
     x = Axis("learning rate η", range=(-0.4, BEST + 0.5), ticks=ticks | {BEST: "best"})
     return chart("Final loss by rate", [], x, y, marks=marks, cursor="rate_at", name="rates")

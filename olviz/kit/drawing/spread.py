@@ -62,10 +62,10 @@ def moving_spread(key: str, x: ArrayLike, style: Style, name: str = "") -> list[
     """The frame's curve. If it ends off the scale, an arrow at the edge says so."""
     places = np.asarray(x, dtype=np.float64)
     mean, band = (places, f"{key}_curve"), (_there_and_back(places), f"{key}_band")
-    return [*_curves(mean, band, style, name), point(places[-1], key, style)]
+    return [*_curves(mean, band, style, name), symbol_at(places[-1], key, style)]
 
 
-def point(x: Value, y: Value, style: Style) -> Points:
+def symbol_at(x: Value, y: Value, style: Style) -> Points:
     """A learner's symbol, or an arrow at the edge if it is off the scale."""
     return Points(x=x, y=y, color=style.color, symbol=style.symbol, pinned=True, outcome=True)
 

@@ -9,7 +9,7 @@ from olviz.arrays import Floats
 from olviz.engine.trace import Trace
 from olviz.experiments.sweeps import idle_curve
 from olviz.kit.drawing.charts import Axis, chart, padded
-from olviz.kit.drawing.spread import level, point
+from olviz.kit.drawing.spread import level, symbol_at
 from olviz.kit.drawing.style import MUTED, learner_style
 from olviz.player import markup as m
 from olviz.player.marks import Curve, Labels, Mark
@@ -55,7 +55,7 @@ def loss_chart(
         data[column] = losses[:, n]
         heights = np.minimum(losses[:, n], 1e3 * top)
         lines.append(Curve(x=places, y=heights, color=style.color, width=5, outcome=True))
-        lines.append(replace(point("place", column, style), size=22))
+        lines.append(replace(symbol_at("place", column, style), size=22))
         name = trace.learner.label.replace("«", "")  # that sign would open a slot
         label = Labels(
             x="place",

@@ -9,7 +9,7 @@ from olviz.engine.trace import Trace
 from olviz.kit.drawing.charts import padded
 from olviz.kit.drawing.names import shortened
 from olviz.kit.drawing.plane import class_points, offset_boundary
-from olviz.kit.drawing.spread import point
+from olviz.kit.drawing.spread import symbol_at
 from olviz.kit.drawing.style import FAINT, INK, learner_style
 from olviz.player import markup as m
 from olviz.player.marks import Boxes, Curve, Mark, Points, Segments
@@ -80,7 +80,7 @@ def _weights(originals: Sequence[Trace], reruns: Reruns, change: Change) -> tupl
         marks += [
             Segments(x=x, y=0, x2=x, y2=column, color=style.color, width=3, outcome=True),
             Points(x=x, y=before[n], color=INK, hollow=True, size=18, name="before"),
-            replace(point(x, column, style), name=trace.learner.label),
+            replace(symbol_at(x, column, style), name=trace.learner.label),
         ]
     ticks = [(float(n), shortened(stream.feature_names[i], 8)) for n, i in enumerate(shown)]
     label = "feature" if len(shown) == stream.d else f"{len(shown)} of {stream.d:,} features"

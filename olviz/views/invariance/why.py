@@ -9,7 +9,7 @@ from olviz.engine.trace import Trace
 from olviz.kit.context import Context
 from olviz.kit.drawing.charts import Axis, chart
 from olviz.kit.drawing.names import named
-from olviz.kit.drawing.spread import point
+from olviz.kit.drawing.spread import symbol_at
 from olviz.kit.drawing.style import BLUE, INK, MUTED, RED, Style
 from olviz.kit.runs import LOSS, cached_comparator, cached_for_run
 from olviz.kit.view import Shown
@@ -172,7 +172,7 @@ def _laws(change: Rescale, heights: Floats, powers: dict[str, int | None]) -> Ch
         power = powers[name]
         law, style = _LAWS[power]
         marks.append(Curve(x=places, y=heights[:, q], color=style.color, width=5, outcome=True))
-        marks.append(replace(point("place", f"heights[{q}]", style), size=20))
+        marks.append(replace(symbol_at("place", f"heights[{q}]", style), size=20))
         alike = [other for other in powers if powers[other] == power]
         if name == alike[0]:
             label = Labels(

@@ -10,7 +10,7 @@ from olviz.experiments import sweeps
 from olviz.experiments.sweeps import Tuning, ladder, mean_of, sampled_rounds
 from olviz.kit.context import Choices, Context
 from olviz.kit.drawing.charts import chart, line
-from olviz.kit.drawing.spread import level, log_axis, point, spread
+from olviz.kit.drawing.spread import level, log_axis, spread, symbol_at
 from olviz.kit.drawing.style import INK, MUTED, learner_style
 from olviz.kit.drawing.tunings import learning_curves, tuning_columns
 from olviz.kit.fields import Lineup
@@ -135,7 +135,7 @@ def _valleys(
         marks += [
             *spread(tuning.rates, runs, style, name),
             Points(x=x, y=least, hollow=True, size=20, name="best rate", outcome=True),
-            point("value", f"loss_{tuning.learner.key}", style),
+            symbol_at("value", f"loss_{tuning.learner.key}", style),
         ]
         if before and not words.is_unchanged(tuning, before[n]):
             old = before[n]
