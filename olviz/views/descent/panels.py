@@ -25,6 +25,7 @@ def shared_panels(planes: Planes) -> tuple[list[Panel], dict[str, Any]]:
     return panels, {
         "guess": trace.predictions[rows],
         "y": trace.stream.y[rows],
+        "loss": trace.losses[rows],  # for lessons' goals
         "g": trace.gradients[rows],
         **of_totals,
         **regret_columns(report, planes.rounds),

@@ -248,3 +248,8 @@ def test_a_point_too_far_out_is_refused():
     walker = Walker("/descent?topic=mistakes").press("add", x=2.5, y=0)
     assert walker.alerts[0].startswith("That is too far out. Pick a place with both features")
     assert walker.view.points == ()
+
+
+def test_a_lesson_can_set_a_goal_on_the_round_s_loss():
+    scene = show("/descent?stream=typed&rows=1,1,2;0,0,5&loss=absolute").scene
+    assert scene.data["loss"].tolist() == [2, 5]  # w starts at 0, and then x is 0
